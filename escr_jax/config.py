@@ -1,0 +1,122 @@
+"""Every setting, with its default. A file in `configs/` states only what differs."""
+
+import dataclasses
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Literal, Self, get_args, get_origin
+
+from escr_jax.errors import InputError, suggest
+
+MINILM = "sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
+
+
+def _number(default: float, least: float = 0, most: float = math.inf) -> Any:
+    return field(default=default, metadata={"range": (least, most)})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Config:
+    """What all models share."""
+
+    kind: ClassVar[str]
+
+    data: str = ""
+    encoder: str = MINILM  # a Hugging Face name, with or without @revision, or a folder
+    steps: int = _number(0)  # 0: as many as `epochs` takes
+    seed: int = _number(0, most=2**31 - 1)
+
+    tuning: Literal["full", "lora", "frozen"] = "full"
+    lora_rank: int = _number(16, least=1)
+    precision: Literal["auto", "float32", "bfloat16"] = "auto"
+    max_length: int = _number(128, least=16)  # tokens in one input
+    dropout: float = _number(0.1, most=0.9)  # in the heads
+    encoder_dropout: float = _number(0.1, most=0.9)
+
+    epochs: int = _number(4, least=1)
+    batch_size: int = _number(16, least=1)  # examples in one update, over all devices
+    accumulate: int = _number(1, least=1)  # parts that a batch is cut into, to save memory
+    learning_rate: float = _number(2e-5)  # the peak; it falls linearly to zero
+    warmup: float = _number(0.0, most=1)  # share of the steps
+    weight_decay: float = _number(0.0)
+    clip: float = _number(1.0)  # on the gradients' global norm; 0 for none
+    evaluations: int = _number(4, least=1)  # on dev, evenly spread; the best model is kept
+    save_every: int = _number(50, least=1)  # steps between checkpoints
+
+    def __post_init__(self) -> None:
+        for setting in dataclasses.fields(self):
+            value = getattr(self, setting.name)
+            if not _allowed(setting, value):
+                raise InputError(
+                    f"config key {setting.name}: {value!r} is not allowed. "
+                    f"Give {_describe(setting)}."
+                )
+
+    def replace(self, values: Mapping[str, Any]) -> Self:
+        """A copy with these keys changed. Text, as from a flag, is read as the key's type."""
+        settings = {setting.name: setting for setting in dataclasses.fields(self)}
+        for key in values:
+            if key not in settings:
+                raise InputError(f"config key {key} does not exist. {suggest(key, settings)}")
+        return dataclasses.replace(
+            self, **{key: _parse(settings[key], value) for key, value in values.items()}
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class SentenceConfig(Config):
+    """Örs et al. 2020. `data` is an AESPEN or CASE file, or ECB+."""
+
+    kind: ClassVar[str] = "sentences"
+
+    max_length: int = _number(115, least=16)
+    clean: bool = True  # strip the title and timestamp from the first sentence (§2.1)
+    # "cls" is the paper's classifier and "mlp" its baseline. "context" is ours, for little data.
+    classifier: Literal["cls", "mlp", "context"] = "cls"
+
+    holdout: bool = True  # False trains on dev too, as for the paper's final model
+    train_share: float = _number(1.0, least=0.01, most=1)  # of the training articles (Figure 1)
+    train_composites: int = _number(1000)  # ECB+ only
+
+    threshold: float = _number(0.5, most=1)
+    rescoring: Literal["none", "votes", "confidence"] = "votes"
+    reward: float = _number(0.8, most=1)
+    penalty: float = _number(0.8, most=1)
+    clustering: Literal["greedy", "correlation", "average"] = "greedy"
+    tune: bool = False  # choose threshold, rescoring, reward and penalty on dev after training
+
+
+KINDS: dict[str, type[Config]] = {kind.kind: kind for kind in (SentenceConfig,)}
+
+
+def _allowed(setting: dataclasses.Field[Any], value: Any) -> bool:
+    if get_origin(setting.type) is Literal:
+        return value in get_args(setting.type)
+    if "range" in setting.metadata:
+        least, most = setting.metadata["range"]
+        return type(value) in (int, setting.type) and least <= value <= most and value < math.inf
+    return type(value) is setting.type
+
+
+def _describe(setting: dataclasses.Field[Any]) -> str:
+    if get_origin(setting.type) is Literal:
+        return "one of " + ", ".join(get_args(setting.type))
+    if "range" in setting.metadata:
+        least, most = setting.metadata["range"]
+        noun = "a whole number" if setting.type is int else "a number"
+        return f"{noun} from {least} " + ("up" if most == math.inf else f"to {most}")
+    return "true or false" if setting.type is bool else "text"
+
+
+def _parse(setting: dataclasses.Field[Any], value: Any) -> Any:
+    """Text that cannot be read comes back as it is, for `__post_init__` to refuse."""
+    if not isinstance(value, str):
+        return value
+    if setting.type is bool:
+        return {"true": True, "false": False}.get(value.lower(), value)
+    if setting.type is int or setting.type is float:
+        try:
+            return int(value) if setting.type is int else float(value)
+        except ValueError:
+            return value
+    return value

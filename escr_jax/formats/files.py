@@ -1,0 +1,144 @@
+"""Reading text and JSON records, and writing files whole or not at all."""
+
+import gzip
+import json
+import os
+import re
+import shutil
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from escr_jax.errors import InputError
+
+_CONTENT = re.compile(r"\S")
+
+
+@dataclass(frozen=True)
+class Record:
+    """A JSON object, and the place to name when something is wrong with it."""
+
+    place: str
+    fields: dict[str, Any]
+
+    def fault(self, message: str) -> InputError:
+        return InputError(f"{self.place}: {message}")
+
+
+def read_text(path: Path, encoding: str | None = None) -> str:
+    """A file's text, unzipped if its name ends in .gz, with no newline translation."""
+    try:
+        data = path.read_bytes()
+        data = gzip.decompress(data) if path.suffix.lower() == ".gz" else data
+        return data.decode(encoding or "utf-8").removeprefix("\ufeff")
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise InputError(f"{path}: not a whole gzip file ({error}). Copy it again.") from None
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read ({error.strerror}). Check the path.") from None
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise InputError(
+            f"{path}, line {line}: the text is not {encoding or 'UTF-8'}. Save it as UTF-8, or "
+            "name its encoding, as in --encoding=cp1252 or --encoding=utf-16."
+        ) from None
+    except LookupError:
+        raise InputError(
+            f"--encoding={encoding}: no such encoding. Try utf-8, utf-16, cp1252 or latin-1."
+        ) from None
+
+
+def parse_records(text: str, path: Path) -> list[Record]:
+    """The objects in JSON Lines, in an array, or alone."""
+    decoder = json.JSONDecoder()
+    records: list[Record] = []
+    line, start, end = 1, 0, 0
+    while content := _CONTENT.search(text, end):
+        line += text.count("\n", start, content.start())
+        start = content.start()
+        try:
+            value, end = decoder.raw_decode(text, start)
+        except json.JSONDecodeError as error:
+            raise InputError(
+                f"{path}, line {line}: broken JSON ({error.msg.removesuffix(' at')} at line "
+                f"{error.lineno}, column {error.colno}). Mend it: the file must hold JSON Lines, "
+                "an array of objects or one object."
+            ) from None
+        except (RecursionError, ValueError):
+            raise InputError(
+                f"{path}, line {line}: the JSON is nested too deeply or has a number that is too "
+                "long. Keep only the fields that are needed."
+            ) from None
+        if isinstance(value, list):
+            records += [as_record(f"{path}, record {n}", item) for n, item in enumerate(value, 1)]
+        else:
+            records.append(as_record(f"{path}, line {line}", value))
+    return records
+
+
+def as_record(place: str, value: Any) -> Record:
+    if not isinstance(value, dict):
+        raise InputError(f"{place}: {value!r:.40} is not an object. Write a record as {{...}}.")
+    return Record(place, value)
+
+
+def read_records(path: Path, encoding: str | None = None) -> list[Record]:
+    return parse_records(read_text(path, encoding), path)
+
+
+def check_writable(path: Path) -> None:
+    """Refuse a bad output path now, and not after the long work."""
+    if path.is_dir():
+        raise InputError(f"{path}: this is a folder. Name a file to write.")
+    existing = next(parent for parent in path.resolve().parents if parent.exists())
+    if not existing.is_dir() or not os.access(path if path.exists() else existing, os.W_OK):
+        raise InputError(f"{path}: cannot be written under {existing}. Choose another place.")
+
+
+def encode_text(text: str) -> bytes:
+    """UTF-8. A lone surrogate, which JSON can carry and UTF-8 cannot, becomes its JSON escape."""
+    return text.encode("utf-8", "backslashreplace")
+
+
+def write_file(path: Path, content: str | bytes) -> None:
+    """Replace `path` in one step, so that a fault leaves the earlier file as it was."""
+    data = encode_text(content) if isinstance(content, str) else content
+    if path.suffix.lower() == ".gz":
+        data = gzip.compress(data, mtime=0)
+    try:
+        if path.exists() and not path.is_file():  # a device or a pipe must not be replaced
+            path.write_bytes(data)
+        else:
+            _replace(path.resolve(), data)
+    except OSError as error:
+        raise InputError(
+            f"{path}: cannot be written ({error.strerror}). Make room, or choose another place."
+        ) from None
+
+
+def _replace(target: Path, data: bytes) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
+    try:
+        with draft.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def json_lines(records: list[dict[str, Any]]) -> str:
+    return "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
+
+
+def check_format(path: Path, found: Any, current: int) -> None:
+    """Refuse a stored file whose format version this release does not know."""
+    if type(found) is not int or not 1 <= found <= current:
+        raise InputError(
+            f"{path}: it has format {found}, and this release reads up to format {current}. "
+            "If a newer release wrote it, upgrade escr-jax."
+        )

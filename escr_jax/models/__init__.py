@@ -1,0 +1,1 @@
+"""Networks. They see arrays and never files."""

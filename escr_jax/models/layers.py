@@ -1,0 +1,167 @@
+"""The building blocks of every model.
+
+Axes, here and in the other models: B batch, T tokens, D width, H heads, K width of a head.
+
+What trains is an `nnx.Param`, and is what a model folder stores. What does not is a `Frozen`.
+A `key` of None means inference: no dropout.
+"""
+
+import dataclasses
+from typing import Literal
+
+import jax
+import jax.numpy as jnp
+from flax import nnx
+from jax import Array
+
+from escr_jax.corpus import Floats
+
+INIT = nnx.initializers.normal(0.02)
+
+
+class Frozen(nnx.Variable[Array]):
+    """A pretrained weight that training leaves alone."""
+
+
+@dataclasses.dataclass(frozen=True)
+class Mode:
+    """How a block trains and multiplies."""
+
+    tuning: Literal["full", "lora", "frozen"] = "full"
+    lora_rank: int = 0
+    dropout: float = 0.0
+    bfloat16: bool = False
+
+    def weight(self, value: Array) -> nnx.Variable[Array]:
+        return nnx.Param(value) if self.tuning == "full" else Frozen(value)
+
+
+def split_key(key: Array | None, n: int) -> list[Array | None]:
+    return [None] * n if key is None else list(jax.random.split(key, n))
+
+
+def dropout(x: Array, rate: float, key: Array | None) -> Array:
+    if key is None or rate == 0:
+        return x
+    return jnp.where(jax.random.bernoulli(key, 1 - rate, x.shape), x / (1 - rate), 0)
+
+
+def gelu(x: Array) -> Array:
+    """The exact form. `jax.nn.gelu` computes it with erfc, which is slower on CPUs."""
+    return 0.5 * x * (1 + jax.lax.erf(x * 0.5**0.5))
+
+
+@jax.custom_vjp
+def _bfloat16_product(x: Array, kernel: Array) -> Array:
+    return jnp.dot(
+        x.astype(jnp.bfloat16), kernel.astype(jnp.bfloat16), preferred_element_type=jnp.float32
+    )
+
+
+# Left to itself, JAX multiplies the float32 cotangent in float32: two thirds of a training step.
+_bfloat16_product.defvjp(
+    lambda x, kernel: (_bfloat16_product(x, kernel), (x, kernel)),
+    lambda saved, g: (_bfloat16_product(g, saved[1].T), _bfloat16_product(saved[0].T, g)),
+)
+
+
+class Dense(nnx.Module):
+    """An affine map, with a low-rank adapter (Hu et al. 2021) when the mode asks for one."""
+
+    def __init__(self, inputs: int, outputs: int, mode: Mode, rngs: nnx.Rngs) -> None:
+        self.bfloat16 = mode.bfloat16
+        self.adapted = mode.tuning == "lora"
+        self.kernel = mode.weight(INIT(rngs.params(), (inputs, outputs)))
+        self.bias = mode.weight(jnp.zeros(outputs))
+        if self.adapted:
+            down = nnx.initializers.lecun_normal()(rngs.params(), (inputs, mode.lora_rank))
+            self.lora_a = nnx.Param(down)
+            self.lora_b = nnx.Param(jnp.zeros((mode.lora_rank, outputs)))
+
+    def __call__(self, x: Array) -> Array:
+        """[..., inputs] -> [..., outputs], in float32 whatever the products use."""
+        rows, kernel = x.reshape(-1, x.shape[-1]), self.kernel[...]
+        if self.bfloat16:
+            y = _bfloat16_product(rows, kernel)
+        else:
+            y = jnp.dot(rows, kernel, precision="highest")
+        if self.adapted:
+            y += rows @ self.lora_a[...] @ self.lora_b[...]
+        return (y + self.bias[...]).reshape(*x.shape[:-1], -1)
+
+
+class Norm(nnx.Module):
+    """Layer normalisation."""
+
+    def __init__(self, width: int, epsilon: float, mode: Mode) -> None:
+        self.epsilon = epsilon
+        self.scale = mode.weight(jnp.ones(width))
+        self.bias = mode.weight(jnp.zeros(width))
+
+    def __call__(self, x: Array) -> Array:
+        centred = x - x.mean(-1, keepdims=True)
+        variance = jnp.square(centred).mean(-1, keepdims=True)
+        return centred * jax.lax.rsqrt(variance + self.epsilon) * self.scale[...] + self.bias[...]
+
+
+class Standardise(nnx.Module):
+    """Zero mean and unit variance on the training set. Stored with the weights, but not trained."""
+
+    def __init__(self, width: int) -> None:
+        self.mean, self.deviation = nnx.Param(jnp.zeros(width)), nnx.Param(jnp.ones(width))
+
+    def measure(self, examples: Floats) -> None:
+        deviation = examples.std(0, dtype=float)
+        self.mean[...] = jnp.asarray(examples.mean(0, dtype=float))
+        self.deviation[...] = jnp.where(deviation > 1e-3, deviation, 1)
+
+    def __call__(self, x: Array) -> Array:
+        mean, deviation = jax.lax.stop_gradient((self.mean[...], self.deviation[...]))
+        return (x - mean) / deviation
+
+
+@dataclasses.dataclass(frozen=True)
+class LayerShape:
+    width: int
+    heads: int
+    feed_forward: int
+    epsilon: float = 1e-5
+    tanh_gelu: bool = False
+
+
+class TransformerLayer(nnx.Module):
+    """Self-attention, then a feed-forward network, each normalised after its residual."""
+
+    def __init__(self, shape: LayerShape, mode: Mode, rngs: nnx.Rngs) -> None:
+        self.shape, self.mode = shape, mode
+        self.qkv = Dense(shape.width, 3 * shape.width, mode, rngs)
+        self.out = Dense(shape.width, shape.width, mode, rngs)
+        self.attention_norm = Norm(shape.width, shape.epsilon, mode)
+        self.up = Dense(shape.width, shape.feed_forward, mode, rngs)
+        self.down = Dense(shape.feed_forward, shape.width, mode, rngs)
+        self.output_norm = Norm(shape.width, shape.epsilon, mode)
+
+    def __call__(self, x: Array, bias: Array, key: Array | None) -> tuple[Array, Array]:
+        """x [B, T, D] and attention bias [B, 1 or H, 1 or T, T] -> [B, T, D], [B, H, T, T]."""
+        keys, rate = split_key(key, 3), self.mode.dropout
+        precision = None if self.mode.bfloat16 else "highest"
+        qkv = self.qkv(x).reshape(*x.shape[:2], 3, self.shape.heads, -1)
+        q, k, v = qkv.transpose(2, 0, 3, 1, 4)  # each [B, H, T, K]
+        logits = jnp.einsum("bhqk,bhtk->bhqt", q * q.shape[-1] ** -0.5, k, precision=precision)
+        attention = jax.nn.softmax(logits + bias)
+        mixed = jnp.einsum(
+            "bhqt,bhtk->bqhk", dropout(attention, rate, keys[0]), v, precision=precision
+        )
+        x = self.attention_norm(x + dropout(self.out(mixed.reshape(x.shape)), rate, keys[1]))
+        hidden = (jax.nn.gelu if self.shape.tanh_gelu else gelu)(self.up(x))
+        return self.output_norm(x + dropout(self.down(hidden), rate, keys[2])), attention
+
+
+def padding_bias(mask: Array) -> Array:
+    """[B, T] -> [B, 1, 1, T]. Finite, so that a row of nothing but padding gives no NaN."""
+    return jnp.where(mask, 0.0, -1e9)[:, None, None, :]
+
+
+def masked_mean(x: Array, mask: Array) -> Array:
+    """[B, T, D], [B, T] -> [B, D]; zero where the mask is empty."""
+    return (x * mask[..., None]).sum(1) / jnp.maximum(mask.sum(1, keepdims=True), 1)

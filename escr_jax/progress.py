@@ -1,0 +1,39 @@
+"""Progress on standard error, shown when the package's logger lets INFO through."""
+
+import logging
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+
+log = logging.getLogger("escr_jax")
+console = Console(stderr=True)
+
+SECONDS_BETWEEN_LINES = 30
+
+
+@contextmanager
+def progress(stage: str, total: int, done: int = 0) -> Iterator[Callable[[int], None]]:
+    """Yield a function that counts work. A terminal gets a bar; a log file, a line now and then."""
+    if console.is_terminal and log.isEnabledFor(logging.INFO):
+        columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+        with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
+            task = bar.add_task(stage, total=total, completed=done)
+            yield lambda amount: bar.advance(task, amount)
+        return
+
+    before, started = done, time.monotonic()
+    printed = started
+
+    def advance(amount: int) -> None:
+        nonlocal done, printed
+        done, now = done + amount, time.monotonic()
+        if now - printed >= SECONDS_BETWEEN_LINES and done > before:
+            left = timedelta(seconds=round((now - started) / (done - before) * (total - done)))
+            log.info("%s: %d/%d, %s left", stage, done, total, left)
+            printed = now
+
+    yield advance

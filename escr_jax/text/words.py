@@ -1,0 +1,57 @@
+"""Words, spelled one way however the text was typed or tokenised.
+
+`didn’t`, `didn't` and `did n't` give the same words, and so do `4.6` and `4 . 6`. Raw and
+tokenised text therefore look alike to every model, and none can tell ECB+'s two subtopics apart
+by their tokenisation.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+_LETTER = r"(?:[^\W_]|[\u0300-\u036f])"
+_WORD = re.compile(
+    rf"{_LETTER}+?(?=n ?['’] ?t\b)|n ?['’] ?t\b|['’] ?(?:s|re|ve|ll|d|m)\b|{_LETTER}+|``|''|--+|\S",
+    re.IGNORECASE,
+)
+_SPELLING = str.maketrans(
+    {"’": "'", "‘": "'", "`": "'", "“": '"', "”": '"', "–": "-", "—": "-", " ": None}
+    | dict.fromkeys(map(chr, range(0xD800, 0xE000)), "\ufffd")  # tokenisers refuse surrogates
+)
+_NO_SPACE_BEFORE = {*",.;:!?)]%-/", "n't", "'s", "'re", "'ve", "'ll", "'d", "'m"}
+_NO_SPACE_AFTER = {*"([$£€-/"}
+
+
+@dataclass(frozen=True)
+class Words:
+    forms: tuple[str, ...]
+    starts: tuple[int, ...]  # offsets in the text as given
+    ends: tuple[int, ...]
+
+
+def split_words(text: str, start: int = 0, end: int | None = None) -> Words:
+    """The words of `text[start:end]`. Each punctuation mark is a word."""
+    matches = list(_WORD.finditer(text, start, len(text) if end is None else end))
+    return Words(
+        tuple(_spell(match[0]) for match in matches),
+        tuple(match.start() for match in matches),
+        tuple(match.end() for match in matches),
+    )
+
+
+def _spell(word: str) -> str:
+    if word.isalnum():
+        return word
+    return '"' if word in ("``", "''") else "-" if word[:2] == "--" else word.translate(_SPELLING)
+
+
+def join_words(forms: Sequence[str]) -> tuple[str, list[int]]:
+    """The words as ordinary prose, which is what encoders have read, and where each one ends."""
+    text, ends = "", []
+    for i, form in enumerate(forms):
+        in_number = i > 1 and form.isdigit() and forms[i - 1] in ".,:" and forms[i - 2].isdigit()
+        if i and not (in_number or form in _NO_SPACE_BEFORE or forms[i - 1] in _NO_SPACE_AFTER):
+            text += " "
+        text += form
+        ends.append(len(text))
+    return text, ends
