@@ -1,0 +1,1 @@
+"""Speed and memory. Run each as `python -m benchmarks.NAME`."""

@@ -1,0 +1,83 @@
+"""What the commands share: flags, messages, and exit status 2 for the user's faults."""
+
+import argparse
+import logging
+import os
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, NoReturn
+
+from escr_jax.errors import InputError, suggest
+
+SPLITS = ("train", "dev", "test")
+
+
+class Parser(argparse.ArgumentParser):
+    """Flags whose faults are InputErrors, with no usage text before them."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(allow_abbrev=False, **options)
+
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}. See --help.")
+
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
+        # Before argparse, which would report a mistyped required flag as a missing one.
+        known = self._option_string_actions
+        for word in sys.argv[1:] if args is None else args:
+            flag = word.partition("=")[0]
+            override = flag.startswith("--config.") and "--config" in known
+            if flag.startswith("--") and not (flag in known or override or self._subparsers):
+                long_flags = (name for name in known if name.startswith("--"))
+                raise InputError(f"{flag} is not a flag. {suggest(flag, long_flags)}")
+        return super().parse_known_args(args, namespace)
+
+
+def path(text: str) -> Path:
+    if not text:
+        raise argparse.ArgumentTypeError("the path is empty")
+    return Path(text).expanduser()
+
+
+def config_overrides(words: Sequence[str]) -> dict[str, str]:
+    """The values of --config.KEY=VALUE and of --config.KEY VALUE."""
+    overrides, rest = {}, iter(words)
+    for word in rest:
+        flag, equals, value = word.partition("=")
+        if not flag.startswith("--config."):
+            raise InputError(f"{word} is not a flag. Write --config.KEY=VALUE, or see --help.")
+        if not equals and (value := next(rest, "--")).startswith("--"):
+            raise InputError(f"{flag} has no value. Write {flag}=VALUE.")
+        overrides[flag.removeprefix("--config.")] = value
+    return overrides
+
+
+class _Stderr(logging.Handler):
+    """Looks up sys.stderr for each message, since a progress bar redirects it."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        print(record.getMessage(), file=sys.stderr, flush=True)
+
+
+def run(command: Callable[[Sequence[str] | None], None], argv: Sequence[str] | None) -> int:
+    """Run a command and return its exit status."""
+    log = logging.getLogger("escr_jax")
+    log.handlers, log.propagate = [_Stderr()], False
+    log.setLevel(logging.INFO)
+    try:
+        command(argv)
+        sys.stdout.flush()
+    except InputError as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 2
+    except BrokenPipeError:  # the reader, such as `head`, has what it wanted
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except OSError as error:
+        print(f"error: {error}. Check the path, its permissions and free space.", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("Stopped. Earlier files are as they were.", file=sys.stderr)
+        return 130
+    return 0

@@ -1,0 +1,83 @@
+"""The papers' tables and figures, each one command."""
+
+import argparse
+import logging
+from collections.abc import Sequence
+
+from escr_jax.cli.command import Parser, path, run
+from escr_jax.cli.train import add_config_flags, resolve_config
+from escr_jax.config import SentenceConfig
+from escr_jax.errors import InputError
+from escr_jax.formats.articles import gold_record
+from escr_jax.formats.files import json_lines, write_file
+from escr_jax.formats.standin import COMPOSITES, read_standin
+from escr_jax.models.devices import tune_process
+from escr_jax.training import sentence_experiments
+from escr_jax.training.plots import check_figure_path
+
+log = logging.getLogger("escr_jax")
+
+
+def _standin(flags: argparse.Namespace) -> None:
+    for split in COMPOSITES:
+        for part, articles in read_standin(flags.data, split).items():
+            file = flags.output / f"{split}-{part}.jsonl"
+            write_file(file, json_lines(list(map(gold_record, articles))))
+            log.info("Wrote %d articles to %s", len(articles), file)
+
+
+def _figure1(flags: argparse.Namespace) -> None:
+    config = resolve_config(flags.config, flags.overrides)
+    if not isinstance(config, SentenceConfig):
+        raise InputError(f"{flags.config}: not a sentence model. Give a sentences config.")
+    check_figure_path(flags.output)
+    print(sentence_experiments.figure1(config, flags.workdir, flags.output))
+    log.info("Wrote %s", flags.output)
+
+
+def _figure2(flags: argparse.Namespace) -> None:
+    check_figure_path(flags.output)
+    sentence_experiments.figure2(flags.workdir, flags.output)
+    log.info("Wrote %s", flags.output)
+
+
+def _parser() -> Parser:
+    parser = Parser(description=__doc__)
+    commands = parser.add_subparsers(required=True, metavar="EXPERIMENT")
+
+    standin = commands.add_parser("standin", help="write the articles derived from ECB+")
+    standin.add_argument("--data", required=True, type=path, help="the ECB+ folder")
+    standin.add_argument("--output", required=True, type=path, help="a folder")
+    standin.set_defaults(run=_standin)
+
+    for name, about, table in (
+        ("ors-table3", "pair scores", sentence_experiments.table3),
+        ("ors-table4", "clusterings of the same pair scores", sentence_experiments.table4),
+    ):
+        command = commands.add_parser(name, help=about)
+        command.add_argument("workdirs", nargs="+", type=path, help="finished runs")
+        command.add_argument("--split", choices=("dev", "test"), default="dev")
+        command.set_defaults(run=lambda f, table=table: print(table(f.workdirs, f.split)))
+
+    figure1 = commands.add_parser("ors-figure1", help="train for the training-size curve")
+    add_config_flags(figure1)
+    figure1.set_defaults(run=_figure1)
+    figure2 = commands.add_parser("ors-figure2", help="reward and penalty heat maps")
+    figure2.add_argument("workdir", type=path, help="a finished run")
+    figure2.set_defaults(run=_figure2)
+    for command in (figure1, figure2):
+        command.add_argument("--output", required=True, type=path, help="a .png, .svg or .pdf")
+    return parser
+
+
+def _experiments(argv: Sequence[str] | None) -> None:
+    parser = _parser()
+    flags, flags.overrides = parser.parse_known_args(argv)
+    if flags.overrides and "config" not in flags:
+        parser.error(f"{flags.overrides[0]} is not expected here")
+    tune_process()
+    flags.run(flags)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    return run(_experiments, argv)

@@ -1,0 +1,40 @@
+"""Train a model. The same command again resumes a run that was stopped."""
+
+import logging
+from collections.abc import Sequence
+
+from escr_jax.cli.command import Parser, config_overrides, path, run
+from escr_jax.config import Config
+from escr_jax.errors import InputError
+from escr_jax.formats.config_files import read_config
+
+
+def add_config_flags(parser: Parser) -> None:
+    parser.epilog = "--config.KEY=VALUE overrides a key, such as data, encoder, steps or seed."
+    parser.add_argument("--config", required=True, help="a config file, or a packaged name")
+    parser.add_argument("--workdir", required=True, type=path, help="for checkpoints and model")
+
+
+def resolve_config(name: str, overrides: Sequence[str]) -> Config:
+    config = read_config(name).replace(config_overrides(overrides))
+    if not config.data:
+        raise InputError(f"{name}: no training data is named. Add --config.data=PATH.")
+    return config
+
+
+def _train(argv: Sequence[str] | None) -> None:
+    parser = Parser(description=__doc__)
+    add_config_flags(parser)
+    flags, overrides = parser.parse_known_args(argv)
+    config = resolve_config(flags.config, overrides)
+
+    from escr_jax.models.devices import tune_process  # JAX is slow to import: flags come first
+    from escr_jax.training.run import train
+
+    tune_process()
+    train(config, flags.workdir)
+    logging.getLogger("escr_jax").info("Done. Predict with --model=%s", flags.workdir)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    return run(_train, argv)

@@ -1,0 +1,68 @@
+"""What every model has: a config, a pretrained encoder with its tokenizer, and trained weights."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from flax import nnx
+
+from escr_jax.config import Config
+from escr_jax.corpus import Clustering, Ints
+from escr_jax.errors import InputError
+from escr_jax.formats.hub import Checkpoint
+from escr_jax.formats.model_folder import StoredModel, write_model
+from escr_jax.models.devices import has_bfloat16
+from escr_jax.models.layers import Mode
+from escr_jax.models.params import load_encoder, trained_weights
+from escr_jax.progress import log
+from escr_jax.text.tokens import Tokenizer
+
+
+class Model(ABC):
+    """`predict` is the public interface. The other attributes serve training and may change."""
+
+    network: nnx.Module
+
+    def __init__(self, config: Config, checkpoint: Checkpoint) -> None:
+        self.config, self.checkpoint = config, checkpoint
+        bfloat16 = has_bfloat16() if config.precision == "auto" else config.precision == "bfloat16"
+        mode = Mode(config.tuning, config.lora_rank, config.encoder_dropout, bfloat16)
+        self.encoder = load_encoder(
+            checkpoint.config(), checkpoint.tensors(), mode, config.seed, checkpoint.name
+        )
+        backend = checkpoint.tokenizer()
+        if backend.get_vocab_size() > self.encoder.architecture.vocabulary:
+            raise InputError(
+                f"encoder {checkpoint.name}: its tokenizer has {backend.get_vocab_size()} tokens "
+                f"and its weights {self.encoder.architecture.vocabulary}. Get both from one model."
+            )
+        self.tokenizer = Tokenizer(backend)
+        self.max_length = min(config.max_length, self.encoder.architecture.max_length)
+
+    @abstractmethod
+    def predict(self, inputs: Iterable[Any], *, threshold: float | None = None) -> Clustering:
+        """Cluster the mentions by event. A higher `threshold` links fewer of them."""
+
+    def with_threshold(self, threshold: float | None) -> Any:
+        """The config for one prediction."""
+        return self.config if threshold is None else self.config.replace({"threshold": threshold})
+
+    def budget(self, sentences: int) -> int:
+        """How many tokens of text fit in an input of one or two sentences."""
+        return self.max_length - self.tokenizer.specials(sentences)
+
+    def capped(self, counts: Ints, sentences: int, noun: str) -> Ints:
+        """The lengths of inputs with `counts` tokens of text. Says how many do not fit."""
+        budget = self.budget(sentences)
+        if cut := int((counts > budget).sum()):
+            log.warning(
+                "%d of %d %s have more than %d tokens: the model reads only that many.",
+                *(cut, len(counts), noun, self.max_length),
+            )
+        return np.minimum(counts, budget) + self.tokenizer.specials(sentences)
+
+    def save(self, folder: Path) -> None:
+        name, revision = self.checkpoint.name, self.checkpoint.revision
+        write_model(folder, StoredModel(self.config, name, revision, trained_weights(self.network)))

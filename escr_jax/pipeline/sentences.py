@@ -1,0 +1,77 @@
+"""Örs et al. 2020: clean, pair, score, re-score and cluster the sentences of each article."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from flax import nnx
+
+from escr_jax.config import SentenceConfig
+from escr_jax.corpus import Article, Cluster, Clustering, Ints, group
+from escr_jax.formats.articles import parse_articles
+from escr_jax.formats.files import as_record
+from escr_jax.formats.hub import Checkpoint
+from escr_jax.linking.clusterings import cluster_articles
+from escr_jax.linking.sentence_features import FEATURES
+from escr_jax.models.pair_classifier import (
+    ContextClassifier,
+    PairClassifier,
+    PairMLP,
+)
+from escr_jax.models.params import load_pooler
+from escr_jax.pipeline.base import Model
+from escr_jax.pipeline.sentence_pairs import INPUTS, SentencePairs
+
+
+class SentenceModel(Model):
+    config: SentenceConfig
+
+    def __init__(self, config: SentenceConfig, checkpoint: Checkpoint) -> None:
+        super().__init__(config, checkpoint)
+        rngs = nnx.Rngs(config.seed)
+        if config.classifier == "mlp":
+            self.network = PairMLP(self.encoder.width, config.dropout, rngs)
+        elif config.classifier == "context":
+            self.network = ContextClassifier(FEATURES, rngs)
+        else:
+            self.network = classifier = PairClassifier(self.encoder, config.dropout, rngs)
+            load_pooler(classifier.pooler, checkpoint.tensors(), checkpoint.name)
+
+    def predict(self, inputs: Iterable[Any], *, threshold: float | None = None) -> Clustering:
+        """Cluster the sentences of one article, or of each of several.
+
+        An article is a list of sentences or a dict in the Articles form.
+        """
+        items = [inputs] if isinstance(inputs, str | Mapping) else list(inputs)
+        if items and all(isinstance(item, str) for item in items):
+            items = [items]
+        records = [as_record(f"article {n}", _as_fields(n, item)) for n, item in enumerate(items)]
+        articles = parse_articles(records, gold=False)
+        return as_clustering(articles, self.cluster(articles, threshold))
+
+    def cluster(self, articles: Sequence[Article], threshold: float | None = None) -> list[Ints]:
+        """A label for each sentence of each article."""
+        config = self.with_threshold(threshold)
+        return cluster_articles(self.pairs(articles).score(), config)
+
+    def pairs(self, articles: Sequence[Article]) -> SentencePairs:
+        return INPUTS[self.config.classifier](self, articles, self.config.clean)
+
+
+def _as_fields(position: int, item: Any) -> Any:
+    if isinstance(item, list | tuple):
+        return {"id": position, "sentences": item}
+    if isinstance(item, Mapping):
+        return dict(item) if "url" in item else {"id": position, **item}
+    return item
+
+
+def as_clustering(articles: Sequence[Article], labels: Sequence[Ints]) -> Clustering:
+    """Clusters in input order, each shown by its first sentence."""
+    groups = [
+        mentions
+        for article, own in zip(articles, labels, strict=True)
+        for mentions in group(article.mentions(), own)
+    ]
+    return Clustering(
+        tuple(Cluster(i, ms[0].text, ms[0].text, tuple(ms)) for i, ms in enumerate(groups))
+    )

@@ -1,0 +1,149 @@
+"""The one training loop."""
+
+import math
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+import optax
+from flax import nnx
+from jax import Array
+
+from escr_jax.config import Config
+from escr_jax.corpus import Batch, Ints
+from escr_jax.errors import InputError
+from escr_jax.models.devices import pad_rows, sharding
+from escr_jax.progress import log, progress
+from escr_jax.training.samplers import Sampler
+from escr_jax.training.workdir import Checkpoints, MetricsLog
+
+
+def cross_entropy(network: Any, batch: Batch, key: Array) -> Array:
+    """[B] losses of a network whose logits are for the classes in `label`."""
+    return optax.softmax_cross_entropy_with_integer_labels(network(batch, key), batch["label"])
+
+
+@dataclass(frozen=True)
+class Task:
+    network: nnx.Module
+    sampler: Sampler
+    collate: Callable[[Ints], Batch]
+    # Scores of the network as it stands, on dev. The first one selects the model: higher wins.
+    evaluate: Callable[[], dict[str, float]] | None
+    loss: Callable[[Any, Batch, Array], Array] = cross_entropy
+
+
+def _optimizer(config: Config, steps: int) -> optax.GradientTransformation:
+    warmup = round(config.warmup * steps)
+    schedule = optax.join_schedules(
+        [
+            optax.linear_schedule(
+                config.learning_rate / (warmup + 1), config.learning_rate, warmup
+            ),
+            optax.linear_schedule(config.learning_rate, 0, steps - warmup),
+        ],
+        [warmup],
+    )
+    return optax.chain(
+        optax.clip_by_global_norm(config.clip) if config.clip else optax.identity(),
+        optax.adamw(
+            schedule,
+            weight_decay=config.weight_decay,
+            mask=lambda params: jax.tree.map(lambda p: p.ndim > 1, params),
+        ),
+    )
+
+
+def _update_step(
+    task: Task, rebuild: Callable[..., Any], optimizer: optax.GradientTransformation, seed: int
+) -> Callable[..., tuple[Any, Any, Array]]:
+    def part_loss(params: Any, frozen: Any, part: Batch, key: Array) -> Array:
+        return task.loss(rebuild(params, frozen), part, key) @ part["weight"]
+
+    def update(
+        params: Any, moments: Any, frozen: Any, parts: Batch, step: Array
+    ) -> tuple[Any, Any, Array]:
+        count = len(parts["weight"])
+        keys = jax.random.split(jax.random.fold_in(jax.random.key(seed), step), count)
+
+        def add_part(total: Any, inputs: tuple[Batch, Array]) -> tuple[Any, None]:
+            own = jax.value_and_grad(part_loss)(params, frozen, *inputs)
+            return jax.tree.map(jnp.add, total, own), None
+
+        zeros = (jnp.zeros(()), jax.tree.map(jnp.zeros_like, params))
+        (loss, gradients), _ = jax.lax.scan(add_part, zeros, (parts, keys), unroll=count == 1)
+        updates, moments = optimizer.update(gradients, moments, params)
+        return optax.apply_updates(params, updates), moments, loss
+
+    return jax.jit(update, donate_argnums=1)
+
+
+def _parts(task: Task, config: Config, step: int) -> Batch:
+    """The step's batch as [accumulate, rows, ...], with the rows spread over the devices."""
+    examples = task.sampler(step)
+    weight = np.full(len(examples), 1 / len(examples), np.float32)  # padding rows get 0
+    multiple = config.accumulate * jax.local_device_count()
+    rows = math.ceil(config.batch_size / multiple) * multiple
+    batch = pad_rows(task.collate(examples) | {"weight": weight}, rows)
+    parts = {key: x.reshape(config.accumulate, -1, *x.shape[1:]) for key, x in batch.items()}
+    return jax.device_put(parts, sharding(None, "data"))
+
+
+def fit(task: Task, config: Config, folder: Path) -> float:
+    """Train, or resume. The network ends with its best weights, whose dev score is returned."""
+    steps = config.steps or config.epochs * task.sampler.steps_per_epoch
+    due = {math.ceil(steps * n / config.evaluations) for n in range(1, config.evaluations + 1)}
+    graph, variables, frozen, *_ = nnx.split(task.network, nnx.Param, ...)
+    params, structure = jax.tree.flatten(variables)  # plain arrays, for Optax and Orbax
+    optimizer = _optimizer(config, steps)
+    update = _update_step(
+        task,
+        lambda params, frozen: nnx.merge(graph, jax.tree.unflatten(structure, params), frozen),
+        optimizer,
+        config.seed,
+    )
+    state = {"params": params, "moments": optimizer.init(params), "best": params}
+    state, frozen = jax.device_put((state, frozen), sharding())
+    state["best_score"] = -math.inf
+
+    checkpoints = Checkpoints(folder)
+    done, state = checkpoints.restore(state)
+    metrics = MetricsLog(folder, done)
+    if done:
+        log.info("Resuming after step %d of %d.", done, steps)
+
+    with progress("Training", steps, done) as advance:
+        for step in range(done + 1, steps + 1):
+            started = time.perf_counter()
+            state["params"], state["moments"], loss = update(
+                state["params"], state["moments"], frozen, _parts(task, config, step - 1), step
+            )
+            line = {"step": step, "loss": float(loss)}
+            line["seconds"] = round(time.perf_counter() - started, 3)
+            if not math.isfinite(line["loss"]):
+                raise InputError(
+                    f"{folder}: the loss is {line['loss']} at step {step}. "
+                    "Train in a new workdir with a lower --config.learning_rate."
+                )
+            if task.evaluate is None:
+                state["best"] = state["params"]
+            elif step in due:
+                nnx.update(task.network, jax.tree.unflatten(structure, state["params"]))
+                scores = task.evaluate()
+                line |= {f"dev_{name}": value for name, value in scores.items()}
+                summary = ", ".join(f"{name} {value:.4g}" for name, value in scores.items())
+                log.info("Step %d of %d, on dev: %s", step, steps, summary)
+                if (score := next(iter(scores.values()))) > state["best_score"]:
+                    state["best"], state["best_score"] = state["params"], float(score)
+            metrics.lines.append(line)
+            if step in due or step % config.save_every == 0:
+                metrics.write()
+                checkpoints.save(step, state)
+            advance(1)
+    nnx.update(task.network, jax.tree.unflatten(structure, state["best"]))
+    return float(state["best_score"])

@@ -1,0 +1,85 @@
+"""What a run keeps in its workdir in order to resume: its config, checkpoints and metrics log."""
+
+import dataclasses
+import hashlib
+import json
+from pathlib import Path
+from typing import Any
+
+import orbax.checkpoint as ocp
+
+from escr_jax.errors import InputError
+from escr_jax.formats.files import check_format, json_lines, read_records, write_file
+from escr_jax.formats.model_folder import MANIFEST
+from escr_jax.pipeline import Model
+
+FORMAT = 1  # of run.json and the checkpoints beside it
+RUN, METRICS, CHECKPOINTS = "run.json", "metrics.jsonl", "checkpoints"
+
+
+def claim_workdir(workdir: Path, model: Model, texts: Any) -> None:
+    """Record a new run, or check that it is the one which this workdir already holds.
+
+    `texts` is the training data as JSON values: a file that changed under its name is noticed.
+    """
+    path, config = workdir / RUN, model.config
+    digest = hashlib.sha256(json.dumps(texts).encode()).hexdigest()[:16]
+    inputs = {"encoder's revision": model.checkpoint.revision, "data's digest": digest}
+    settings = dataclasses.asdict(config)
+    if not path.exists():
+        if (workdir / MANIFEST).exists():
+            raise InputError(f"{workdir}: it already holds a model. Choose a new --workdir.")
+        run = {"format": FORMAT, "kind": config.kind, "config": settings, "inputs": inputs}
+        write_file(path, json.dumps(run, indent=2) + "\n")
+        return
+    earlier = next((record.fields for record in read_records(path)), {})
+    check_format(path, earlier.get("format"), FORMAT)
+    before = {"kind": earlier.get("kind")} | earlier.get("config", {}) | earlier.get("inputs", {})
+    now = {"kind": config.kind} | settings | inputs
+    # A key that the earlier release did not have counts as its default.
+    defaults = dataclasses.asdict(type(config)())
+    for key, value in now.items():
+        if (old := before.get(key, defaults.get(key))) != value:
+            raise InputError(
+                f"{workdir}: it holds a run whose {key} is {old!r}, and now that is {value!r}. "
+                "Choose a new --workdir, or go back to the earlier setting to resume."
+            )
+
+
+class Checkpoints:
+    """The newest training state. Orbax commits a save in one step, so a kill loses no other."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = (folder / CHECKPOINTS).resolve()
+        options = ocp.CheckpointManagerOptions(
+            max_to_keep=1, enable_async_checkpointing=False, cleanup_tmp_directories=True
+        )
+        self._manager = ocp.CheckpointManager(self._folder, options=options)
+
+    def restore(self, state: Any) -> tuple[int, Any]:
+        """The steps done and their state, laid out like `state`; (0, state) for a new run."""
+        step = self._manager.latest_step()
+        if step is None:
+            return 0, state
+        try:
+            return step, self._manager.restore(step, args=ocp.args.StandardRestore(state))
+        except Exception as error:  # Orbax and TensorStore raise many kinds
+            raise InputError(
+                f"{self._folder}: the checkpoint of step {step} is damaged ({error!s:.160}). "
+                "Delete this folder to train from the start."
+            ) from None
+
+    def save(self, step: int, state: Any) -> None:
+        self._manager.save(step, args=ocp.args.StandardSave(state))
+
+
+class MetricsLog:
+    """A line of JSON for each step, written with the checkpoint so that both end at one step."""
+
+    def __init__(self, folder: Path, steps_done: int) -> None:
+        self._path = folder / METRICS
+        earlier = read_records(self._path) if steps_done and self._path.exists() else []
+        self.lines = [record.fields for record in earlier if record.fields["step"] <= steps_done]
+
+    def write(self) -> None:
+        write_file(self._path, json_lines(self.lines))

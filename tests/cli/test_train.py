@@ -1,0 +1,116 @@
+import json
+import shutil
+
+import pytest
+
+import escr_jax
+from escr_jax.cli import experiments, train
+from escr_jax.formats.config_files import PACKAGED, read_config
+
+
+@pytest.fixture
+def flags(tiny, articles_file, tmp_path):
+    return [
+        f"--workdir={tmp_path / 'run'}",
+        f"--config.data={articles_file}",
+        f"--config.encoder={tiny}",
+        "--config.steps=3",
+        "--config.evaluations=1",
+    ]
+
+
+def test_training_learns_the_task(trained):
+    last = json.loads((trained / "metrics.jsonl").read_text().splitlines()[-1])
+    assert last["dev_ari_macro"] > 0.9
+
+
+@pytest.mark.parametrize("name", sorted(path.stem for path in PACKAGED.glob("sentences*.py")))
+def test_every_sentence_config_trains_into_a_model(name, flags, tmp_path):
+    assert train.main([f"--config=configs/{name}.py", *flags]) == 0
+    result = escr_jax.load(tmp_path / "run").predict(["a fire hit orsa", "a flood hit kelm"])
+    assert sorted(m.sentence_no for c in result.clusters for m in c.mentions) == [1, 2]
+
+
+@pytest.mark.parametrize("name", ["sentences_bert_large", "sentences_albert_xxlarge"])
+def test_the_papers_settings(name):
+    config = read_config(name)
+    assert (config.max_length, config.batch_size, config.epochs) == (115, 16, 4)
+    assert (config.learning_rate, config.warmup, config.clip) == (2e-5, 0, 1)
+    assert (config.reward, config.penalty, config.tuning) == (0.8, 0.8, "full")
+
+
+def test_the_cross_encoder_learns_the_task_through_adapters(flags, tmp_path):
+    more = ["--config.steps=300", "--config.learning_rate=5e-3", "--config.save_every=300"]
+    assert train.main(["--config=sentences_small", *flags, *more]) == 0
+    lines = (tmp_path / "run" / "metrics.jsonl").read_text().splitlines()
+    assert json.loads(lines[-1])["dev_pair_accuracy"] > 0.9
+
+
+def test_the_final_model_trains_on_all_articles(flags, capsys):
+    assert train.main(["--config=sentences_mlp", *flags, "--config.holdout", "false"]) == 0
+    assert "240 pairs from 40 articles" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("flag", "message"),
+    [
+        ("--config.stesp=3", "Did you mean steps?"),
+        ("--config.steps=many", "steps: 'many' is not allowed. Give a whole number from 0 up"),
+        ("--config.steps=-1", "steps: -1 is not allowed"),
+        ("--config.learning_rate=nan", "learning_rate: nan is not allowed"),
+        ("--config.tuning=half", "one of full, lora, frozen"),
+        ("--config.clean=maybe", "true or false"),
+        ("--config.seed", "has no value"),
+        ("--config.data=", "Add --config.data=PATH"),
+        ("--config.data=absent.json", "absent.json: cannot be read"),
+        ("--config.encoder=./absent", "no such folder"),
+        ("--config=sentences_smal", "Did you mean sentences_small?"),
+        ("--wordkir=x", "Did you mean --workdir?"),
+        ("stray", "stray is not a flag"),
+    ],
+)
+def test_bad_flags_leave_no_workdir(flag, message, flags, refused, tmp_path):
+    assert message in refused(train, "--config=sentences_mlp", *flags, flag)
+    assert not (tmp_path / "run").exists()
+
+
+def test_an_encoder_that_cannot_be_downloaded(flags, python):
+    absent = "--config.encoder=nobody/nothing"
+    done = python("train.py", "--config=sentences_mlp", *flags, absent, HF_HUB_OFFLINE="1")
+    assert done.returncode == 2
+    (message,) = done.stderr.splitlines()
+    assert "'nobody/nothing': not a folder, and it cannot be downloaded" in message
+
+
+def test_a_broken_config_file_names_its_line(flags, refused, tmp_path):
+    file = tmp_path / "mine.py"
+    file.write_text("from escr_jax.config import *\nconfig = SentenceConfig(stesp=1)\n")
+    assert "mine.py, line 2" in refused(train, f"--config={file}", *flags)
+
+
+def test_a_workdir_holds_one_run(flags, refused, articles_file, tmp_path):
+    copy = shutil.copy(articles_file, tmp_path / "copy.json")
+    flags = ["--config=sentences_mlp", *flags, f"--config.data={copy}"]
+    assert train.main(flags) == 0
+    assert "seed is 0, and now that is 1" in refused(train, *flags, "--config.seed=1")
+    copy.write_text(copy.read_text().replace("orsa", "kelm"))
+    assert "data's digest" in refused(train, *flags)
+
+
+def test_the_experiments(trained, flags, tmp_path, capsys):
+    def run(*arguments):
+        assert experiments.main(list(map(str, arguments))) == 0
+        lines = capsys.readouterr().out.splitlines()[2:]
+        return [[cell.strip() for cell in line.split("|")[1:-1]] for line in lines]
+
+    log = [json.loads(line) for line in (trained / "metrics.jsonl").read_text().splitlines()]
+    best = max(log, key=lambda line: line.get("dev_ari_macro", -1))
+    assert run("ors-table3", trained)[0][2] == f"{best['dev_pair_accuracy']:.3f}"
+    table4 = {row[2]: row[3] for row in run("ors-table4", trained)}
+    assert {"CC", "w/oRS+C", "w/RS+C"} < table4.keys()
+    assert table4["its own settings"] == f"{best['dev_ari_macro']:.3f}"
+
+    run("ors-figure2", trained, f"--output={tmp_path / '2.png'}")
+    curve = run("ors-figure1", "--config=sentences_mlp", *flags, f"--output={tmp_path / '1.png'}")
+    assert [row[1] for row in curve] == ["25%", "50%", "75%", "100%"]
+    assert all((tmp_path / name).read_bytes()[1:4] == b"PNG" for name in ("1.png", "2.png"))

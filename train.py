@@ -1,0 +1,6 @@
+"""The `escr-train` command, for use from a checkout. See --help."""
+
+from escr_jax.cli.train import main
+
+if __name__ == "__main__":
+    raise SystemExit(main())
