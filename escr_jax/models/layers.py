@@ -7,7 +7,9 @@ A `key` of None means inference: no dropout.
 """
 
 import dataclasses
-from typing import Literal
+from collections.abc import Callable
+from functools import partial
+from typing import Any, Literal, TypeAlias
 
 import jax
 import jax.numpy as jnp
@@ -51,18 +53,46 @@ def gelu(x: Array) -> Array:
     return 0.5 * x * (1 + jax.lax.erf(x * 0.5**0.5))
 
 
+def _float32_product(x: Array, kernel: Array) -> Array:
+    return jnp.dot(x, kernel, precision="highest")
+
+
+def _halved(equation: str, a: Array, b: Array) -> Array:
+    a, b = a.astype(jnp.bfloat16), b.astype(jnp.bfloat16)
+    return jnp.einsum(equation, a, b, preferred_element_type=jnp.float32)
+
+
 @jax.custom_vjp
 def _bfloat16_product(x: Array, kernel: Array) -> Array:
-    return jnp.dot(
-        x.astype(jnp.bfloat16), kernel.astype(jnp.bfloat16), preferred_element_type=jnp.float32
-    )
+    return _halved("ni,io->no", x, kernel)
 
 
-# Left to itself, JAX multiplies the float32 cotangent in float32: two thirds of a training step.
-_bfloat16_product.defvjp(
-    lambda x, kernel: (_bfloat16_product(x, kernel), (x, kernel)),
-    lambda saved, g: (_bfloat16_product(g, saved[1].T), _bfloat16_product(saved[0].T, g)),
-)
+def _bfloat16_backward(saved: tuple[Array, Array], g: Array) -> tuple[Array, Array]:
+    """Left to itself, JAX multiplies the float32 cotangent in float32: most of a training step."""
+    x, kernel = saved
+    # A true copy. On a CPU, XLA goes back to float32 for an operand that is only viewed transposed.
+    flat = jax.lax.optimization_barrier(x.astype(jnp.bfloat16).T.reshape(-1))
+    return _halved("no,io->ni", g, kernel), _halved("in,no->io", flat.reshape(x.shape[::-1]), g)
+
+
+_bfloat16_product.defvjp(lambda *saved: (_bfloat16_product(*saved), saved), _bfloat16_backward)
+
+_Product: TypeAlias = Callable[[Array, Array], Array]
+
+
+@partial(jax.custom_vjp, nondiff_argnums=(0,))
+def _adapted_product(product: _Product, x: Array, kernel: Array, a: Array, b: Array) -> Array:
+    """The adapter is merged into the kernel, and yet the kernel's gradient is never formed."""
+    return product(x, kernel + a @ b)
+
+
+def _adapted_backward(product: _Product, saved: tuple[Array, ...], g: Array) -> tuple[Any, ...]:
+    x, kernel, a, b = saved
+    (to_x,) = jax.vjp(lambda x: product(x, kernel + a @ b), x)[1](g)
+    return to_x, None, ((g @ b.T).T @ x).T, (x @ a).T @ g
+
+
+_adapted_product.defvjp(lambda f, *saved: (_adapted_product(f, *saved), saved), _adapted_backward)
 
 
 class Dense(nnx.Module):
@@ -81,12 +111,11 @@ class Dense(nnx.Module):
     def __call__(self, x: Array) -> Array:
         """[..., inputs] -> [..., outputs], in float32 whatever the products use."""
         rows, kernel = x.reshape(-1, x.shape[-1]), self.kernel[...]
-        if self.bfloat16:
-            y = _bfloat16_product(rows, kernel)
-        else:
-            y = jnp.dot(rows, kernel, precision="highest")
+        product = _bfloat16_product if self.bfloat16 else _float32_product
         if self.adapted:
-            y += rows @ self.lora_a[...] @ self.lora_b[...]
+            y = _adapted_product(product, rows, kernel, self.lora_a[...], self.lora_b[...])
+        else:
+            y = product(rows, kernel)
         return (y + self.bias[...]).reshape(*x.shape[:-1], -1)
 
 
@@ -145,8 +174,10 @@ class TransformerLayer(nnx.Module):
         """x [B, T, D] and attention bias [B, 1 or H, 1 or T, T] -> [B, T, D], [B, H, T, T]."""
         keys, rate = split_key(key, 3), self.mode.dropout
         precision = None if self.mode.bfloat16 else "highest"
-        qkv = self.qkv(x).reshape(*x.shape[:2], 3, self.shape.heads, -1)
-        q, k, v = qkv.transpose(2, 0, 3, 1, 4)  # each [B, H, T, K]
+        q, k, v = (  # each [B, H, T, K]
+            part.reshape(*x.shape[:2], self.shape.heads, -1).swapaxes(1, 2)
+            for part in jnp.split(self.qkv(x), 3, -1)
+        )
         logits = jnp.einsum("bhqk,bhtk->bhqt", q * q.shape[-1] ** -0.5, k, precision=precision)
         attention = jax.nn.softmax(logits + bias)
         mixed = jnp.einsum(

@@ -137,6 +137,22 @@ def test_bfloat16_products_stay_close_forwards_and_backwards():
         assert 0 < np.abs(exact - rounded).max() < 0.02 * np.abs(exact).max()
 
 
+@pytest.mark.parametrize(("bfloat16", "tolerance"), [(False, 1e-5), (True, 2e-2)])
+def test_adapter_gradients_are_those_of_the_plain_formula(bfloat16, tolerance):
+    generator = np.random.default_rng(0)
+    x, b, weights = (generator.normal(size=s).astype("f4") for s in ((5, 16), (4, 8), (5, 8)))
+    layer = Dense(16, 8, Mode("lora", 4, bfloat16=bfloat16), nnx.Rngs(0))
+    layer.lora_b[...] = jax.numpy.asarray(b)
+    state, to_x = nnx.grad(lambda layer, x: (layer(x) * weights).sum(), argnums=(0, 1))(layer, x)
+
+    def plain(x, a, b):
+        return ((x @ layer.kernel[...] + x @ a @ b) * weights).sum()
+
+    expected = jax.grad(plain, argnums=(0, 1, 2))(x, layer.lora_a[...], b)
+    for got, want in zip((to_x, state["lora_a"][...], state["lora_b"][...]), expected, strict=True):
+        assert np.abs(got - want).max() < tolerance * np.abs(want).max()
+
+
 def test_albert_xxlarge_has_pytorchs_parameter_count():
     config = transformers.AlbertConfig()  # its defaults are ALBERT-xxlarge
     with torch.device("meta"):
