@@ -40,7 +40,7 @@ TOLERANCE = 1e-4
 def compare(name: str) -> tuple[float, float, float]:
     checkpoint = find_encoder(name)
     tokenizer = Tokenizer(checkpoint.tokenizer())
-    ids = [tokens.ids for tokens in tokenizer.encode([split_words(s) for s in SENTENCES])]
+    ids = [tokens.ids for tokens in tokenizer.encode([split_words(s).forms for s in SENTENCES])]
     batch = tokenizer.batch([(a, b) for a in ids for b in ids])
 
     encoder = load_encoder(checkpoint.config(), checkpoint.tensors(), Mode("frozen"), 0, name)

@@ -42,6 +42,7 @@ class Config:
     clip: float = _number(1.0)  # on the gradients' global norm; 0 for none
     evaluations: int = _number(4, least=1)  # on dev, evenly spread; the best model is kept
     save_every: int = _number(50, least=1)  # steps between checkpoints
+    half_size: bool = False  # store the finished model's matrices in float16
 
     def __post_init__(self) -> None:
         for setting in dataclasses.fields(self):
@@ -86,7 +87,95 @@ class SentenceConfig(Config):
     tune: bool = False  # choose threshold, rescoring, reward and penalty on dev after training
 
 
-KINDS: dict[str, type[Config]] = {kind.kind: kind for kind in (SentenceConfig,)}
+@dataclass(frozen=True, kw_only=True)
+class RoleConfig(Config):
+    """The semantic role tagger. `data` is a folder of PropBank splits (docs/formats.md)."""
+
+    kind: ClassVar[str] = "roles"
+
+    max_length: int = _number(256, least=16)
+
+
+@dataclass(frozen=True, kw_only=True)
+class LemmaConfig(Config):
+    """Cluster+Lemma (Zeng et al. 2020, §4.2). `data` is ECB+ or labelled documents."""
+
+    kind: ClassVar[str] = "lemma"
+
+    # K of K-Means (§3.1.1). The defaults are the numbers of subtopics in ECB+.
+    groups: int = _number(20, least=1)  # for the test split, and for any other input
+    train_groups: int = _number(50, least=1)
+    dev_groups: int = _number(16, least=1)
+
+
+@dataclass(frozen=True, kw_only=True)
+class EpaseConfig(LemmaConfig):
+    """EPASE (Zeng et al. 2020), with the values of §4.3."""
+
+    kind: ClassVar[str] = "epase"
+
+    encoder: str = "google-bert/bert-base-uncased"
+    max_length: int = _number(200, least=16)
+    batch_size: int = _number(24, least=1)
+    weight_decay: float = _number(0.01)
+
+    oversample: int = _number(1, least=1)  # λo: times that an epoch has each positive pair
+    downsample: float = _number(0.5, most=1)  # λd: share of the negative pairs in an epoch
+    dev_pairs: int = _number(20_000, least=1)  # drawn once, to select the model
+
+    markers: bool = True  # [COREF] around each mention
+    s_para: bool = True
+    s_sem: bool = True
+    phi: bool = True  # the binary features of S_sem: same head lemma, same event type
+    types: bool = True  # whether Φ reads the corpus's event types
+    roles: Literal["verbs", "all"] = "verbs"  # the predicates that have roles
+    tagger: str = "roles"  # a bundled name or a model folder
+
+    role_width: int = _number(384, least=1)
+    phi_width: int = _number(25, least=1)  # of each of the two features
+    sem_layers: int = _number(2, least=1)
+    sem_heads: int = _number(4, least=1)
+    sem_feed_forward: int = _number(2048, least=1)
+
+    threshold: float = _number(0.5, most=1)  # δ
+    tune: bool = False  # choose δ on dev after training
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not (self.s_para or self.s_sem):
+            raise InputError("config keys s_para and s_sem are both false. Keep one of them.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class FastConfig(Config):
+    """Small heads over a frozen encoder. `data` is ECB+ or labelled documents.
+
+    The detector and the two pair heads train in turn. `steps`, if given, is for each of them.
+    """
+
+    kind: ClassVar[str] = "fast"
+
+    tuning: Literal["frozen"] = "frozen"
+    max_length: int = _number(256, least=16)
+
+    detector_width: int = _number(192, least=1)
+    detector_epochs: int = _number(28, least=1)
+    detector_dropout: float = _number(0.5, most=0.9)
+    detector_batch_size: int = _number(16, least=1)
+    detector_learning_rate: float = _number(1e-3)
+    detector_weight_decay: float = _number(1.0)
+
+    related: int = _number(40, least=1)  # documents that each one is compared with
+    candidates: int = _number(30, least=1)  # mentions that each one is paired with
+    days: int = _number(45)  # the longest time between two reports of one event
+    head_width: int = _number(48, least=1)
+    folds: int = _number(4, least=2)  # by story; each has a head that does not train on it
+    threshold: float = _number(0.35, most=1)  # on the mean probability between two clusters
+
+
+KINDS: dict[str, type[Config]] = {
+    kind.kind: kind for kind in (SentenceConfig, RoleConfig, LemmaConfig, EpaseConfig, FastConfig)
+}
 
 
 def _allowed(setting: dataclasses.Field[Any], value: Any) -> bool:

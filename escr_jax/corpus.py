@@ -1,13 +1,15 @@
 """The types that cross stages."""
 
+import datetime
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 Name: TypeAlias = str | int
+Span: TypeAlias = tuple[str, int, int]  # document, start, end
 Ints: TypeAlias = NDArray[np.integer[Any]]
 Floats: TypeAlias = NDArray[np.floating[Any]]
 Batch: TypeAlias = dict[str, Any]  # arrays that share their first axis
@@ -25,6 +27,7 @@ class Mention:
     type: str | None = None
     cluster: Name | None = None  # the gold answer, where the input has one
     sentence_no: int | None = None  # where the mention is a sentence of an article
+    sentence_span: tuple[int, int] | None = None  # of its sentence, in a prediction on documents
 
 
 @dataclass(frozen=True)
@@ -34,9 +37,30 @@ class Document:
     id: Name
     text: str
     mentions: tuple[Mention, ...] | None = None
+    title: str | None = None
+    date: datetime.date | None = None
+    source: str | None = None
+    url: str | None = None
     # Known to a corpus and never to a model: they serve to build training data and to score.
     topic: str | None = None
     annotated: tuple[tuple[int, int], ...] | None = None  # the spans with complete labels
+
+    def is_annotated(self, offset: int) -> bool:
+        return self.annotated is None or any(a <= offset < b for a, b in self.annotated)
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """Something in the input that could not be used."""
+
+    doc: Name
+    reason: str
+
+
+@dataclass(frozen=True)
+class Corpus:
+    documents: tuple[Document, ...]
+    skipped: tuple[Skipped, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -56,6 +80,16 @@ class Article:
             mentions.append(Mention(self.name, start, start + len(text), text, sentence_no=number))
             start += len(text) + 1
         return mentions
+
+
+@dataclass(frozen=True)
+class Predicate:
+    """A word that takes semantic roles, and its arguments as (role, start, end) in the text."""
+
+    start: int
+    end: int
+    kind: str  # "verb", "noun" or "adjective"
+    arguments: tuple[tuple[str, int, int], ...]
 
 
 @dataclass(frozen=True)
@@ -82,6 +116,12 @@ class Cluster:
     label: str
     sentence: str
     mentions: tuple[Mention, ...]
+    documents: int = 1
+    distinct_documents: int = 1  # copies of one article count once
+    sources: int = 0
+    first_date: datetime.date | None = None
+    last_date: datetime.date | None = None
+    story: int | None = None  # shared by events of related documents; 0 is the largest story
 
 
 @dataclass(frozen=True)
@@ -89,6 +129,33 @@ class Clustering:
     """What a model predicts: each mention is in exactly one cluster."""
 
     clusters: tuple[Cluster, ...]
+    skipped: tuple[Skipped, ...] = ()
+    documents: tuple[Document, ...] = field(default=(), repr=False)
+
+    def records(self) -> list[dict[str, Any]]:
+        """A row for each mention, as `pandas.DataFrame` takes them."""
+        documents = {document.id: document for document in self.documents}
+        return [
+            _record(cluster, mention, documents.get(mention.doc))
+            for cluster in self.clusters
+            for mention in cluster.mentions
+        ]
+
+
+SENTENCE_COLUMNS = ("cluster", "doc", "sentence_no", "sentence")
+MENTION_COLUMNS = (
+    *("cluster", "label", "story", "doc", "start", "end", "text", "sentence"),
+    *("title", "date", "source", "url"),
+)
+
+
+def _record(cluster: Cluster, m: Mention, document: Document | None) -> dict[str, Any]:
+    if document is None:
+        return dict(zip(SENTENCE_COLUMNS, (cluster.id, m.doc, m.sentence_no, m.text), strict=True))
+    sentence = document.text[slice(*m.sentence_span or (m.start, m.end))]
+    row = (cluster.id, cluster.label, cluster.story, m.doc, m.start, m.end, m.text, sentence)
+    about = (document.title, document.date, document.source, document.url)
+    return dict(zip(MENTION_COLUMNS, row + about, strict=True))
 
 
 def group(items: Iterable[Item], labels: Iterable[Hashable]) -> list[list[Item]]:
@@ -97,3 +164,9 @@ def group(items: Iterable[Item], labels: Iterable[Hashable]) -> list[list[Item]]
     for item, label in zip(items, labels, strict=True):
         groups.setdefault(label, []).append(item)
     return list(groups.values())
+
+
+def numbered(labels: Iterable[Hashable]) -> Ints:
+    """The labels as 0, 1, 2 and so on, in order of first appearance."""
+    numbers: dict[Hashable, int] = {}
+    return np.array([numbers.setdefault(label, len(numbers)) for label in labels], int)

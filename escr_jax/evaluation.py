@@ -1,66 +1,112 @@
 """Scoring a prediction file against a gold file. This loads neither JAX nor a model."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from escr_jax.corpus import group
+from escr_jax.corpus import Corpus, Document, Span, group
 from escr_jax.errors import InputError
 from escr_jax.formats.articles import predicted_labels
 from escr_jax.formats.conll import is_conll, parse_conll
+from escr_jax.formats.documents import Reading
 from escr_jax.formats.ecbplus import is_ecbplus
-from escr_jax.formats.files import parse_records, read_text
-from escr_jax.formats.inputs import read_articles
-from escr_jax.metrics import Clusters, article_scores, coreference_scores
+from escr_jax.formats.files import parse_records, read_text, suffix
+from escr_jax.formats.inputs import read_articles, read_input
+from escr_jax.formats.predictions import is_clustering, parse_clustering
+from escr_jax.metrics import article_scores, coreference_scores
 
 
 @dataclass(frozen=True)
-class Evaluation:
-    scores: dict[str, Any]
-    notes: list[str]
+class Comparison:
+    """Gold and predicted clusters, ready to score."""
+
+    gold: list[list[Span]]
+    predicted: list[list[Span]]
+    documents: Sequence[Document] = ()  # where the spans are offsets in them
+    by_article: dict[str, Any] | None = None
+    notes: tuple[str, ...] = ()
+
+    def within_documents(self) -> "Comparison":
+        gold, predicted = (
+            [part for cluster in side for part in group(cluster, (span[0] for span in cluster))]
+            for side in (self.gold, self.predicted)
+        )
+        return replace(self, gold=gold, predicted=predicted)
+
+    def without_singletons(self) -> "Comparison":
+        gold, predicted = ([c for c in side if len(c) > 1] for side in (self.gold, self.predicted))
+        kept = ("ARI and F1 score whole partitions: they keep the singletons.",)
+        notes = self.notes + (kept if self.by_article else ())
+        return replace(self, gold=gold, predicted=predicted, notes=notes)
+
+    def scores(self) -> dict[str, Any]:
+        return coreference_scores(self.gold, self.predicted) | (self.by_article or {})
 
 
-def evaluate(
-    gold: Path,
-    prediction: Path,
-    *,
-    split: str | None = None,
-    singletons: bool = True,
-    encoding: str | None = None,
-) -> Evaluation:
-    gold_text = "" if is_ecbplus(gold) else read_text(gold, encoding)
-    predicted_text = read_text(prediction, encoding)
+def compare(gold: Path, prediction: Path, reading: Reading) -> Comparison:
+    if suffix(prediction) == ".csv":
+        raise InputError(f"{prediction}: a CSV cannot be scored. Predict with --output=NAME.json.")
+    reading = replace(reading, mentions="gold")
+    gold_text = "" if gold.is_dir() or is_ecbplus(gold) else read_text(gold, reading.encoding)
+    predicted_text = read_text(prediction, reading.encoding)
     if is_conll(gold_text) != is_conll(predicted_text):
         conll, other = (gold, prediction) if is_conll(gold_text) else (prediction, gold)
         raise InputError(f"{conll} is a CoNLL-2012 file and {other} is not. Give both in one form.")
-
     if is_conll(gold_text):
-        if split:
-            raise InputError(f"--split={split}: a CoNLL-2012 file has no splits. Leave it out.")
+        if reading.split:
+            raise InputError(f"--split={reading.split}: a CoNLL-2012 file has none. Leave it out.")
         key, key_lengths = parse_conll(gold_text, gold)
         response, response_lengths = parse_conll(predicted_text, prediction)
         _same_documents(key_lengths, response_lengths, prediction)
-        return _evaluation(key, response, singletons, {})
+        return Comparison(key, response)
 
-    articles = read_articles(gold, split, gold=True, encoding=encoding)
-    if not any(article.sentences for article in articles):
-        raise InputError(f"{gold}: it has no sentences to score. Check the file and --split.")
-    predicted = predicted_labels(
-        articles, parse_records(predicted_text, prediction), str(prediction)
-    )
-    truth = [article.labels or () for article in articles]
-    return _evaluation(
-        _pooled(truth), _pooled(predicted), singletons, article_scores(truth, predicted)
-    )
+    records = parse_records(predicted_text, prediction)
+    stand_in = is_ecbplus(gold) and not is_clustering(records)
+    truth = read_articles(gold, reading) if stand_in else read_input(gold, reading)
+    if not (truth.documents if isinstance(truth, Corpus) else any(a.sentences for a in truth)):
+        raise InputError(f"{gold}: it has nothing to score. Check the file and --split.")
+    if isinstance(truth, Corpus) != is_clustering(records):
+        forms = (
+            ("Documents", "Articles") if isinstance(truth, Corpus) else ("Articles", "Documents")
+        )
+        raise InputError(
+            f"{gold} is in the {forms[0]} form, and {prediction} is not a prediction for that "
+            f"form, but for the {forms[1]} form or none. Give what predict wrote for this file."
+        )
+    if isinstance(truth, Corpus):
+        clusters = parse_clustering(prediction, records[0], truth.documents)
+        return compare_documents(truth.documents, clusters)
+    predicted = predicted_labels(truth, records, str(prediction))
+    labels = [article.labels or () for article in truth]
+    return Comparison(_pooled(labels), _pooled(predicted), (), article_scores(labels, predicted))
 
 
-def _pooled(articles: Sequence[Sequence[int]]) -> Clusters:
+def compare_documents(documents: Sequence[Document], predicted: list[list[Span]]) -> Comparison:
+    """Where only some sentences are annotated, predicted mentions elsewhere are set aside."""
+    mentions = [mention for document in documents for mention in document.mentions or ()]
+    gold = group(((str(m.doc), m.start, m.end) for m in mentions), (m.cluster for m in mentions))
+    named = {str(document.id): document for document in documents}
+    kept = [[s for s in cluster if named[s[0]].is_annotated(s[1])] for cluster in predicted]
+    notes = []
+    if any(document.annotated is not None for document in documents):
+        aside = sum(map(len, predicted)) - sum(map(len, kept))
+        notes.append(f"{aside} predicted mentions outside the listed sentences are set aside.")
+    seen = {span[0] for cluster in predicted for span in cluster}
+    if absent := {str(mention.doc) for mention in mentions} - seen:
+        notes.append(
+            f"{len(absent)} gold documents, such as {min(absent)}, have no predicted mention. "
+            "If that is a surprise, check --split and --limit."
+        )
+    return Comparison(gold, list(filter(None, kept)), documents, notes=tuple(notes))
+
+
+def _pooled(articles: Sequence[Sequence[int]]) -> list[list[Span]]:
     """The clusters of all articles together, as CASE 2021 scores them."""
     return [
         cluster
         for a, labels in enumerate(articles)
-        for cluster in group(((a, i) for i in range(len(labels))), labels)
+        for cluster in group(((str(a), i, i) for i in range(len(labels))), labels)
     ]
 
 
@@ -74,16 +120,3 @@ def _same_documents(gold: dict[str, int], predicted: dict[str, int], source: Pat
                 f"{source}: document {name} has {here} here and {there} in the gold file. "
                 "Both files must list the same documents and tokens."
             )
-
-
-def _evaluation(
-    gold: Clusters, predicted: Clusters, singletons: bool, more: dict[str, Any]
-) -> Evaluation:
-    notes = []
-    if all(len(cluster) < 2 for cluster in gold):
-        notes.append("The gold clusters have no links to score, so MUC is 0 and CoNLL is lowered.")
-    if not singletons:
-        gold, predicted = ([c for c in side if len(c) > 1] for side in (gold, predicted))
-        if more:
-            notes.append("ARI and F1 score whole partitions: they keep the singletons.")
-    return Evaluation(coreference_scores(gold, predicted) | more, notes)

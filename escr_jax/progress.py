@@ -16,8 +16,14 @@ SECONDS_BETWEEN_LINES = 30
 
 
 @contextmanager
-def progress(stage: str, total: int, done: int = 0) -> Iterator[Callable[[int], None]]:
-    """Yield a function that counts work. A terminal gets a bar; a log file, a line now and then."""
+def progress(stage: str | None, total: int, done: int = 0) -> Iterator[Callable[[int], None]]:
+    """Yield a function that counts work. A terminal gets a bar; a log file, a line now and then.
+
+    Without a `stage` nothing is shown: the work is part of a larger one.
+    """
+    if stage is None:
+        yield lambda _: None
+        return
     if console.is_terminal and log.isEnabledFor(logging.INFO):
         columns = (*Progress.get_default_columns(), MofNCompleteColumn())
         with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:

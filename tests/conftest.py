@@ -146,3 +146,35 @@ def python():
         return subprocess.run(command, cwd=ROOT, env=env, capture_output=True, text=True)
 
     return run
+
+
+@pytest.fixture(scope="session")
+def documents_file(tmp_path_factory):
+    """Twelve stories of three documents. Each story has two events in one place."""
+    generator, lines = random.Random(0), []
+    for story in range(12):
+        place, kinds = PLACES[story % 4], generator.sample(list(EVENTS), 2)
+        for n in range(3):
+            sentences = [EVENTS[kind][(n + i) % 2].format(place) for i, kind in enumerate(kinds)]
+            text = "".join(f"{sentence} in {story}{n} .\n" for sentence in sentences)
+            mentions = [
+                {
+                    "start": (at := text.index(k)),
+                    "end": at + len(k),
+                    "cluster": f"{k}{story}",
+                    "type": k,
+                }
+                for k in kinds
+            ]
+            date = f"{2000 + story}-01-0{n + 1}"
+            lines.append({"id": f"{story}-{n}", "text": text, "date": date, "mentions": mentions})
+    path = tmp_path_factory.mktemp("documents") / "documents.jsonl"
+    path.write_text("".join(json.dumps(line) + "\n" for line in lines))
+    return path
+
+
+@pytest.fixture(scope="session")
+def fast():
+    import escr_jax
+
+    return escr_jax.load()

@@ -3,13 +3,19 @@
 import json
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from escr_jax.cli.command import SPLITS, Parser, path, run
-from escr_jax.evaluation import evaluate
+from escr_jax.errors import InputError
+from escr_jax.evaluation import Comparison, compare
+from escr_jax.formats.conll import conll_files
+from escr_jax.formats.documents import Reading
+from escr_jax.formats.files import write_file
 from escr_jax.formats.tables import markdown_table
 
 _NAMES = {"mentions": "Mentions", "muc": "MUC", "bcubed": "B3", "ceafe": "CEAF-e", "lea": "LEA"}
+_NO_LINKS = "The gold clusters have no links to score, so MUC is 0 and CoNLL is lowered."
 
 
 def _tables(scores: dict[str, Any]) -> str:
@@ -25,7 +31,7 @@ def _tables(scores: dict[str, Any]) -> str:
 
 def _eval(argv: Sequence[str] | None) -> None:
     parser = Parser(description=__doc__)
-    parser.add_argument("--gold", required=True, type=path, help="articles, ECB+ or CoNLL-2012")
+    parser.add_argument("--gold", required=True, type=path, help="a labelled file, or ECB+")
     parser.add_argument("--pred", required=True, type=path, help="the prediction for it")
     parser.add_argument("--split", choices=SPLITS, help="the part of the gold data to score")
     parser.add_argument(
@@ -37,19 +43,30 @@ def _eval(argv: Sequence[str] | None) -> None:
     parser.add_argument("--nosingletons", action="store_true", help="drop one-mention clusters")
     parser.add_argument("--json", action="store_true", help="print one object instead of tables")
     parser.add_argument("--encoding", help="of both files (default: UTF-8)")
+    parser.add_argument("--conll", type=path, help="a folder for both sides as CoNLL-2012 files")
     flags = parser.parse_args(argv)
 
-    # Clusters of articles and of CoNLL files never cross documents, so --scope changes neither.
-    result = evaluate(
-        flags.gold,
-        flags.pred,
-        split=flags.split,
-        singletons=not flags.nosingletons,
-        encoding=flags.encoding,
-    )
-    print(json.dumps(result.scores) if flags.json else _tables(result.scores))
-    for note in result.notes:
+    comparison = compare(flags.gold, flags.pred, Reading(flags.split, flags.encoding))
+    if flags.scope == "document":
+        comparison = comparison.within_documents()
+    if flags.nosingletons:
+        comparison = comparison.without_singletons()
+    if flags.conll:
+        _export(comparison, flags.conll)
+    scores = comparison.scores()
+    print(json.dumps(scores) if flags.json else _tables(scores))
+    for note in comparison.notes:
         print(note, file=sys.stderr)
+    if all(len(cluster) < 2 for cluster in comparison.gold):
+        print(_NO_LINKS, file=sys.stderr)
+
+
+def _export(comparison: Comparison, folder: Path) -> None:
+    if not comparison.documents:
+        raise InputError("--conll: only a prediction on documents can be exported. Leave it out.")
+    files = conll_files(comparison.documents, comparison.gold, comparison.predicted)
+    for name, text in zip(("gold.conll", "pred.conll"), files, strict=True):
+        write_file(folder / name, text)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -4,7 +4,7 @@ import argparse
 import logging
 from collections.abc import Sequence
 
-from escr_jax.cli.command import Parser, path, run
+from escr_jax.cli.command import SPLITS, Parser, path, run
 from escr_jax.cli.train import add_config_flags, resolve_config
 from escr_jax.config import SentenceConfig
 from escr_jax.errors import InputError
@@ -12,7 +12,7 @@ from escr_jax.formats.articles import gold_record
 from escr_jax.formats.files import json_lines, write_file
 from escr_jax.formats.standin import COMPOSITES, read_standin
 from escr_jax.models.devices import tune_process
-from escr_jax.training import sentence_experiments
+from escr_jax.training import document_experiments, sentence_experiments
 from escr_jax.training.plots import check_figure_path
 
 log = logging.getLogger("escr_jax")
@@ -41,6 +41,13 @@ def _figure2(flags: argparse.Namespace) -> None:
     log.info("Wrote %s", flags.output)
 
 
+def _attention(flags: argparse.Namespace) -> None:
+    check_figure_path(flags.output)
+    pair = (flags.first, flags.second)
+    probability = document_experiments.figure2(flags.model, *pair, flags.layer, flags.output)
+    log.info("The probability of one event is %.3f. Wrote %s", probability, flags.output)
+
+
 def _parser() -> Parser:
     parser = Parser(description=__doc__)
     commands = parser.add_subparsers(required=True, metavar="EXPERIMENT")
@@ -53,6 +60,11 @@ def _parser() -> Parser:
     for name, about, table in (
         ("ors-table3", "pair scores", sentence_experiments.table3),
         ("ors-table4", "clusterings of the same pair scores", sentence_experiments.table4),
+        (
+            "zeng-tables",
+            "coreference scores, and gains over the first",
+            document_experiments.tables,
+        ),
     ):
         command = commands.add_parser(name, help=about)
         command.add_argument("workdirs", nargs="+", type=path, help="finished runs")
@@ -65,8 +77,33 @@ def _parser() -> Parser:
     figure2 = commands.add_parser("ors-figure2", help="reward and penalty heat maps")
     figure2.add_argument("workdir", type=path, help="a finished run")
     figure2.set_defaults(run=_figure2)
-    for command in (figure1, figure2):
+    attention = commands.add_parser("zeng-figure2", help="attention between two mentions")
+    attention.add_argument("model", help="a finished EPASE run")
+    attention.add_argument("first", help="a sentence with its mention marked: 'A [quake] hit Aceh'")
+    attention.add_argument("second", help="another one")
+    attention.add_argument("--layer", type=int, help="from 1 (default: the last)")
+    attention.set_defaults(run=_attention)
+    for command in (figure1, figure2, attention):
         command.add_argument("--output", required=True, type=path, help="a .png, .svg or .pdf")
+
+    for name, about, measure, model, split in (
+        ("role-scores", "a tagger's span F1", document_experiments.role_scores, "roles", "dev"),
+        ("role-coverage", "mentions with roles", document_experiments.role_coverage, "roles", None),
+        (
+            "candidates",
+            "gold links that survive",
+            document_experiments.candidate_recall,
+            "fast",
+            None,
+        ),
+    ):
+        command = commands.add_parser(name, help=about)
+        command.add_argument("--model", default=model, help="a bundled name or a model folder")
+        command.add_argument("--data", required=True, type=path)
+        command.add_argument("--split", choices=SPLITS, default=split)
+        command.set_defaults(
+            run=lambda f, measure=measure: print(measure(f.model, f.data, f.split))
+        )
     return parser
 
 

@@ -1,92 +1,133 @@
-"""Find which sentences of each article describe the same event."""
+"""Find the events in documents, or which sentences of each article describe the same event."""
 
 import argparse
 import logging
 import sys
-import textwrap
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from escr_jax.cli.command import SPLITS, Parser, path, run
-from escr_jax.corpus import Article, Ints, group
+from escr_jax.cli.summaries import summarise_articles, summarise_events
+from escr_jax.corpus import MENTION_COLUMNS, SENTENCE_COLUMNS, Article, Corpus
 from escr_jax.errors import InputError
 from escr_jax.formats.articles import prediction_record
-from escr_jax.formats.files import check_writable, encode_text, json_lines, write_file
-from escr_jax.formats.inputs import read_articles
-from escr_jax.formats.model_folder import find_model
-from escr_jax.formats.predictions import sentences_csv
+from escr_jax.formats.columns import NAMES
+from escr_jax.formats.dates import ORDERS
+from escr_jax.formats.documents import Reading
+from escr_jax.formats.files import check_writable, encode_text, json_lines, suffix, write_file
+from escr_jax.formats.inputs import read_articles, read_documents, read_input
+from escr_jax.formats.model_folder import find_model, read_model
+from escr_jax.formats.predictions import clustering_csv, clustering_json
 
 log = logging.getLogger("escr_jax")
-_SHOWN = 8
 
 
 def _flags(argv: Sequence[str] | None) -> argparse.Namespace:
     parser = Parser(description=__doc__)
-    parser.add_argument("--input", required=True, type=path, help="a file of articles, or ECB+")
-    parser.add_argument("--model", default="sentences", help="a bundled name, or a model folder")
-    parser.add_argument("--output", type=path, help="a .json or .csv file (default: print JSON)")
-    parser.add_argument("--split", choices=SPLITS, help="the part of the input to use")
-    parser.add_argument("--threshold", type=float, help="from 0 to 1; higher links less")
-    parser.add_argument("--limit", type=int, help="use only the first N articles")
-    parser.add_argument("--encoding", help="of the input (default: UTF-8)")
+    add = parser.add_argument
+    add("--input", required=True, type=path, help="CSV, TSV, JSON, .txt, a folder, or ECB+")
+    add("--model", help="a bundled name or a folder (default: fast, or sentences for articles)")
+    add("--output", type=path, help="a .json or .csv file (default: print JSON)")
+    add("--report", type=path, help="an .html page of the events in documents")
+    add("--split", choices=SPLITS, help="the part of a labelled input to use")
+    add("--detect", action="store_true", help="find mentions, even where they are given")
+    add("--threshold", type=float, help="from 0 to 1; higher links less")
+    add("--limit", type=int, help="use only the first N articles or documents")
+    for field in NAMES:
+        add(f"--{field}_column", metavar="NAME", help=f"the column or key of the {field}")
+    add("--date_order", choices=ORDERS, help="how to read a date such as 3/4/2024")
+    add("--encoding", help="of the input (default: UTF-8)")
     flags = parser.parse_args(argv)
     if flags.threshold is not None and not 0 <= flags.threshold <= 1:
         raise InputError(f"--threshold={flags.threshold}: not a probability. Give 0 to 1.")
     if flags.limit is not None and flags.limit < 1:
         raise InputError(f"--limit={flags.limit}: nothing would be left. Give 1 or more.")
-    if flags.output:
-        check_writable(flags.output)
-        if flags.output.is_file() and flags.input.is_file() and flags.output.samefile(flags.input):
-            raise InputError(f"--output={flags.output}: this is the input. Choose another name.")
+    taken = {flags.input.resolve(): "the input"}
+    for name, file in (("output", flags.output), ("report", flags.report)):
+        if file:
+            check_writable(file)
+            if file.resolve() in taken and (file.is_file() or not file.exists()):
+                raise InputError(f"--{name}={file}: this is {taken[file.resolve()]}. Rename it.")
+            taken[file.resolve()] = f"the {name}"
+    if flags.output and suffix(flags.output) in (".html", ".tsv", ".xlsx"):
+        raise InputError(f"--output={flags.output}: give .json or .csv, or --report for a page.")
     return flags
 
 
-def _is_csv(output: Path | None) -> bool:
-    return output is not None and output.name.lower().endswith((".csv", ".csv.gz"))
+def _read(flags: argparse.Namespace) -> list[Article] | Corpus:
+    columns = {f: name for f in NAMES if (name := getattr(flags, f"{f}_column")) is not None}
+    reading = Reading(
+        flags.split,
+        flags.encoding,
+        "ignore" if flags.detect else "given",
+        columns,
+        flags.date_order,
+    )
+    if flags.model is None:
+        return read_input(flags.input, reading)
+    kind = read_model(find_model(flags.model)).config.kind
+    if kind == "roles":
+        raise InputError(f"--model={flags.model}: it tags roles and links no events. Try fast.")
+    return (read_articles if kind == "sentences" else read_documents)(flags.input, reading)
 
 
-def _summary(articles: Sequence[Article], labels: Sequence[Ints]) -> str:
-    sentences, events = sum(map(len, labels)), sum(len(set(own)) for own in labels)
-    lines = [f"Articles: {len(articles)}. Sentences: {sentences}. Events: {events}."]
-    if articles:
-        lines.append(f"In the first article ({articles[0].name!r}):")
-        shown = group(articles[0].mentions()[:_SHOWN], labels[0][:_SHOWN])
-        for event, mentions in enumerate(shown, 1):
-            for i, mention in enumerate(mentions):
-                printable = "".join(c if c.isprintable() else " " for c in mention.text)
-                text = textwrap.shorten(printable, 84, placeholder=" ...")
-                lines.append(f"  {'' if i else f'event {event}':8}[{mention.sentence_no}] {text}")
-        if len(labels[0]) > _SHOWN:
-            lines.append(f"  and {len(labels[0]) - _SHOWN} more sentences")
-    return "\n".join(lines)
+def _load(name: str) -> Any:
+    from escr_jax import pipeline  # JAX is slow to import: faults in the input come first
+    from escr_jax.models.devices import tune_process
+
+    tune_process()
+    return pipeline.load(name)
+
+
+def _write(output: Path | None, text: str) -> None:
+    if output:
+        write_file(output, text)
+    else:
+        sys.stdout.buffer.write(encode_text(text))
+        sys.stdout.flush()
+
+
+def _predict_articles(articles: Sequence[Article], flags: argparse.Namespace) -> str:
+    if flags.report or flags.detect:
+        raise InputError(
+            f"--{'report' if flags.report else 'detect'} is for documents, and {flags.input} is "
+            'read as articles. Leave it out, or give each record a "text".'
+        )
+    from escr_jax.pipeline.sentences import as_clustering
+
+    labels = _load(flags.model or "sentences").cluster(articles, flags.threshold)
+    if flags.output and suffix(flags.output) == ".csv":
+        _write(flags.output, clustering_csv(as_clustering(articles, labels), SENTENCE_COLUMNS))
+    else:
+        _write(flags.output, json_lines(list(map(prediction_record, articles, labels))))
+    return summarise_articles(articles, labels)
+
+
+def _predict_documents(corpus: Corpus, flags: argparse.Namespace) -> str:
+    result = _load(flags.model or "fast").resolve(corpus, flags.threshold, flags.split)
+    if flags.report:
+        from escr_jax.formats.report import report_page
+
+        write_file(flags.report, report_page(result))
+    if flags.output and suffix(flags.output) == ".csv":
+        _write(flags.output, clustering_csv(result, MENTION_COLUMNS))
+    elif flags.output or not (flags.report and sys.stdout.isatty()):
+        _write(flags.output, clustering_json(result))
+    return summarise_events(result)
 
 
 def _predict(argv: Sequence[str] | None) -> None:
     flags = _flags(argv)
-    folder = find_model(flags.model)
-    articles = read_articles(flags.input, flags.split, gold=False, encoding=flags.encoding)
-    articles = articles[: flags.limit]
-
-    from escr_jax import pipeline  # JAX is slow to import: faults in the input come first
-    from escr_jax.models.devices import tune_process
-    from escr_jax.pipeline.sentences import SentenceModel, as_clustering
-
-    tune_process()
-    model = pipeline.load(folder)
-    assert isinstance(model, SentenceModel)
-    labels = model.cluster(articles, flags.threshold)
-    if _is_csv(flags.output):
-        text = sentences_csv(as_clustering(articles, labels))
+    found = _read(flags)
+    if isinstance(found, Corpus):
+        corpus = replace(found, documents=found.documents[: flags.limit])
+        log.info("%s", _predict_documents(corpus, flags))
     else:
-        text = json_lines(list(map(prediction_record, articles, labels)))
-    if flags.output:
-        write_file(flags.output, text)
-    else:
-        sys.stdout.buffer.write(encode_text(text))
-        sys.stdout.flush()
-    log.info("%s", _summary(articles, labels))
-    if flags.output:
-        log.info("Wrote %s", flags.output)
+        log.info("%s", _predict_articles(found[: flags.limit], flags))
+    for file in filter(None, (flags.output, flags.report)):
+        log.info("Wrote %s", file)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

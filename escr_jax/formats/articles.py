@@ -1,6 +1,5 @@
 """The Articles form of the AESPEN and CASE shared tasks, and their prediction format."""
 
-import random
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any
@@ -8,8 +7,6 @@ from typing import Any
 from escr_jax.corpus import Article, Ints, Name, group
 from escr_jax.errors import InputError
 from escr_jax.formats.files import Record
-
-DEV_SHARE = 0.2
 
 
 def parse_articles(records: Sequence[Record], *, gold: bool) -> list[Article]:
@@ -91,20 +88,6 @@ def _labels(record: Record, key: str, numbers: Sequence[int]) -> tuple[int, ...]
             f"Add it to one, or alone as [{min(missing)}]."
         )
     return tuple(labels[number] for number in numbers)
-
-
-def split_articles(articles: Sequence[Article], split: str) -> list[Article]:
-    """The paper's 80/20 split by article. It is the same for every seed and command."""
-    if split == "test":
-        raise InputError(
-            "--split=test: a file of articles splits into train and dev only. "
-            "Leave --split out to use all of it."
-        )
-    generator = random.Random(0)  # its random(), unlike its shuffle, is fixed across versions
-    order = sorted(range(len(articles)), key=lambda _: generator.random())
-    size = max(1, round(DEV_SHARE * len(articles))) if len(articles) > 1 else 0
-    dev = set(order[:size])
-    return [article for i, article in enumerate(articles) if (i in dev) == (split == "dev")]
 
 
 def gold_record(article: Article) -> dict[str, Any]:

@@ -2,12 +2,13 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
+from itertools import combinations, pairwise
 from pathlib import Path
-from typing import TypeAlias
 
+from escr_jax.corpus import Document, Span
 from escr_jax.errors import InputError
 
-Span: TypeAlias = tuple[str, int, int]  # document, first token, last token
 _BEGIN = re.compile(r"#\s*begin document(.*)")
 _BRACKET = re.compile(r"\((\d+)\)|\((\d+)|(\d+)\)")
 _COLUMN = re.compile(rf"[-_]|(?:(?:{_BRACKET.pattern})\|?)+")
@@ -59,7 +60,10 @@ class _Document:
 
 
 def parse_conll(text: str, path: Path) -> tuple[list[list[Span]], dict[str, int]]:
-    """The clusters, which never cross a `#begin document`, and each document's length."""
+    """The clusters, which never cross a `#begin document`, and each document's length.
+
+    A span is its document, its first token and its last.
+    """
     documents: dict[str, _Document] = {}
     current = None
     for number, line in enumerate(map(str.strip, text.split("\n")), 1):
@@ -77,3 +81,48 @@ def parse_conll(text: str, path: Path) -> tuple[list[list[Span]], dict[str, int]
             current.add_token(line.split()[-1], place)
     clusters = [cluster for document in documents.values() for cluster in document.clusters()]
     return clusters, {name: document.tokens for name, document in documents.items()}
+
+
+def conll_files(documents: Sequence[Document], *sides: Sequence[Sequence[Span]]) -> list[str]:
+    """Each side's clusters over the same tokens, as one CoNLL document so that clusters can cross.
+
+    Tokens end at white space, and wherever a mention of any side starts or ends.
+    """
+    found: dict[str, list[tuple[int, int, int, int]]] = defaultdict(list)
+    for side, clusters in enumerate(sides):
+        for cluster, spans in enumerate(clusters):
+            for doc, start, end in spans:
+                found[doc].append((start, end, side, cluster))
+    files = [["#begin document (corpus); part 000"] for _ in sides]
+    for document in documents:
+        text, mentions = document.text, sorted(found[str(document.id)])
+        _refuse_crossing(document, mentions)
+        starts, ends = {m[0] for m in mentions}, {m[1] for m in mentions}
+        cuts = {cut for word in re.finditer(r"\S+", text) for cut in word.span()} | starts | ends
+        tokens = [
+            (start, end)
+            for start, end in pairwise(sorted(cuts))
+            if not text[start:end].isspace() or start in starts or end in ends
+        ]
+        opens, closes = ({token[k]: i for i, token in enumerate(tokens)} for k in (0, 1))
+        brackets: dict[tuple[int, int], list[str]] = defaultdict(list)
+        for start, end, side, cluster in mentions:
+            first, last = opens[start], closes[end]
+            brackets[side, first].append(f"({cluster})" if first == last else f"({cluster}")
+            if first != last:
+                brackets[side, last].append(f"{cluster})")
+        for side, lines in enumerate(files):
+            for i, (start, end) in enumerate(tokens):
+                word, column = text[start:end].strip() or "_", "|".join(brackets[side, i]) or "-"
+                lines.append(f"corpus\t0\t{i}\t{word}\t{column}")
+            lines.append("")
+    return ["\n".join([*lines, "#end document", ""]) for lines in files]
+
+
+def _refuse_crossing(document: Document, mentions: Sequence[tuple[int, int, int, int]]) -> None:
+    for a, b in combinations(mentions, 2):
+        if a[2:] == b[2:] and a[0] < b[0] < a[1] < b[1]:
+            raise InputError(
+                f"document {document.id!r}: the mentions {a[0]}-{a[1]} and {b[0]}-{b[1]} of one "
+                "cluster cross, which CoNLL's brackets cannot say. Merge or shorten them."
+            )

@@ -26,6 +26,11 @@ class Record:
         return InputError(f"{self.place}: {message}")
 
 
+def suffix(path: Path) -> str:
+    """The ending that says what a file holds: .csv for A.CSV.gz too."""
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
 def read_text(path: Path, encoding: str | None = None) -> str:
     """A file's text, unzipped if its name ends in .gz, with no newline translation."""
     try:

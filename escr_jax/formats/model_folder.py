@@ -22,7 +22,7 @@ BUNDLED = Path(__file__).parent.parent / "weights"
 @dataclass(frozen=True)
 class StoredModel:
     config: Config
-    encoder: str
+    encoder: str  # empty for a model that has none
     revision: str
     weights: dict[str, Floats]  # only what was trained; the rest is the encoder's
 
@@ -34,7 +34,9 @@ def write_model(folder: Path, model: StoredModel) -> None:
         "encoder": {"name": model.encoder, "revision": model.revision},
         "config": dataclasses.asdict(model.config),
     }
-    write_file(folder / WEIGHTS, save(model.weights))
+    half = model.config.half_size
+    weights = {n: w.astype("f2") if half and w.ndim > 1 else w for n, w in model.weights.items()}
+    write_file(folder / WEIGHTS, save(weights))
     # Last, since it is what makes the folder a model.
     write_file(folder / MANIFEST, json.dumps(manifest, indent=2) + "\n")
 

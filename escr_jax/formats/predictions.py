@@ -1,10 +1,17 @@
-"""Writing a clustering."""
+"""A clustering as a file."""
 
 import csv
 import io
+import json
+from collections.abc import Sequence
+from operator import index
+from pathlib import Path
 
-from escr_jax.corpus import Clustering
+from escr_jax.corpus import Clustering, Document, Span, group
+from escr_jax.errors import InputError
+from escr_jax.formats.files import Record, check_format
 
+FORMAT = 1
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
@@ -17,13 +24,63 @@ def _as_text(value: object) -> object:
     return value
 
 
-def sentences_csv(clustering: Clustering) -> str:
-    """A row for each sentence. It starts with a BOM, without which Excel misreads UTF-8."""
+def clustering_csv(clustering: Clustering, columns: Sequence[str]) -> str:
+    """A row for each mention. It starts with a BOM, without which Excel misreads UTF-8."""
     out = io.StringIO()
     writer = csv.writer(out)
-    writer.writerow(["cluster", "doc", "sentence_no", "sentence"])
-    for cluster in clustering.clusters:
-        for mention in cluster.mentions:
-            row = (cluster.id, mention.doc, mention.sentence_no, mention.text)
-            writer.writerow(map(_as_text, row))
+    writer.writerow(columns)
+    writer.writerows(map(_as_text, record.values()) for record in clustering.records())
     return "\ufeff" + out.getvalue()
+
+
+def clustering_json(clustering: Clustering) -> str:
+    """One object, with a cluster on each line."""
+    clusters = (
+        {
+            **{key: value for key, value in vars(cluster).items() if key != "mentions"},
+            "mentions": [
+                {"doc": m.doc, "start": m.start, "end": m.end, "text": m.text}
+                for m in cluster.mentions
+            ],
+        }
+        for cluster in clustering.clusters
+    )
+    dump = json.JSONEncoder(ensure_ascii=False, default=str).encode
+    skipped, lines = dump(list(map(vars, clustering.skipped))), ",\n".join(map(dump, clusters))
+    return f'{{"format": {FORMAT}, "skipped": {skipped}, "clusters": [\n{lines}\n]}}\n'
+
+
+def is_clustering(records: Sequence[Record]) -> bool:
+    return len(records) == 1 and "clusters" in records[0].fields
+
+
+def parse_clustering(path: Path, record: Record, gold: Sequence[Document]) -> list[list[Span]]:
+    """The clusters of a prediction, checked against the documents that it should be about."""
+    check_format(path, record.fields.get("format", FORMAT), FORMAT)
+    texts = {str(document.id): document.text for document in gold}
+    owners: dict[Span, int] = {}
+    try:
+        for n, cluster in enumerate(record.fields["clusters"]):
+            for m in cluster["mentions"]:
+                span = doc, start, end = str(m["doc"]), index(m["start"]), index(m["end"])
+                place = f"{path}, cluster {n}: the mention {start}-{end} of document {doc!r}"
+                if doc not in texts:
+                    raise InputError(
+                        f"{place}: the gold data has no such id. "
+                        "Predict on the gold data, with the same --split."
+                    )
+                text = texts[doc][start:end]
+                if not 0 <= start < end <= len(texts[doc]) or m.get("text", text) != text:
+                    raise InputError(
+                        f"{place} does not fit the gold text, which has {text!r:.40} there. "
+                        "Predict on the gold data."
+                    )
+                if span in owners:
+                    raise InputError(f"{place} is in cluster {owners[span]} too. Keep it in one.")
+                owners[span] = n
+    except (KeyError, TypeError) as error:
+        raise InputError(
+            f'{path}: not a prediction on documents ({error!r}). Each of its "clusters" needs '
+            '"mentions", each with a "doc", a "start" and an "end".'
+        ) from None
+    return group(owners, owners.values())

@@ -14,12 +14,13 @@ import numpy as np
 from flax import nnx
 from jax.sharding import Mesh, NamedSharding, PartitionSpec
 
-from escr_jax.corpus import Batch, Ints, group
+from escr_jax.corpus import Batch, Floats, Ints, group
 from escr_jax.progress import progress
 from escr_jax.text.tokens import bucket
 
 # For each device. A CPU gains nothing from more, and loses its caches.
 CPU_BATCH_TOKENS, ACCELERATOR_BATCH_TOKENS = 1024, 16384
+_HEAD_ROWS = 4096
 
 
 @cache
@@ -72,7 +73,7 @@ def run_batches(
     model: nnx.Module,
     lengths: Ints,
     collate: Callable[[Ints], Batch],
-    stage: str,
+    stage: str | None,
 ) -> Iterator[tuple[Ints, Any]]:
     """Yield (indices, `function(model, collate(indices))`) until every input has been run.
 
@@ -94,3 +95,16 @@ def run_batches(
                 output = jax.device_get(_apply(function, graph, state, batch))
                 yield indices, jax.tree.map(itemgetter(slice(len(indices))), output)
                 advance(len(indices))
+
+
+def run_rows(
+    function: Callable[[Any, Batch], Any], model: nnx.Module, key: str, rows: Floats
+) -> Floats:
+    """The same for a small head, on a table with at least one row."""
+    graph, state = nnx.split(model)
+    outputs = []
+    for start in range(0, len(rows), _HEAD_ROWS):
+        part = rows[start : start + _HEAD_ROWS]
+        batch = pad_rows({key: part.astype(np.float32)}, _HEAD_ROWS)
+        outputs.append(np.asarray(_apply(function, graph, state, batch))[: len(part)])
+    return np.concatenate(outputs)

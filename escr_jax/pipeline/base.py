@@ -1,9 +1,9 @@
-"""What every model has: a config, a pretrained encoder with its tokenizer, and trained weights."""
+"""What models share: a config and, for most, a pretrained encoder and trained weights."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from flax import nnx
@@ -11,11 +11,11 @@ from flax import nnx
 from escr_jax.config import Config
 from escr_jax.corpus import Clustering, Ints
 from escr_jax.errors import InputError
-from escr_jax.formats.hub import Checkpoint
+from escr_jax.formats.hub import Checkpoint, find_encoder
 from escr_jax.formats.model_folder import StoredModel, write_model
 from escr_jax.models.devices import has_bfloat16
 from escr_jax.models.layers import Mode
-from escr_jax.models.params import load_encoder, trained_weights
+from escr_jax.models.params import load_encoder, restore_weights, trained_weights
 from escr_jax.progress import log
 from escr_jax.text.tokens import Tokenizer
 
@@ -23,6 +23,18 @@ from escr_jax.text.tokens import Tokenizer
 class Model(ABC):
     """`predict` is the public interface. The other attributes serve training and may change."""
 
+    config: Config
+
+    @abstractmethod
+    def predict(self, inputs: Iterable[Any], *, threshold: float | None = None) -> Clustering:
+        """Cluster the mentions by event. A higher `threshold` links fewer of them."""
+
+    def with_threshold(self, threshold: float | None) -> Any:
+        """The config for one prediction."""
+        return self.config if threshold is None else self.config.replace({"threshold": threshold})
+
+
+class EncoderModel(Model):
     network: nnx.Module
 
     def __init__(self, config: Config, checkpoint: Checkpoint) -> None:
@@ -41,13 +53,11 @@ class Model(ABC):
         self.tokenizer = Tokenizer(backend)
         self.max_length = min(config.max_length, self.encoder.architecture.max_length)
 
-    @abstractmethod
-    def predict(self, inputs: Iterable[Any], *, threshold: float | None = None) -> Clustering:
-        """Cluster the mentions by event. A higher `threshold` links fewer of them."""
-
-    def with_threshold(self, threshold: float | None) -> Any:
-        """The config for one prediction."""
-        return self.config if threshold is None else self.config.replace({"threshold": threshold})
+    @classmethod
+    def restore(cls, stored: StoredModel, folder: Path) -> Self:
+        model = cls(stored.config, find_encoder(stored.encoder, stored.revision))
+        restore_weights(model.network, stored.weights, str(folder))
+        return model
 
     def budget(self, sentences: int) -> int:
         """How many tokens of text fit in an input of one or two sentences."""

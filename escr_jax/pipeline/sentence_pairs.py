@@ -9,7 +9,7 @@ from escr_jax.corpus import Article, Batch, Floats, Ints, Pairs
 from escr_jax.linking.sentence_features import FEATURES, context_features
 from escr_jax.models.devices import run_batches
 from escr_jax.models.pair_classifier import same_event, sentence_vector
-from escr_jax.pipeline.base import Model
+from escr_jax.pipeline.base import EncoderModel
 from escr_jax.text.cleaning import clean_first_sentence
 from escr_jax.text.keywords import keywords
 from escr_jax.text.tokens import share_budget
@@ -19,7 +19,7 @@ from escr_jax.text.words import split_words
 class SentencePairs(ABC):
     """Pairs are listed article by article, row by row. A text that recurs is encoded once."""
 
-    def __init__(self, model: Model, articles: Sequence[Article], clean: bool) -> None:
+    def __init__(self, model: EncoderModel, articles: Sequence[Article], clean: bool) -> None:
         self.model = model
         distinct: dict[str, int] = {}
         self.articles: list[Ints] = []  # each one's sentences, as indices of distinct texts
@@ -31,7 +31,7 @@ class SentencePairs(ABC):
                 np.array([distinct.setdefault(t, len(distinct)) for t in texts], int)
             )
         self.words = [split_words(text) for text in distinct]
-        self.ids = [tokens.ids for tokens in model.tokenizer.encode(self.words)]
+        self.ids = [tokens.ids for tokens in model.tokenizer.encode([w.forms for w in self.words])]
         self.counts = np.array([len(ids) for ids in self.ids], int)
         ends = [own[np.array(np.triu_indices(len(own), 1))] for own in self.articles]
         self.first, self.second = np.hstack([np.zeros((2, 0), int), *ends])
@@ -66,7 +66,7 @@ class SentencePairs(ABC):
 class TokenPairs(SentencePairs):
     """For `PairClassifier`."""
 
-    def __init__(self, model: Model, articles: Sequence[Article], clean: bool) -> None:
+    def __init__(self, model: EncoderModel, articles: Sequence[Article], clean: bool) -> None:
         super().__init__(model, articles, clean)
         self.lengths = model.capped(self.counts[self.first] + self.counts[self.second], 2, "pairs")
 
@@ -81,7 +81,7 @@ class TokenPairs(SentencePairs):
 class VectorPairs(SentencePairs):
     """For `PairMLP`."""
 
-    def __init__(self, model: Model, articles: Sequence[Article], clean: bool) -> None:
+    def __init__(self, model: EncoderModel, articles: Sequence[Article], clean: bool) -> None:
         super().__init__(model, articles, clean)
         self.vectors, self.sets = self.embed(), [set(ids.tolist()) for ids in self.ids]
 
@@ -95,7 +95,7 @@ class VectorPairs(SentencePairs):
 class ContextPairs(SentencePairs):
     """For `ContextClassifier`."""
 
-    def __init__(self, model: Model, articles: Sequence[Article], clean: bool) -> None:
+    def __init__(self, model: EncoderModel, articles: Sequence[Article], clean: bool) -> None:
         super().__init__(model, articles, clean)
         vectors, keys = self.embed(), [keywords(words) for words in self.words]
         self.features = np.zeros((len(self.first), FEATURES), np.float32)

@@ -18,11 +18,11 @@ from escr_jax.models.pair_classifier import (
     PairMLP,
 )
 from escr_jax.models.params import load_pooler
-from escr_jax.pipeline.base import Model
+from escr_jax.pipeline.base import EncoderModel
 from escr_jax.pipeline.sentence_pairs import INPUTS, SentencePairs
 
 
-class SentenceModel(Model):
+class SentenceModel(EncoderModel):
     config: SentenceConfig
 
     def __init__(self, config: SentenceConfig, checkpoint: Checkpoint) -> None:

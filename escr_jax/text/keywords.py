@@ -17,10 +17,14 @@ FUNCTION_WORDS = frozenset(
     via was we were what when where whether which while who whom whose why will with within without
     would yet you your""".split()  # noqa: SIM905  (a list would take a line for each word)
 )
+REPORTING_WORDS = frozenset(
+    """according add added adds said say saying says stated tell telling tells told report
+    reported reports noted""".split()  # noqa: SIM905
+) | {"according to"}
 _NUMBER_WORDS = "two three four five six seven eight nine ten eleven twelve"
-_DIGITS = {word: str(n) for n, word in enumerate(_NUMBER_WORDS.split(), 2)}
+DIGITS = {word: str(n) for n, word in enumerate(_NUMBER_WORDS.split(), 2)}
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
-_DAY = re.compile(r"(mon|tues|wednes|thurs|fri|satur|sun)day")
+DAY = re.compile(r"(mon|tues|wednes|thurs|fri|satur|sun)day")
 _STEM = 5  # letters: enough to tell words apart, and few enough to match their inflections
 
 
@@ -36,11 +40,11 @@ class Keywords:
 
 def keywords(words: Words) -> Keywords:
     lower = [form.lower() for form in words.forms]
-    days = frozenset(filter(_DAY.fullmatch, lower))
+    days = frozenset(filter(DAY.fullmatch, lower))
     content = [
         (i, word)
         for i, word in enumerate(lower)
-        if word.isalpha() and word not in FUNCTION_WORDS and word not in _DIGITS
+        if word.isalpha() and word not in FUNCTION_WORDS and word not in DIGITS
     ]
     capitalised = [(i, word) for i, word in content if words.forms[i][0].isupper()]
     headline = len(capitalised) > 0.75 * len(content)
@@ -48,7 +52,7 @@ def keywords(words: Words) -> Keywords:
     return Keywords(
         stems=frozenset(word[:_STEM] for _, word in content),
         names=frozenset(w[:_STEM] for i, w in capitalised if i and not headline and w not in days),
-        numbers=frozenset((*written, *(_DIGITS[word] for word in lower if word in _DIGITS))),
+        numbers=frozenset((*written, *(DIGITS[word] for word in lower if word in DIGITS))),
         days=days,
         bigrams=frozenset(map(" ".join, pairwise(lower))),
         headline=headline,

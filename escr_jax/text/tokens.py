@@ -7,7 +7,7 @@ import numpy as np
 import tokenizers
 
 from escr_jax.corpus import Batch, Ints
-from escr_jax.text.words import Words, join_words
+from escr_jax.text.words import join_words
 
 BUCKETS = np.array([16, 32, 48, 64, 80, 96, 128, 192, 256, 384, 512])
 
@@ -26,6 +26,18 @@ class Tokens:
     ids: Ints
     words: Ints  # the word that each token belongs to
 
+    def within(self, budget: int) -> "Tokens":
+        """At most `budget` tokens, if there are no more words. Long words lose their endings."""
+        if len(self.ids) <= budget:
+            return self
+        place_in_word = np.arange(len(self.ids)) - np.searchsorted(self.words, self.words)
+        kept = np.sort(np.argsort(place_in_word, kind="stable")[:budget])
+        return Tokens(self.ids[kept], self.words[kept])
+
+    def firsts(self, words: int) -> Ints:
+        """[words]: each word's first token. An invisible word has none, and gets the next."""
+        return np.minimum(np.searchsorted(self.words, np.arange(words)), max(len(self.ids) - 1, 0))
+
 
 class Tokenizer:
     """A checkpoint's tokenizer that never truncates and reads `[SEP]` in a text as plain text."""
@@ -36,6 +48,8 @@ class Tokenizer:
         backend.encode_special_tokens = True
         self._backend = backend
         self._templates = {1: self._template("a"), 2: self._template("a", "a")}
+        # How many special tokens stand before the first sentence.
+        self.leading = [sentence for sentence, _, _ in self._templates[1]].index(0)
 
     def _template(self, first: str, second: str | None = None) -> list[tuple[int | None, int, int]]:
         """The layout of an input: (sentence, or None for a special token; its id; its type)."""
@@ -47,8 +61,9 @@ class Tokenizer:
         """How many special tokens an input of one or two sentences has."""
         return len(self._templates[sentences]) - sentences
 
-    def encode(self, sentences: Sequence[Words]) -> list[Tokens]:
-        joined = [join_words(words.forms) for words in sentences]
+    def encode(self, sentences: Sequence[Sequence[str]]) -> list[Tokens]:
+        """The tokens of each list of words."""
+        joined = [join_words(forms) for forms in sentences]
         encodings = self._backend.encode_batch([t for t, _ in joined], add_special_tokens=False)
         return [
             Tokens(
@@ -57,6 +72,9 @@ class Tokenizer:
             )
             for encoding, (_, ends) in zip(encodings, joined, strict=True)
         ]
+
+    def spell(self, ids: Ints) -> list[str]:
+        return [self._backend.id_to_token(i) or "" for i in ids.tolist()]
 
     def batch(self, rows: Sequence[Sequence[Ints]]) -> Batch:
         """Rows of one or two sentences' ids -> ids, types, mask and sides, each [B, T].
@@ -75,6 +93,13 @@ class Tokenizer:
                 sides[span] = 0 if sentence is None else sentence + 1
                 start += len(piece)
         return {"ids": ids, "types": types, "mask": mask, "sides": sides}
+
+
+def spread(batch: Batch, values: Sequence[Ints], fill: int = 0) -> Ints:
+    """[B, T]: a value for each token of each sentence, in order, put where `batch` has them."""
+    laid = np.full(batch["sides"].shape, fill, np.int32)
+    laid[batch["sides"] > 0] = np.concatenate(values)
+    return laid
 
 
 def share_budget(first: int, second: int, budget: int) -> tuple[int, int]:

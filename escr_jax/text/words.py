@@ -5,13 +5,15 @@ tokenised text therefore look alike to every model, and none can tell ECB+'s two
 by their tokenisation.
 """
 
+import html
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 _LETTER = r"(?:[^\W_]|[\u0300-\u036f])"
 _WORD = re.compile(
-    rf"{_LETTER}+?(?=n ?['’] ?t\b)|n ?['’] ?t\b|['’] ?(?:s|re|ve|ll|d|m)\b|{_LETTER}+|``|''|--+|\S",
+    rf"{_LETTER}+?(?=n ?['’] ?t\b)|n ?['’] ?t\b|['’] ?(?:s|re|ve|ll|d|m)\b|{_LETTER}+"
+    r"|``|''|--+|&(?:lt|gt|amp|quot|apos|#\d{2,5});|\S",
     re.IGNORECASE,
 )
 _SPELLING = str.maketrans(
@@ -28,6 +30,9 @@ class Words:
     starts: tuple[int, ...]  # offsets in the text as given
     ends: tuple[int, ...]
 
+    def __getitem__(self, part: slice) -> "Words":
+        return Words(self.forms[part], self.starts[part], self.ends[part])
+
 
 def split_words(text: str, start: int = 0, end: int | None = None) -> Words:
     """The words of `text[start:end]`. Each punctuation mark is a word."""
@@ -42,6 +47,8 @@ def split_words(text: str, start: int = 0, end: int | None = None) -> Words:
 def _spell(word: str) -> str:
     if word.isalnum():
         return word
+    if word[0] == "&":
+        word = html.unescape(word) or word
     return '"' if word in ("``", "''") else "-" if word[:2] == "--" else word.translate(_SPELLING)
 
 

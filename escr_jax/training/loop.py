@@ -98,7 +98,8 @@ def fit(task: Task, config: Config, folder: Path) -> float:
     """Train, or resume. The network ends with its best weights, whose dev score is returned."""
     steps = config.steps or config.epochs * task.sampler.steps_per_epoch
     due = {math.ceil(steps * n / config.evaluations) for n in range(1, config.evaluations + 1)}
-    graph, variables, frozen, *_ = nnx.split(task.network, nnx.Param, ...)
+    split: Any = nnx.split(task.network, nnx.Param, ...)
+    graph, variables, frozen = split
     params, structure = jax.tree.flatten(variables)  # plain arrays, for Optax and Orbax
     optimizer = _optimizer(config, steps)
     update = _update_step(

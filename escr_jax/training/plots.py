@@ -8,6 +8,7 @@ from typing import TypeAlias
 import numpy as np
 from matplotlib.figure import Figure
 
+from escr_jax.corpus import Floats
 from escr_jax.errors import InputError
 from escr_jax.formats.files import check_writable, write_file
 
@@ -63,4 +64,18 @@ def heat_maps(
             axes.set(title=f"{part}: {name}", xlabel="penalty", ylabel="reward")
             axes.set_xticks(range(len(values)), map(str, values))
             axes.set_yticks(range(len(values)), map(str, values))
+    _save(figure, path)
+
+
+def attention_map(tokens: Sequence[str], attention: Floats, path: Path) -> None:
+    """Zeng et al., Figure 2: [T, T] attention between the tokens, and what flows into the first."""
+    side = 2 + 0.22 * len(tokens)
+    figure = Figure(figsize=(side + 3, side), layout="constrained")
+    heat, bars = figure.subplots(1, 2, width_ratios=(side, 2), sharey=True)
+    figure.colorbar(heat.imshow(attention, cmap="Blues", aspect="auto"), ax=heat)
+    heat.set_xticks(range(len(tokens)), tokens, rotation=90, parse_math=False)
+    heat.set_yticks(range(len(tokens)), tokens, parse_math=False)
+    heat.set_title("(a) each row attends to the columns")
+    bars.barh(range(len(tokens)), attention[0])
+    bars.set_title(f"(b) into {tokens[0]}", parse_math=False)
     _save(figure, path)

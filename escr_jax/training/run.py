@@ -2,13 +2,25 @@
 
 from pathlib import Path
 
-from escr_jax.config import Config, SentenceConfig
+from escr_jax.config import Config, EpaseConfig, FastConfig, LemmaConfig, RoleConfig, SentenceConfig
 from escr_jax.formats.files import check_writable
+from escr_jax.training.epase import train_epase, train_lemma
+from escr_jax.training.fast import train_fast
+from escr_jax.training.roles import train_roles
 from escr_jax.training.sentences import train_sentences
 from escr_jax.training.workdir import RUN
 
 
 def train(config: Config, workdir: Path) -> None:
     check_writable(workdir / RUN)
-    assert isinstance(config, SentenceConfig)
-    train_sentences(config, workdir)
+    match config:
+        case SentenceConfig():
+            train_sentences(config, workdir)
+        case RoleConfig():
+            train_roles(config, workdir)
+        case FastConfig():
+            train_fast(config, workdir)
+        case EpaseConfig():
+            train_epase(config, workdir)
+        case LemmaConfig():
+            train_lemma(config, workdir)

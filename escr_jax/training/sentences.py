@@ -11,6 +11,7 @@ import numpy as np
 from escr_jax.config import SentenceConfig
 from escr_jax.corpus import Article, Batch, Ints
 from escr_jax.errors import InputError
+from escr_jax.formats.documents import Reading
 from escr_jax.formats.ecbplus import is_ecbplus
 from escr_jax.formats.hub import find_encoder
 from escr_jax.formats.inputs import read_articles
@@ -34,7 +35,7 @@ def read_parts(data: Path, split: str, composites: int | None = None) -> dict[st
     """A split's labelled articles, in the parts that are reported apart."""
     if is_ecbplus(data):
         return read_standin(data, split, composites)
-    return {"articles": read_articles(data, split, gold=True)}
+    return {"articles": read_articles(data, Reading(split, mentions="gold"))}
 
 
 def joined(parts: Mapping[str, list[Article]]) -> list[Article]:

@@ -11,7 +11,7 @@ import orbax.checkpoint as ocp
 from escr_jax.errors import InputError
 from escr_jax.formats.files import check_format, json_lines, read_records, write_file
 from escr_jax.formats.model_folder import MANIFEST
-from escr_jax.pipeline import Model
+from escr_jax.pipeline.base import EncoderModel, Model
 
 FORMAT = 1  # of run.json and the checkpoints beside it
 RUN, METRICS, CHECKPOINTS = "run.json", "metrics.jsonl", "checkpoints"
@@ -23,8 +23,9 @@ def claim_workdir(workdir: Path, model: Model, texts: Any) -> None:
     `texts` is the training data as JSON values: a file that changed under its name is noticed.
     """
     path, config = workdir / RUN, model.config
-    digest = hashlib.sha256(json.dumps(texts).encode()).hexdigest()[:16]
-    inputs = {"encoder's revision": model.checkpoint.revision, "data's digest": digest}
+    digest = hashlib.sha256(json.dumps(texts, default=str).encode()).hexdigest()[:16]
+    revision = model.checkpoint.revision if isinstance(model, EncoderModel) else ""
+    inputs = {"encoder's revision": revision, "data's digest": digest}
     settings = dataclasses.asdict(config)
     if not path.exists():
         if (workdir / MANIFEST).exists():

@@ -5,6 +5,7 @@ import os
 import pytest
 
 from escr_jax.errors import InputError
+from escr_jax.formats.documents import Reading
 from escr_jax.formats.files import write_file
 from escr_jax.formats.inputs import read_articles
 
@@ -29,7 +30,7 @@ LINES = "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in RECO
 )
 def test_every_container_gives_the_same_articles(tmp_path, name, content, encoding):
     (tmp_path / name).write_bytes(content)
-    first, second = read_articles(tmp_path / name, None, gold=True, encoding=encoding)
+    first, second = read_articles(tmp_path / name, Reading(encoding=encoding, mentions="gold"))
     assert (first.name, first.sentences[0], first.labels) == (7, "é\u2028", (0, 1, 0))
     assert (second.name_key, second.numbers, second.sentences) == ("url", (2, 30), ("x", "y"))
 
@@ -55,7 +56,7 @@ def test_every_container_gives_the_same_articles(tmp_path, name, content, encodi
 def test_faults_name_the_line(jsonl, change, message):
     path = jsonl("a.jsonl", RECORDS[0], RECORDS[0] | {"id": 8} | change)
     with pytest.raises(InputError, match=rf"a\.jsonl, line 2.*{message}"):
-        read_articles(path, None, gold=True)
+        read_articles(path, Reading(mentions="gold"))
 
 
 @pytest.mark.parametrize(
@@ -72,11 +73,13 @@ def test_faults_name_the_line(jsonl, change, message):
 def test_unreadable_files(tmp_path, name, content, message):
     (tmp_path / name).write_bytes(content)
     with pytest.raises(InputError, match=message):
-        read_articles(tmp_path / name, None, gold=False)
+        read_articles(tmp_path / name, Reading())
 
 
 def test_a_file_splits_80_20_by_article(articles_file):
-    train, dev = (read_articles(articles_file, s, gold=True) for s in ("train", "dev"))
+    train, dev = (
+        read_articles(articles_file, Reading(s, mentions="gold")) for s in ("train", "dev")
+    )
     assert (len(train), len(dev), len({a.name for a in train + dev})) == (32, 8, 40)
 
 

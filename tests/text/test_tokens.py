@@ -13,7 +13,7 @@ from escr_jax.text.words import join_words, split_words
 
 
 def encode(tokenizer, *texts):
-    return [tokens.ids for tokens in tokenizer.encode([split_words(text) for text in texts])]
+    return [tokens.ids for tokens in tokenizer.encode([split_words(text).forms for text in texts])]
 
 
 @pytest.mark.parametrize(

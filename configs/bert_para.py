@@ -1,0 +1,8 @@
+"""The BERT_para baseline (Zeng et al. 2020, §4.2) at the size of epase_small: no markers, no S_sem.
+
+python train.py --config=configs/bert_para.py --workdir=runs/bert-para --config.data=data/ecbplus
+"""
+
+from escr_jax.formats.config_files import read_config
+
+config = read_config("epase_small").replace({"markers": False, "s_sem": False})

@@ -1,0 +1,10 @@
+"""Zeng et al. 2020 at the paper's setting (§4.3), on BERT-base. It needs an accelerator.
+
+python train.py --config=configs/epase.py --workdir=runs/epase --config.data=data/ecbplus
+
+The defaults of EpaseConfig are the paper's values. It gives no number of epochs.
+"""
+
+from escr_jax.config import EpaseConfig
+
+config = EpaseConfig(save_every=500)

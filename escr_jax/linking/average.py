@@ -1,0 +1,59 @@
+"""Average linkage on a sparse list of scored pairs."""
+
+import heapq
+
+import numpy as np
+
+from escr_jax.corpus import Floats, Ints, Pairs
+from escr_jax.linking.mutual import components
+
+
+def average_linkage(
+    pairs: Pairs, threshold: float, support: float, days: Floats, window: float
+) -> Ints:
+    """Merge the two closest clusters while their mean score is above `threshold`.
+
+    A pair that is not listed counts as 0, but only until there are `support` pairs for each member
+    of the smaller cluster: a large event's members cannot all be each other's candidates.
+    No cluster's `days`, which are NaN where unknown, lie more than `window` apart.
+    """
+    part = components(pairs, threshold)  # a mean above the threshold needs a pair above it
+    inside = part[pairs.first] == part[pairs.second]
+    ends = (pairs.first[inside].tolist(), pairs.second[inside].tolist())
+    edges: list[dict[int, tuple[float, int]]] = [{} for _ in range(pairs.size)]  # sum, count
+    heap = []
+    for i, j, p in zip(*ends, pairs.probability[inside].tolist(), strict=True):
+        edges[i][j] = edges[j][i] = (p, 1)
+        if p > threshold:
+            heap.append((-p, i, j))
+    heapq.heapify(heap)
+    size, leader = [1] * pairs.size, np.arange(pairs.size)
+    earliest, latest = (np.nan_to_num(days, nan=x).tolist() for x in (np.inf, -np.inf))
+
+    def mean(a: int, b: int) -> float:
+        total, count = edges[a][b]
+        return total / max(count, min(size[a] * size[b], support * min(size[a], size[b])))
+
+    while heap:
+        score, a, b = heapq.heappop(heap)
+        if b not in edges[a] or max(latest[a], latest[b]) - min(earliest[a], earliest[b]) > window:
+            continue
+        if (now := mean(a, b)) < -score:  # a cluster has grown since
+            if now > threshold:
+                heapq.heappush(heap, (-now, a, b))
+            continue
+        if len(edges[a]) < len(edges[b]):
+            a, b = b, a
+        leader[b], size[a] = a, size[a] + size[b]
+        earliest[a], latest[a] = min(earliest[a], earliest[b]), max(latest[a], latest[b])
+        del edges[a][b], edges[b][a]
+        for c, (total, count) in edges[b].items():
+            before = edges[a].get(c, (0.0, 0))
+            edges[a][c] = edges[c][a] = (before[0] + total, before[1] + count)
+            del edges[c][b]
+            if (now := mean(a, c)) > threshold:
+                heapq.heappush(heap, (-now, a, c))
+        edges[b] = {}
+    while not np.array_equal(leader, leader[leader]):
+        leader = leader[leader]
+    return leader

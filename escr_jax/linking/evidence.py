@@ -1,0 +1,85 @@
+"""All that linking knows about a corpus. Axes: M mentions, S sentences, N documents.
+
+Here a document is an article with all its copies, and a mention stands for its copies too.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from escr_jax.corpus import Floats, Ints, Pairs
+from escr_jax.linking.related import mirrored, related_documents
+from escr_jax.linking.terms import Terms
+from escr_jax.linking.vectors import Directions, Sparse, quantise, sparse, unit, weighted
+
+VIEWS = ("low", "middle", "top", "left", "right")  # a mention at three depths, and its context
+_LEAD = 4  # sentences after which one counts half in the document's lead
+
+
+@dataclass(frozen=True)
+class Evidence:
+    days: Floats  # [N], NaN where there is no date
+    sentences: Sequence[Sequence[str]]  # the words of each
+    sentence_document: Ints  # [S], ascending
+    sentence_vectors: Directions  # [S]
+    sentence: Ints  # [M], ascending
+    spans: Ints  # [M, 3]: the first word, the head, and the word after the last
+    views: dict[str, Directions]  # [M] each
+    phrases: Sequence[str]  # the distinct wordings, with the head as its lemma
+    phrase: Ints  # [M]
+    phrase_vectors: Directions  # each wording, encoded alone
+    related_count: int
+    window: int
+
+    @cached_property
+    def document(self) -> Ints:
+        """[M], ascending."""
+        return self.sentence_document[self.sentence]
+
+    @cached_property
+    def position(self) -> Ints:
+        """[S]: each sentence's place in its document."""
+        own = self.sentence_document
+        return np.arange(len(own)) - np.searchsorted(own, own)
+
+    @cached_property
+    def terms(self) -> Terms:
+        return Terms(self.sentences, self.sentence_document)
+
+    @cached_property
+    def head(self) -> Ints:
+        """[M], among all words."""
+        return self.terms.starts[self.sentence] + self.spans[:, 1]
+
+    @cached_property
+    def lead_weights(self) -> Floats:
+        return 1 / (1 + (self.position / _LEAD) ** 2)
+
+    @cached_property
+    def document_terms(self) -> Sparse:
+        """[N, V] unit tf-idf vectors."""
+        return unit(weighted(self.terms.in_document, self.terms.idf))
+
+    @cached_property
+    def lead_terms(self) -> Sparse:
+        counts = self.terms.summed(self.sentence_document, self.lead_weights)
+        return unit(weighted(counts, self.terms.idf))
+
+    @cached_property
+    def document_vectors(self) -> Directions:
+        size = len(self.sentences)
+        shape = (len(self.days), size)
+        mix = sparse(self.sentence_document, np.arange(size), shape, self.lead_weights)
+        return Directions.of(quantise(mix @ self.sentence_vectors[:]))
+
+    @cached_property
+    def related(self) -> Pairs:
+        both = unit(self.document_terms + self.lead_terms)
+        return related_documents(both, self.days, self.related_count, self.window)
+
+    @cached_property
+    def neighbours(self) -> Sparse:
+        """[N, N]: the similarity of related documents."""
+        return mirrored(self.related)

@@ -1,0 +1,93 @@
+"""What the models for documents share: from any input to readable events."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from escr_jax.corpus import Clustering, Corpus, Document, Ints, Mention
+from escr_jax.errors import InputError
+from escr_jax.formats.documents import Reading
+from escr_jax.formats.inputs import python_documents
+from escr_jax.linking.events import Linked, describe_events
+from escr_jax.pipeline.base import Model
+from escr_jax.text.copies import canonical_order
+from escr_jax.text.lemmas import head, lemma
+from escr_jax.text.sentences import locate, split_sentences
+from escr_jax.text.words import Words
+
+
+class DocumentModel(Model):
+    def predict(
+        self, inputs: Iterable[Any], *, threshold: float | None = None, detect: bool = False
+    ) -> Clustering:
+        """Cluster the event mentions of documents. `detect` ignores the mentions that are given.
+
+        A document is a text or a dict in the Documents form. A pandas table of them will do, and
+        so will a `Path` to any input that the command takes.
+        """
+        corpus = python_documents(inputs, Reading(mentions="ignore" if detect else "given"))
+        return self.resolve(corpus, threshold)
+
+    def resolve(
+        self, corpus: Corpus, threshold: float | None = None, split: str | None = None
+    ) -> Clustering:
+        config, corpus = self.with_threshold(threshold), self.usable(corpus)
+        if not corpus.documents:
+            return Clustering((), corpus.skipped)
+        documents = [_without_gold(document) for document in corpus.documents]
+        events = describe_events(documents, self.link(documents, config, split))
+        return Clustering(events, corpus.skipped, tuple(documents))
+
+    def usable(self, corpus: Corpus) -> Corpus:
+        """The documents that this model can take."""
+        for document in corpus.documents:
+            if document.mentions is None:
+                raise InputError(
+                    f'document {document.id!r} has no "mentions", and this model finds none. '
+                    "Give them and leave out --detect, or use --model=fast."
+                )
+        return corpus
+
+    @abstractmethod
+    def link(self, documents: Sequence[Document], config: Any, split: str | None) -> Linked: ...
+
+
+def _without_gold(document: Document) -> Document:
+    given = document.mentions
+    mentions = None if given is None else tuple(replace(m, cluster=None) for m in given)
+    return replace(document, mentions=mentions, topic=None, annotated=None)
+
+
+@dataclass(frozen=True)
+class GivenMentions:
+    """The mentions of documents, in an order that is the same for any order of the documents."""
+
+    mentions: list[Mention]
+    document: Ints
+    sentences: list[Words]  # those that have a mention
+    places: list[tuple[int, int, int]]  # sentence, first word, word after the last
+    heads: list[int]
+    lemmas: list[str]
+
+
+def given_mentions(documents: Sequence[Document]) -> GivenMentions:
+    sentences: list[Words] = []
+    mentions, owners, places = [], [], []
+    for d in canonical_order(documents):
+        given = documents[d].mentions or ()
+        own, kept = split_sentences(documents[d].text, given), dict[int, int]()
+        for mention in given:
+            index, first, last = locate(own, mention)
+            if index not in kept:
+                kept[index] = len(sentences)
+                sentences.append(own[index])
+            span = own[index].starts[0], max(own[index].ends[-1], mention.end)
+            mentions.append(replace(mention, sentence_span=span))
+            owners.append(d)
+            places.append((kept[index], first, last))
+    heads = [first + head(sentences[s].forms[first:last]) for s, first, last in places]
+    lemmas = [lemma(sentences[place[0]].forms[h]) for place, h in zip(places, heads, strict=True)]
+    return GivenMentions(mentions, np.array(owners, int), sentences, places, heads, lemmas)

@@ -1,0 +1,75 @@
+"""Zeng et al. 2020: group the documents, score all mention pairs in a group, and link."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from flax import nnx
+
+from escr_jax.config import EpaseConfig, RoleConfig
+from escr_jax.corpus import Document, Ints, Pairs
+from escr_jax.errors import InputError
+from escr_jax.formats.hub import Checkpoint
+from escr_jax.formats.model_folder import find_model, read_model
+from escr_jax.linking.events import Linked
+from escr_jax.linking.groups import all_pairs
+from escr_jax.linking.mutual import components, mutual_links
+from escr_jax.models.epase import Epase
+from escr_jax.pipeline.base import EncoderModel
+from escr_jax.pipeline.documents import DocumentModel, GivenMentions, given_mentions
+from escr_jax.pipeline.lemma import split_groups
+from escr_jax.pipeline.mention_pairs import MentionPairs, mention_roles
+from escr_jax.pipeline.roles import RoleModel
+from escr_jax.progress import log
+from escr_jax.text.copies import find_originals
+
+
+def check_types(documents: Sequence[Document], config: EpaseConfig) -> None:
+    untyped = (m for document in documents for m in document.mentions or () if m.type is None)
+    if config.s_sem and config.phi and config.types and (mention := next(untyped, None)):
+        raise InputError(
+            f'document {mention.doc!r}: the mention {mention.start}-{mention.end} has no "type", '
+            "and this config reads event types. Add them, or train with --config.types=false."
+        )
+
+
+class EpaseModel(EncoderModel, DocumentModel):
+    config: EpaseConfig
+    network: Epase
+
+    def __init__(self, config: EpaseConfig, checkpoint: Checkpoint) -> None:
+        super().__init__(config, checkpoint)
+        self.network = Epase(self.encoder, config, nnx.Rngs(config.seed))
+
+    @cached_property
+    def tagger(self) -> RoleModel:
+        folder = find_model(self.config.tagger)
+        stored = read_model(folder)
+        if not isinstance(stored.config, RoleConfig):
+            raise InputError(f"config key tagger: {folder} is no role tagger. Give roles.")
+        return RoleModel.restore(stored, folder)
+
+    def pairs(self, given: GivenMentions) -> MentionPairs:
+        roles: Sequence[Ints | None] = [None] * len(given.mentions)
+        if self.config.s_sem:
+            roles = mention_roles(given, self.tagger, self.config.roles)
+        return MentionPairs(self, self.config, given, roles)
+
+    def links(self, pairs: MentionPairs, groups: Ints, thresholds: tuple[float, float]) -> Pairs:
+        """The links among mentions in these groups, for any δ between the thresholds."""
+        first, second = all_pairs(groups)
+        long = pairs.counts[first] + pairs.counts[second] > self.budget(2)
+        log.info(
+            "Scoring up to %d pairs of mentions. In %d, context is trimmed to fit %d tokens.",
+            *(len(first), long.sum(), self.max_length),
+        )
+        # The same lemma first, and neighbours first, which connects a cluster with few links.
+        order = np.lexsort((second - first, pairs.lemmas[first] != pairs.lemmas[second]))
+        return mutual_links(len(groups), first[order], second[order], pairs.remembered, thresholds)
+
+    def link(self, documents: Sequence[Document], config: EpaseConfig, split: str | None) -> Linked:
+        check_types(documents, config)
+        groups, given = split_groups(documents, config, split), given_mentions(documents)
+        delta = config.threshold
+        links = self.links(self.pairs(given), groups[given.document], (delta, delta))
+        return Linked(given.mentions, components(links, delta), find_originals(documents), groups)

@@ -1,0 +1,122 @@
+"""The `fast` model: detect, pair, score, re-score and cluster, on one encoder pass a sentence."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from flax import nnx
+from scipy.special import expit
+
+from escr_jax.config import FastConfig
+from escr_jax.corpus import Corpus, Document, Floats, Ints, Pairs, Skipped
+from escr_jax.formats.hub import Checkpoint
+from escr_jax.linking import agreement, pair_features
+from escr_jax.linking.average import average_linkage
+from escr_jax.linking.candidates import candidate_pairs
+from escr_jax.linking.events import Linked
+from escr_jax.linking.evidence import Evidence
+from escr_jax.linking.vectors import quantise
+from escr_jax.models.detector import DEPTHS, Detector, Reader, read
+from escr_jax.models.devices import run_rows
+from escr_jax.models.linker import FoldHeads, fold_logits
+from escr_jax.pipeline.base import EncoderModel
+from escr_jax.pipeline.documents import DocumentModel
+from escr_jax.pipeline.encoding import Forms, encode, run_sentences
+from escr_jax.pipeline.gathering import Gathered, gather, split_documents
+from escr_jax.progress import progress
+from escr_jax.text.language import foreign_language
+from escr_jax.text.sentences import MAX_WORDS, has_words
+from escr_jax.text.shapes import SHAPES
+
+_PAIRS_AT_ONCE = 200_000
+_SUPPORT = 4  # see average_linkage
+_STORY_SIMILARITY = 0.2
+
+
+class FastNetwork(nnx.Module):
+    def __init__(self, width: int, config: FastConfig, rngs: nnx.Rngs) -> None:
+        self.detector = Detector(
+            DEPTHS * width, SHAPES, config.detector_width, config.detector_dropout, rngs
+        )
+        heads = (config.head_width, config.folds, config.dropout, rngs)
+        self.scorer = FoldHeads(pair_features.FEATURES, *heads)
+        self.rescorer = FoldHeads(agreement.FEATURES, *heads)
+
+
+class FastModel(EncoderModel, DocumentModel):
+    config: FastConfig
+    network: FastNetwork
+
+    def __init__(self, config: FastConfig, checkpoint: Checkpoint) -> None:
+        super().__init__(config, checkpoint)
+        self.network = FastNetwork(self.encoder.width, config, nnx.Rngs(config.seed))
+        self.reader = Reader(self.encoder, self.network.detector)
+        self.most_words = min(MAX_WORDS, self.budget(1))
+
+    def usable(self, corpus: Corpus) -> Corpus:
+        """A document with given mentions is always kept, so that each of them is in a cluster."""
+        kept, skipped = [], list(corpus.skipped)
+        for document in corpus.documents:
+            if document.mentions:
+                kept.append(document)
+            elif not has_words(document.text):
+                skipped.append(Skipped(document.id, "no words, apart from any web address"))
+            elif language := foreign_language(document.text):
+                skipped.append(Skipped(document.id, f"not English (it looks like {language!r})"))
+            else:
+                kept.append(document)
+        return Corpus(tuple(kept), tuple(skipped))
+
+    def link(self, documents: Sequence[Document], config: FastConfig, split: str | None) -> Linked:
+        gathered = self.gather(documents)
+        evidence = gathered.evidence
+        labels = cluster(evidence, self.score(evidence), config.threshold)
+        stories = average_linkage(
+            evidence.related, _STORY_SIMILARITY, _SUPPORT, evidence.days, np.inf
+        )
+        return Linked(
+            gathered.mentions, labels[gathered.node], gathered.originals, stories[gathered.family]
+        )
+
+    def gather(self, documents: Sequence[Document]) -> Gathered:
+        splits = split_documents(documents, self.most_words)
+        encoded = encode(self, self.reader, [r for split in splits for r in split.requests])
+        return gather(documents, splits, encoded, self.encode_phrases, self.config)
+
+    def encode_phrases(self, phrases: Sequence[Forms]) -> Ints:
+        """[phrases, D], quantised."""
+        vectors = np.zeros((len(phrases), self.encoder.width), np.int8)
+        for i, (_, vector, _) in run_sentences(self, read, self.reader, phrases, "Encoding words"):
+            vectors[i] = quantise(vector)
+        return vectors
+
+    def score(self, evidence: Evidence) -> Pairs:
+        """The candidate pairs, scored and then re-scored."""
+        first, second = candidate_pairs(evidence, self.config.candidates)
+        pairs = Pairs(len(evidence.sentence), first, second, np.zeros(len(first), np.float32))
+        if not len(first):
+            return pairs
+        features = pair_features.PairFeatures(evidence)
+        with progress("Scoring", len(first)) as advance:
+            for start in range(0, len(first), _PAIRS_AT_ONCE):
+                part = slice(start, start + _PAIRS_AT_ONCE)
+                rows = features(first[part], second[part])
+                pairs.probability[part] = mean_probability(self.network.scorer, rows)
+                advance(len(rows))
+        votes = agreement.agreement_features(features, pairs)
+        return replace(pairs, probability=mean_probability(self.network.rescorer, votes))
+
+
+def head_logits(heads: FoldHeads, features: Floats) -> Floats:
+    """[pairs, folds]."""
+    return run_rows(fold_logits, heads, "features", features)
+
+
+def mean_probability(heads: FoldHeads, features: Floats) -> Floats:
+    return expit(head_logits(heads, features).mean(1))
+
+
+def cluster(evidence: Evidence, pairs: Pairs, threshold: float) -> Ints:
+    """A label for each of the evidence's mentions."""
+    days = evidence.days[evidence.document]
+    return average_linkage(pairs, threshold, _SUPPORT, days, evidence.window)

@@ -1,0 +1,37 @@
+"""The head word of a mention, and its lemma."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from lemminflect import getAllLemmas
+
+from escr_jax.text.keywords import FUNCTION_WORDS
+
+
+@lru_cache(maxsize=2**17)
+def _readings(word: str) -> dict[str, tuple[str, ...]]:
+    return getAllLemmas(word.lower())
+
+
+def word_classes(word: str) -> frozenset[str]:
+    """What the dictionary allows: NOUN, VERB, ADJ, ADV and AUX. None for a word that it lacks."""
+    return frozenset(_readings(word))
+
+
+def lemma(word: str) -> str:
+    """In lower case. The verb's reading comes first, so that `shooting` meets `shot`."""
+    readings = _readings(word)
+    return (readings.get("VERB") or readings.get("NOUN") or (word,))[0].lower()
+
+
+def head(forms: Sequence[str]) -> int:
+    """The position of the head: `checked` in `checked in`, `attack` in `heart attack`."""
+    content = [i for i, w in enumerate(forms) if w.isalpha() and w.lower() not in FUNCTION_WORDS]
+    if not content:
+        return next((i for i, word in enumerate(forms) if word.isalnum()), 0)
+    first = forms[content[0]]
+    if "NOUN" not in _readings(first) and lemma(first) != first.lower():  # an inflected verb
+        return content[0]
+    after = (i for i in range(content[0], len(forms)) if forms[i].lower() in FUNCTION_WORDS)
+    end = next(after, len(forms))
+    return max(i for i in content if i < end)

@@ -1,0 +1,128 @@
+"""Sentences of raw text. A line break ends one, except in hard-wrapped text."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
+
+import sentencex
+
+from escr_jax.corpus import Mention
+from escr_jax.text.words import Words, split_words
+
+MAX_WORDS = 120
+_WRAP_WIDTHS = range(30, 133)
+_LINE = re.compile(r"[^\n\r\v\f\x85\u2028\u2029]+")
+_ENDED = re.compile(r"""[.!?:]["'’”)\s]*$""")
+_TOKENISED = re.compile(r""" [.!?]["'’” ]*$""")
+_URL = re.compile(r"\s*(?:https? ?: ?/ ?/|www ?\.)\S*(?: ?[^\w\s]+ ?[\w%]*)*+\s*", re.IGNORECASE)
+_SURROGATES = dict.fromkeys(range(0xD800, 0xE000), "\ufffd")
+_CHUNK = 5000  # characters: an unclosed quote makes the splitter merge what follows, up to here
+
+
+def is_url(line: str) -> bool:
+    """Whether a line is nothing but a web address, as typed or cut into tokens."""
+    return bool(_URL.fullmatch(line))
+
+
+def has_words(text: str) -> bool:
+    return any(
+        re.search(r"[^\W_]", line[0]) and not is_url(line[0]) for line in _LINE.finditer(text)
+    )
+
+
+def split_sentences(
+    text: str, mentions: Sequence[Mention] = (), most: int = MAX_WORDS
+) -> list[Words]:
+    """Sentences of at most `most` words. No break falls inside a mention that fits in one.
+
+    A line that is a web address is left out, unless it holds a mention.
+    """
+    spans = sorted((mention.start, mention.end) for mention in mentions)
+    starts, reach = [s for s, _ in spans], list(accumulate((e for _, e in spans), max))
+
+    def touches(start: int, end: int) -> bool:
+        before = bisect_left(starts, end)
+        return before > 0 and reach[before - 1] > start
+
+    merged: list[tuple[int, int]] = []
+    for block in _blocks(text):
+        if is_url(text[slice(*block)]) and not touches(*block):
+            continue
+        for start, end in _sentence_spans(text, *block):
+            if merged and touches(start, start):
+                start = merged.pop()[0]
+            merged.append((start, end))
+
+    sentences = []
+    for span in merged:
+        words, first = split_words(text, *span), 0
+        while (left := len(words.forms) - first) > most:
+            even = first + -(-left // -(-left // most))
+            free = (i for i in range(even, first, -1) if not touches(*[words.starts[i]] * 2))
+            last = next(free, even)
+            sentences.append(words[first:last])
+            first = last
+        if left:
+            sentences.append(words[first:])
+    return sentences
+
+
+def locate(sentences: Sequence[Words], mention: Mention) -> tuple[int, int, int]:
+    """The sentence that a mention starts in, its first word, and the word after its last."""
+    index = bisect_right(sentences, mention.start, key=lambda words: words.ends[-1])
+    words = sentences[index]
+    return index, bisect_right(words.ends, mention.start), bisect_left(words.starts, mention.end)
+
+
+def _blocks(text: str) -> list[tuple[int, int]]:
+    """The lines or, in hard-wrapped text, the paragraphs."""
+    spans = [match.span() for match in _LINE.finditer(text) if not match[0].isspace()]
+    lines = [text[start:end].rstrip() for start, end in spans]
+    width = max((len(line) for line in lines[1:] if " " in line.strip()), default=0)
+    if lines and len(lines[0]) in _WRAP_WIDTHS and len(lines) < 4:  # else it may be a long title
+        width = max(width, len(lines[0]))
+    filled, evidence = [], 0
+    for i, (line, after) in enumerate(pairwise(lines)):
+        indent, next_indent = (len(x) - len(x.lstrip()) for x in (line, after))
+        adjacent = text[spans[i][1] : spans[i + 1][0]] in ("\n", "\r\n", "\r")
+        runs_on = after.lstrip()[0].islower() and not _ENDED.search(line)
+        full = len(line) + 1 + len(after.split()[0]) > 0.8 * width
+        title = i == 0 and _is_title(line)
+        soft = adjacent and (runs_on or (full and next_indent <= indent and not title))
+        filled.append(soft and not is_url(line) and not is_url(after))
+        evidence += filled[-1] and full and runs_on
+    if width not in _WRAP_WIDTHS or not evidence:
+        return spans
+    blocks = spans[:1]
+    for soft, (start, end) in zip(filled, spans[1:], strict=True):
+        blocks.append((blocks.pop()[0] if soft else start, end))
+    return blocks
+
+
+def _is_title(line: str) -> bool:
+    words = [word for word in line.split() if word[0].isalpha() and len(word) > 3]
+    return all(word[0].isupper() for word in words)
+
+
+def _sentence_spans(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    block = text[start:end]
+    # Tokenised text has a sentence on each line, and a splitter would cut at "U . S .".
+    if _TOKENISED.search(block[-20:]) and block.count(" ") < MAX_WORDS and "\n" not in block:
+        yield start, end
+        return
+    # A wrapped line's break counts as one space, however it is spelled.
+    gaps = list(re.finditer(r"\S+", block))
+    flat = " ".join(gap[0] for gap in gaps).translate(_SURROGATES)
+    places = list(accumulate((len(gap[0]) + 1 for gap in gaps), initial=0))
+    cuts, done = [0], 0
+    while done < len(flat):
+        found = sentencex.get_sentence_boundaries("en", flat[done : done + _CHUNK])
+        inner = [done + sentence["start_index"] for sentence in found[1:]]
+        cuts += inner
+        done = inner[-1] if inner and done + _CHUNK < len(flat) else done + _CHUNK
+    offsets = []
+    for cut in cuts:
+        word = min(bisect_right(places, cut), len(gaps)) - 1
+        offsets.append(start + gaps[word].start() + min(cut - places[word], len(gaps[word][0])))
+    yield from pairwise([*offsets, end])

@@ -1,0 +1,34 @@
+"""What a word's spelling and the dictionary say about it, which a lower-cased encoder misses."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from escr_jax.corpus import Floats
+from escr_jax.text.keywords import FUNCTION_WORDS
+from escr_jax.text.lemmas import lemma, word_classes
+
+SHAPES = 12
+
+
+@lru_cache(maxsize=2**17)
+def _shape(word: str) -> tuple[bool, ...]:
+    lower, classes = word.lower(), word_classes(word)
+    return (
+        word.istitle(),
+        word.isalpha(),
+        lower in FUNCTION_WORDS,
+        *(name in classes for name in ("NOUN", "VERB", "ADJ")),
+        not classes,
+        lemma(word) != lower,
+        lower.endswith("ing"),
+        lower.endswith("ed"),
+        lower.endswith(("ion", "ions", "ment", "ments", "al", "ance", "ure")),
+        lower.endswith(("er", "ers", "or", "ors", "ist", "ists")),
+    )
+
+
+def word_shapes(forms: Sequence[str]) -> Floats:
+    """[words, SHAPES] of 0 and 1."""
+    return np.array(list(map(_shape, forms)), np.float32).reshape(-1, SHAPES)

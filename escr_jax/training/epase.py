@@ -1,0 +1,98 @@
+"""Training EPASE, and choosing its threshold."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from escr_jax.config import EpaseConfig, LemmaConfig
+from escr_jax.corpus import Batch, Document, Ints, numbered
+from escr_jax.errors import InputError
+from escr_jax.formats.hub import find_encoder
+from escr_jax.formats.model_folder import MANIFEST
+from escr_jax.linking.groups import all_pairs
+from escr_jax.linking.mutual import components
+from escr_jax.pipeline.documents import given_mentions
+from escr_jax.pipeline.epase import EpaseModel, check_types
+from escr_jax.pipeline.lemma import LemmaModel, split_groups
+from escr_jax.pipeline.mention_pairs import MentionPairs
+from escr_jax.progress import log
+from escr_jax.training.labelled import as_json, conll, read_labelled
+from escr_jax.training.loop import Task, fit
+from escr_jax.training.samplers import Sampler
+from escr_jax.training.workdir import claim_workdir
+
+DELTAS = (0.5, 0.6, 0.7, 0.75, 0.8, 0.85, 0.9, 0.925, 0.95, 0.965, 0.98, 0.99, 0.995)
+
+
+class _Split:
+    """§3.1.2: the ordered pairs of mentions inside each document group."""
+
+    def __init__(self, model: EpaseModel, documents: Sequence[Document], split: str) -> None:
+        self.model, self.given = model, given_mentions(documents)
+        self.groups = split_groups(documents, model.config, split)[self.given.document]
+        self.gold = numbered(mention.cluster for mention in self.given.mentions)
+        first, second = all_pairs(self.groups)
+        self.first, self.second = np.concatenate([first, second]), np.concatenate([second, first])
+        self.labels = (self.gold[self.first] == self.gold[self.second]).astype(np.int32)
+
+    @cached_property
+    def pairs(self) -> MentionPairs:
+        return self.model.pairs(self.given)
+
+    def collate(self, rows: Ints) -> Batch:
+        batch = self.pairs.collate(self.first[rows], self.second[rows])
+        return batch | {"label": self.labels[rows]}
+
+    def pair_f1(self) -> dict[str, float]:
+        """Of the coreferent class, on a fixed sample."""
+        rows = np.random.default_rng(0).permutation(len(self.labels))[: self.model.config.dev_pairs]
+        said = self.pairs.probabilities(self.first[rows], self.second[rows], "Scoring") > 0.5
+        gold = self.labels[rows]
+        return {"pair_f1": float(2 * gold[said].sum() / max(gold.sum() + said.sum(), 1))}
+
+
+def pair_sampling(labels: Ints, config: EpaseConfig) -> Callable[[np.random.Generator], Ints]:
+    """§3.1.2: an epoch has each positive pair λo times, and a new share λd of the negatives."""
+    positive, negative = np.flatnonzero(labels), np.flatnonzero(labels == 0)
+    kept = round(config.downsample * len(negative))
+    return lambda generator: np.concatenate(
+        [np.tile(positive, config.oversample), generator.permutation(negative)[:kept]]
+    )
+
+
+def train_epase(config: EpaseConfig, workdir: Path) -> None:
+    documents, dev_documents = read_labelled(config)
+    check_types([*documents, *dev_documents], config)
+    model = EpaseModel(config, find_encoder(config.encoder))
+    train = _Split(model, documents, "train")
+    if not train.labels.any():
+        raise InputError(
+            f"{config.data}: no two training mentions in a group share a cluster, so there is "
+            "nothing to learn from. Add documents, or lower --config.train_groups."
+        )
+    lengths = train.pairs.lengths(train.first, train.second)
+    claim_workdir(workdir, model, as_json([*documents, *dev_documents]))
+    if (workdir / MANIFEST).exists():  # choosing δ again would take minutes
+        return
+    dev = _Split(model, dev_documents, "dev") if dev_documents else None
+    sampler = Sampler(lengths, config.batch_size, config.seed, pair_sampling(train.labels, config))
+    log.info(
+        "There are %d ordered pairs to train on, %d of them coreferent. An epoch has %d steps.",
+        *(len(train.labels), train.labels.sum(), sampler.steps_per_epoch),
+    )
+    fit(Task(model.network, sampler, train.collate, dev.pair_f1 if dev else None), config, workdir)
+    if dev and config.tune:
+        links = model.links(dev.pairs, dev.groups, (min(DELTAS), max(DELTAS)))
+        scores = {delta: conll(dev.gold, components(links, delta)) for delta in DELTAS}
+        log.info("CoNLL F1 on dev by δ: %s", ", ".join(f"{d}: {x:.1f}" for d, x in scores.items()))
+        model.config = config.replace({"threshold": max(scores, key=scores.__getitem__)})
+    model.save(workdir)
+
+
+def train_lemma(config: LemmaConfig, workdir: Path) -> None:
+    """The baseline learns nothing. Its folder holds its config, so that it runs as any model."""
+    model = LemmaModel(config)
+    claim_workdir(workdir, model, as_json([d for part in read_labelled(config) for d in part]))
+    model.save(workdir)

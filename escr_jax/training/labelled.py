@@ -1,0 +1,36 @@
+"""Labelled documents, for the models that train on them."""
+
+import dataclasses
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from escr_jax.config import Config
+from escr_jax.corpus import Document, Ints, group
+from escr_jax.formats.documents import Reading
+from escr_jax.formats.inputs import read_documents
+from escr_jax.metrics import coreference_scores
+from escr_jax.progress import log
+
+
+def read_labelled(config: Config) -> tuple[Sequence[Document], Sequence[Document]]:
+    """Train and dev: ECB+'s own, or 80/20 by story."""
+    path = Path(config.data).expanduser()
+    train, dev = (read_documents(path, Reading(s, mentions="gold")) for s in ("train", "dev"))
+    if not any(document.mentions for document in dev.documents):
+        log.warning("There are no dev documents: the last step's model is kept, and is not tuned.")
+        return train.documents, ()
+    return train.documents, dev.documents
+
+
+def as_json(documents: Sequence[Document]) -> Any:
+    """What a workdir notices a change in."""
+    return [
+        (d.text, d.date, [dataclasses.astuple(m)[:6] for m in d.mentions or ()]) for d in documents
+    ]
+
+
+def conll(gold: Ints, predicted: Ints) -> float:
+    """CoNLL F1 of two labellings of the same mentions."""
+    clusters = (group(range(len(labels)), labels.tolist()) for labels in (gold, predicted))
+    return float(coreference_scores(*clusters)["conll"])

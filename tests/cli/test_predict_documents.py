@@ -1,0 +1,156 @@
+import csv
+import json
+import random
+
+import pandas as pd
+import pytest
+
+from escr_jax.cli import eval as eval_command
+from escr_jax.cli import experiments, predict
+from escr_jax.formats.ecbplus import read_ecbplus
+
+
+def spans(result):
+    return [(m.text, m.start, m.end) for cluster in result.clusters for m in cluster.mentions]
+
+
+def test_the_examples(root, capsys):
+    assert predict.main([f"--input={root / 'examples' / 'articles.csv'}"]) == 0
+    result = json.loads(capsys.readouterr().out)
+    assert result["skipped"] == [{"doc": "fr-1", "reason": "not English (it looks like 'fr')"}]
+    quake = next(c for c in result["clusters"] if c["label"] in ("earthquake", "quake"))
+    assert {m["doc"] for m in quake["mentions"]} == {f"quake-{n}" for n in range(1, 6)}
+    counts = [quake[key] for key in ("documents", "distinct_documents", "sources", "story")]
+    assert counts == [5, 4, 4, 0]
+    assert (quake["first_date"], quake["last_date"]) == ("2024-03-08", "2024-03-14")
+    assert all(
+        len({m["doc"].split("-")[0] for m in c["mentions"]}) == 1 for c in result["clusters"]
+    )
+    sizes = [cluster["distinct_documents"] for cluster in result["clusters"]]
+    assert sizes == sorted(sizes, reverse=True)
+
+
+def test_python_strings_and_records(fast):
+    texts = ["A quake hit Aceh.", "Dozens were hurt as the earthquake struck Aceh."]
+    frame = pd.DataFrame(fast.predict(texts).records())
+    assert {"quake", "hurt", "earthquake"} <= set(frame.text)
+    assert all(texts[row.doc][row.start : row.end] == row.text for row in frame.itertuples())
+    assert list(frame.sentence) == [texts[doc] for doc in frame.doc]
+    assert (
+        frame.cluster[frame.text == "quake"].item()
+        == frame.cluster[frame.text == "earthquake"].item()
+    )
+    assert len(fast.predict(texts, threshold=1).clusters) == len(frame)
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("Storm nears.\r\nA pier collapsed.", ("collapsed", 21, 30)),
+        ("Wow \ud83d a ferry sank.", ("sank", 14, 18)),
+        (
+            "the old grey harbour wall and " * 1000 + "the tanker exploded.",
+            ("exploded", 30011, 30019),
+        ),
+        ("x" * 5000 + " \u200b The tanker exploded.", ("exploded", 5014, 5022)),
+    ],
+    ids=["crlf", "surrogate", "endless", "long word"],
+)
+def test_offsets_index_the_text_as_given(fast, text, found):
+    assert found in spans(fast.predict([text]))
+
+
+def test_inputs_with_little_in_them(fast):
+    assert fast.predict([]).clusters == fast.predict(["The cat."]).clusters == ()
+    assert [s.doc for s in fast.predict(["", "Flood", "?!", "https://a.example/b"]).skipped] == [
+        0,
+        2,
+        3,
+    ]
+    given = {"text": "A quake hit.", "mentions": [{"start": 0, "end": 1}, {"start": 3, "end": 5}]}
+    assert sorted(spans(fast.predict(given))) == [("A", 0, 1), ("ua", 3, 5)]
+    assert ("quake", 2, 7) in spans(fast.predict(given, detect=True))
+
+
+def test_copies_all_appear_and_count_once(fast):
+    fire = [
+        "A fire destroyed a grain warehouse in Tessick.",
+        "Tessick grain warehouse destroyed by fire",
+    ]
+    result = fast.predict(["A bus crashed."] * 2000 + fire)
+    crash = next(cluster for cluster in result.clusters if cluster.label == "crashed")
+    assert (len(crash.mentions), crash.documents, crash.distinct_documents) == (2000, 2000, 1)
+    assert result.clusters[0].distinct_documents == 2
+
+
+def test_like_events_months_apart_stay_apart(fast):
+    texts = [
+        "A bus crashed near Kelm, killing four people.",
+        "Four people died as a bus crashed near Kelm.",
+    ]
+    dates = ["2024-01-05", "2024-01-06", "2024-07-01", "2024-07-02"]
+    result = fast.predict([{"text": t, "date": d} for t, d in zip(texts * 2, dates, strict=True)])
+    crashes = [[m.doc for m in c.mentions] for c in result.clusters if c.label == "crashed"]
+    assert crashes == [[0, 1], [2, 3]]
+
+
+def test_order_names_types_and_url_lines_change_nothing(fast, data):
+    documents = [d for d in read_ecbplus(data("ecbplus"), "dev") if d.topic == "34"]
+
+    def events(records):
+        result = fast.predict(records)
+        size = {d.id: len(d.text) for d in result.documents}
+        return [
+            (c.label, sorted((size[m.doc] - m.start, m.text) for m in c.mentions))
+            for c in result.clusters
+        ]
+
+    def record(d, bare):
+        cut = d.text.index("\n") + 1 if bare and d.text.startswith("http") else 0
+        more = [{} if bare else {"type": m.type, "cluster": m.cluster} for m in d.mentions]
+        own = [
+            {"start": m.start - cut, "end": m.end - cut} | x
+            for m, x in zip(d.mentions, more, strict=True)
+        ]
+        return {"text": d.text[cut:], "mentions": own} | ({} if bare else {"id": d.id})
+
+    shuffled = random.Random(0).sample(documents, len(documents))
+    assert events([record(d, False) for d in documents]) == events(
+        [record(d, True) for d in shuffled]
+    )
+
+
+def test_accuracy_away_from_the_training_corpus(data, tmp_path, capsys):
+    corpus, output = data("gvc/dev.jsonl"), tmp_path / "gvc.json"
+    assert predict.main([f"--input={corpus}", f"--output={output}"]) == 0
+    assert eval_command.main([f"--gold={corpus}", f"--pred={output}", "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["conll"] > 65
+
+
+def test_candidate_survival(documents_file, capsys):
+    assert experiments.main(["candidates", f"--data={documents_file}"]) == 0
+    mentions, _, links, share = capsys.readouterr().out.splitlines()[2].split("|")[1:-1]
+    assert (int(mentions), int(links), share.strip()) == (72, 72, "100.0%")
+
+
+def test_csv_has_the_documents_fields_and_no_formula(jsonl, tmp_path):
+    path = jsonl(
+        "in.json",
+        {"id": "@a", "text": "=A1 \ud83d ferry sank.", "title": "+1", "date": "4 May 2024"},
+    )
+    outputs = [f"--output={tmp_path / 'out.csv'}", f"--report={tmp_path / 'out.html'}"]
+    assert predict.main([f"--input={path}", *outputs]) == 0
+    with (tmp_path / "out.csv").open(encoding="utf-8-sig", newline="") as file:
+        row = next(row for row in csv.DictReader(file) if row["text"] == "sank")
+    cells = [row[key] for key in ("doc", "title", "date", "sentence")]
+    assert cells == ["'@a", "'+1", "2024-05-04", "'=A1 \\ud83d ferry sank."]
+
+
+def test_a_model_for_the_other_form_is_refused(articles_file, documents_file, refused, tmp_path):
+    assert "Articles form" in refused(predict, f"--input={articles_file}", "--model=fast")
+    assert "Documents form" in refused(predict, f"--input={documents_file}", "--model=sentences")
+    assert "for documents" in refused(
+        predict, f"--input={articles_file}", f"--report={tmp_path / 'a.html'}"
+    )
+    same = [f"--output={tmp_path / 'a'}", f"--report={tmp_path / 'a'}"]
+    assert "this is the output" in refused(predict, f"--input={documents_file}", *same)

@@ -1,0 +1,80 @@
+import itertools
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.cluster.hierarchy import fcluster, linkage
+
+from escr_jax.corpus import Pairs, group
+from escr_jax.linking.average import average_linkage
+from escr_jax.linking.groups import all_pairs
+from escr_jax.linking.mutual import components, mutual_links
+from escr_jax.linking.related import related_documents
+from escr_jax.linking.vectors import Directions, cosines, quantise, sparse, unit
+
+SEEDS = st.integers(0, 10**6)
+
+
+def partition(labels):
+    return group(range(len(labels)), labels.tolist())
+
+
+@given(SEEDS, st.integers(1, 7))
+def test_the_savings_change_no_cluster(seed, round_size):
+    generator = np.random.default_rng(seed)
+    groups, y = generator.integers(2, size=12), generator.random((12, 12))
+    links = mutual_links(12, *all_pairs(groups), lambda i, j: y[i, j], (0.5, 0.7), round_size)
+    for delta in (0.5, 0.6, 0.7):
+        labels = np.arange(12)
+        for i, j in itertools.combinations(range(12), 2):
+            if groups[i] == groups[j] and min(y[i, j], y[j, i]) > delta:
+                labels[labels == labels[j]] = labels[i]
+        assert partition(components(links, delta)) == partition(labels)
+
+
+@pytest.mark.parametrize(("y", "scores"), [(0.0, 45), (1.0, 18)])
+def test_the_savings_save(y, scores):
+    asked = []
+
+    def score(i, j):
+        asked.extend(i)
+        return np.full(len(i), y)
+
+    mutual_links(10, *all_pairs(np.zeros(10, int)), score, (0.5, 0.5), round_size=1)
+    assert len(asked) == scores
+
+
+@given(SEEDS, st.floats(0.2, 0.8))
+def test_average_linkage_is_scipys_with_absent_pairs_at_zero(seed, threshold):
+    generator, (first, second) = np.random.default_rng(seed), np.triu_indices(14, 1)
+    p = generator.random(len(first)) * (generator.random(len(first)) < 0.7)
+    pairs = Pairs(14, first[p > 0], second[p > 0], p[p > 0])
+    labels = average_linkage(pairs, threshold, np.inf, np.full(14, np.nan), 0)
+    assert partition(labels) == partition(
+        fcluster(linkage(1 - p, "average"), 1 - threshold, "distance")
+    )
+
+
+def test_a_large_event_joins_through_few_pairs_but_not_across_months():
+    first, second = np.triu_indices(200, 1)
+    near = (second - first <= 10) | ((first * 7 + second) % 9 == 0)
+    pairs = Pairs(200, first[near], second[near], np.full(near.sum(), 0.9))
+    assert len(set(average_linkage(pairs, 0.5, 8, np.zeros(200), 45))) == 1
+    labels = average_linkage(pairs, 0.5, 8, np.arange(200.0), 45)
+    assert 30 < max(np.ptp(days) for days in partition(labels)) <= 45
+
+
+def test_related_documents_are_the_nearest_within_the_window():
+    dense = np.array([[1, 1, 0, 0], [1, 2, 0, 0], [0, 0, 1, 1], [0, 0, 1, 2], [0, 0, 1, 1]])
+    vectors = unit(sparse(*dense.nonzero(), dense.shape, dense[dense > 0]))
+    found = related_documents(vectors, np.array([0, np.nan, 0, 9, 99]), 1, 45)
+    assert list(zip(found.first, found.second, strict=True)) == [(0, 1), (2, 3)]
+    assert found.probability == pytest.approx([3 / 10**0.5] * 2)
+
+
+def test_quantised_cosines_are_close():
+    vectors, (first, second) = np.random.default_rng(0).normal(size=(40, 384)), np.triu_indices(40)
+    found = cosines(Directions.of(quantise(vectors)), first, second)
+    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+    assert found == pytest.approx((vectors @ vectors.T)[first, second], abs=0.003)
