@@ -5,9 +5,9 @@ BIN := $(VENV)/bin
 .PHONY: demo test
 
 demo: $(VENV)/.run
-	$(BIN)/python predict.py --input=examples/articles.jsonl --output=runs/demo/prediction.jsonl
-	$(BIN)/python eval.py --gold=examples/articles.jsonl --pred=runs/demo/prediction.jsonl
-	@echo "The clusters are in runs/demo/prediction.jsonl"
+	$(BIN)/python predict.py --input=examples/articles.csv \
+		--output=runs/demo/events.json --report=runs/demo/events.html
+	@echo "Open runs/demo/events.html in a browser."
 
 test: $(VENV)/.dev
 	$(BIN)/ruff check .

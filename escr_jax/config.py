@@ -158,8 +158,9 @@ class FastConfig(Config):
     tuning: Literal["frozen"] = "frozen"
     max_length: int = _number(256, least=16)
 
-    detector_width: int = _number(192, least=1)
-    detector_epochs: int = _number(28, least=1)
+    detectors: int = _number(3, least=1)
+    detector_width: int = _number(160, least=1)
+    detector_epochs: int = _number(18, least=1)
     detector_dropout: float = _number(0.5, most=0.9)
     detector_batch_size: int = _number(16, least=1)
     detector_learning_rate: float = _number(1e-3)

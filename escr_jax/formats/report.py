@@ -17,7 +17,7 @@ from typing import Any
 
 from escr_jax.corpus import Clustering, Document, Name
 
-# What a browser opens in about a second.
+# What a browser opens in about two seconds.
 MOST_CHARACTERS, MOST_MENTIONS = 16_000_000, 250_000
 _FIRST_DOCUMENTS = 10  # of each event, before any event gets more
 _SKIPPED_SHOWN = 200

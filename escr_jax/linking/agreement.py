@@ -24,7 +24,7 @@ from escr_jax.linking.vectors import (
     unit,
 )
 
-FEATURES = 27
+FEATURES = 29
 _FAINT = 0.03  # links below this are left out of neighbourhoods
 _NEIGHBOURS = 40
 _ROWS_AT_ONCE = 10_000
@@ -59,6 +59,7 @@ def _columns(features: PairFeatures, pairs: Pairs) -> Iterator[Floats]:
     e, i, j, p = features.evidence, pairs.first, pairs.second, pairs.probability
     yield logit(np.clip(p, 1e-4, 1 - 1e-4))
     yield p
+    yield from (own[i] == own[j] for own in (e.sentence, e.document))
 
     strong = p > _FAINT
     links = largest(mirrored(Pairs(pairs.size, i[strong], j[strong], p[strong])), _NEIGHBOURS)

@@ -5,12 +5,12 @@ Here a document is an article with all its copies, and a mention stands for its 
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from escr_jax.corpus import Floats, Ints, Pairs
-from escr_jax.linking.related import mirrored, related_documents
+from escr_jax.linking.related import mirrored, related_documents, same_subject
 from escr_jax.linking.terms import Terms
 from escr_jax.linking.vectors import Directions, Sparse, quantise, sparse, unit, weighted
 
@@ -77,7 +77,10 @@ class Evidence:
     @cached_property
     def related(self) -> Pairs:
         both = unit(self.document_terms + self.lead_terms)
-        return related_documents(both, self.days, self.related_count, self.window)
+        lead = self.terms.summed(self.sentence_document, self.lead_weights)
+        names = unit(weighted(lead, self.terms.idf * self.terms.names))
+        allowed = partial(same_subject, names, self.terms.has)
+        return related_documents(both, allowed, self.days, self.related_count, self.window)
 
     @cached_property
     def neighbours(self) -> Sparse:

@@ -58,7 +58,6 @@ class PairFeatures:
         lead = terms.summed(evidence.sentence_document, evidence.lead_weights)
         self.in_lead = [_Overlap(weighted(lead, kind)) for kind in kinds[1:]]
         self.names = unit(weighted(terms.in_document, kinds[1]))
-        self.has = mapped(terms.in_document, np.ones_like)
         self.shares = [mapped(self.near[k].rows, np.square) for k in (0, 1)]
         self.lemma = terms.term[evidence.head]
         graph = evidence.neighbours
@@ -129,10 +128,10 @@ class PairFeatures:
             yield from overlap(i, j)
         for shares in self.shares:  # of one's context, what the other's document has anywhere
             yield from both_ends(
-                *(cosines(shares, a, e.document[b], self.has) for a, b in ((i, j), (j, i)))
+                *(cosines(shares, a, e.document[b], terms.has) for a, b in ((i, j), (j, i)))
             )
         # Where one's word stands elsewhere in the other's sentence, that is the better partner.
-        for counts, owner in ((terms.in_sentence, e.sentence), (self.has, e.document)):
+        for counts, owner in ((terms.in_sentence, e.sentence), (terms.has, e.document)):
             found = (counts[owner[a], self.lemma[b]] > same for a, b in ((i, j), (j, i)))
             yield from both_ends(*found)
         for trait in self._own:

@@ -45,12 +45,17 @@ class Terms:
         self.headline = counts[0] > 0.7 * counts[1]  # [S]
         telling = ~self.headline[self.sentence] & content
         telling[self.starts[:-1]] = False
+        # A capital in a table's row says nothing either.
+        prose = np.array([forms[-1] in ".!?\"'" for forms in sentences])[self.sentence]
         upper, lower = (
-            np.bincount(self.term[telling & x], minlength=self.size) for x in (capital, ~capital)
+            np.bincount(self.term[telling & x], minlength=self.size)
+            for x in (capital & prose, ~capital)
         )
+        # A rare word that the dictionary lacks is a name. A common name would show its capital.
         unknown = np.array([t.isalpha() and not word_classes(t) for t in terms])
+        counted = np.bincount(self.term, minlength=self.size)
         self.times = np.array([bool(DAY.fullmatch(t) or _MONTH.fullmatch(t)) for t in terms])
-        self.names = (upper + 0.5 * unknown > lower) & ~self.times  # [V]
+        self.names = (upper + 0.5 * unknown > np.maximum(lower, counted / 20)) & ~self.times  # [V]
         self.numbers = np.array([t[:1].isdigit() for t in terms])
 
         self.in_sentence = sparse(
@@ -58,8 +63,9 @@ class Terms:
         )
         self.documents = int(document.max()) + 1
         self.in_document = self.summed(document, np.ones(len(document)))
-        self.frequency = np.bincount(self.in_document.indices, minlength=self.size)
-        self.idf = np.log((self.documents + _UNSEEN_DOCUMENTS) / (self.frequency + 1))
+        self.has = mapped(self.in_document, np.ones_like)
+        frequency = self.has.sum(0)
+        self.idf = np.log((self.documents + _UNSEEN_DOCUMENTS) / (frequency + 1))
 
     def summed(self, document: Ints, weights: np.ndarray) -> Sparse:
         """[documents, V]: log counts, with these weights for the sentences."""

@@ -1,10 +1,13 @@
 """Event mentions from a frozen encoder. Axes: B sentences, W words, L depths, D width."""
 
+from collections.abc import Sequence
+
 import jax
 import jax.numpy as jnp
 from flax import nnx
 from jax import Array
 
+from escr_jax.config import FastConfig
 from escr_jax.corpus import Batch, Floats
 from escr_jax.models.encoder import Encoder
 from escr_jax.models.layers import Dense, Mode, Standardise, dropout, gelu, masked_mean, split_key
@@ -12,6 +15,8 @@ from escr_jax.models.layers import Dense, Mode, Standardise, dropout, gelu, mask
 DEPTHS = 3
 OUTSIDE, BEGIN, INSIDE = range(3)
 _CONVOLUTIONS = 2
+_LEAST_PROBABILITY = 0.5  # of a mention with exactly its span; chosen on dev
+_LONGEST = 6  # words
 
 
 def word_states(encoder: Encoder, batch: Batch) -> tuple[Array, Array]:
@@ -26,12 +31,9 @@ def word_states(encoder: Encoder, batch: Batch) -> tuple[Array, Array]:
     return words, masked_mean(states[-1], batch["mask"])
 
 
-class Detector(nnx.Module):
-    """Convolutions over `states` [B, W, L × D] and `shapes` [B, W, S], masked by `words` [B, W]."""
-
+class _Tagger(nnx.Module):
     def __init__(self, inputs: int, shapes: int, width: int, rate: float, rngs: nnx.Rngs) -> None:
         self.rate = rate
-        self.standardise = Standardise(inputs)
         self.states = Dense(inputs, width, Mode(), rngs)
         self.shapes = Dense(shapes, width, Mode(), rngs)
         self.convolutions = nnx.List(
@@ -39,10 +41,9 @@ class Detector(nnx.Module):
         )
         self.output = Dense(width, 3, Mode(), rngs)
 
-    def __call__(self, batch: Batch, key: Array | None = None) -> Array:
-        """[B, W, 3] logits: OUTSIDE, BEGIN, INSIDE."""
+    def __call__(self, states: Array, batch: Batch, key: Array | None) -> Array:
         keys = split_key(key, _CONVOLUTIONS + 1)
-        states = dropout(self.standardise(batch["states"]), self.rate, keys[-1])
+        states = dropout(states, self.rate, keys[-1])
         # Scaled up, or the thousand other inputs would drown these few.
         x = gelu(self.states(states) + self.shapes(8 * batch["shapes"]))
         for convolution, own in zip(self.convolutions, keys, strict=False):
@@ -55,6 +56,28 @@ class Detector(nnx.Module):
         return self.output(x)
 
 
+class Detector(nnx.Module):
+    """Convolutions over `states` [B, W, L × D] and `shapes` [B, W, S], masked by `words` [B, W].
+
+    It is an ensemble, since one tagger on a thousand sentences depends much on its seed.
+    """
+
+    def __init__(self, inputs: int, shapes: int, config: FastConfig, rngs: nnx.Rngs) -> None:
+        size = (inputs, shapes, config.detector_width, config.detector_dropout)
+        self.standardise = Standardise(inputs)
+        self.members = nnx.List([_Tagger(*size, rngs) for _ in range(config.detectors)])
+
+    def __call__(self, batch: Batch, key: Array | None = None) -> Array:
+        """[members, B, W, 3] logits: OUTSIDE, BEGIN, INSIDE."""
+        states, keys = self.standardise(batch["states"]), split_key(key, len(self.members))
+        return jnp.stack([m(states, batch, k) for m, k in zip(self.members, keys, strict=True)])
+
+
+def tag_probabilities(detector: Detector, batch: Batch) -> Array:
+    """[B, W, 3]."""
+    return jax.nn.softmax(detector(batch)).mean(0)
+
+
 class Reader(nnx.Module):
     """The one pass over a sentence, which detection and linking share."""
 
@@ -65,14 +88,26 @@ class Reader(nnx.Module):
 def read(reader: Reader, batch: Batch) -> tuple[Array, Array, Array]:
     """Standardised words [B, W, L × D], sentences [B, D], and tag probabilities [B, W, 3]."""
     words, sentences = word_states(reader.encoder, batch)
-    tags = jax.nn.softmax(reader.detector(batch | {"states": words}))
+    tags = tag_probabilities(reader.detector, batch | {"states": words})
     return reader.detector.standardise(words), sentences, tags
 
 
-def tagged_spans(tags: Floats) -> list[tuple[int, int]]:
-    """[W, 3] probabilities -> (first word, word after the last) of each mention."""
+def tagged_spans(forms: Sequence[str], tags: Floats) -> list[tuple[int, int]]:
+    """[W, 3] probabilities -> (first word, word after the last) of each mention.
+
+    The likeliest spans that do not overlap. Each begins and ends with a word, and has a letter.
+    """
+    rows = [[1.0, 0.0, 0.0], *tags[: len(forms)].tolist(), [1.0, 0.0, 0.0]]  # word n is row n + 1
+    found = []
+    for first in (tags[: len(forms), OUTSIDE] < 1 - _LEAST_PROBABILITY).nonzero()[0].tolist():
+        p = rows[first + 1][BEGIN] + rows[first + 1][INSIDE] * rows[first][OUTSIDE]
+        for last in range(first + 1, min(first + _LONGEST, len(forms)) + 1):
+            whole = forms[first].isalnum() and forms[last - 1].isalnum()
+            if whole and any(map(str.isalpha, "".join(forms[first:last]))):
+                found.append((p * (1 - rows[last + 1][INSIDE]), first, last))
+            p *= rows[last + 1][INSIDE]
     spans: list[tuple[int, int]] = []
-    for word in (tags[:, OUTSIDE] < 0.5).nonzero()[0].tolist():
-        goes_on = spans and spans[-1][1] == word and tags[word, INSIDE] > tags[word, BEGIN]
-        spans.append((spans.pop()[0] if goes_on else word, word + 1))
-    return spans
+    for p, first, last in sorted(found, reverse=True):
+        if p > _LEAST_PROBABILITY and all(last <= a or b <= first for a, b in spans):
+            spans.append((first, last))
+    return sorted(spans)

@@ -77,13 +77,9 @@ def encode(
     for i, (words, vector, tags) in run_sentences(model, read, reader, sentences, "Encoding"):
         size = len(sentences[i])
         for forms, given in wanted[sentences[i]]:
-            spans = given if given is not None else _detected(forms, tags[:size])
+            spans = given if given is not None else tagged_spans(forms, tags)
             encoded[forms, given] = _mentions(forms, spans, words[:size], vector)
     return encoded
-
-
-def _detected(forms: Forms, tags: Floats) -> list[tuple[int, int]]:
-    return [(a, b) for a, b in tagged_spans(tags) if any(map(str.isalpha, "".join(forms[a:b])))]
 
 
 def _mentions(

@@ -35,9 +35,7 @@ _STORY_SIMILARITY = 0.2
 
 class FastNetwork(nnx.Module):
     def __init__(self, width: int, config: FastConfig, rngs: nnx.Rngs) -> None:
-        self.detector = Detector(
-            DEPTHS * width, SHAPES, config.detector_width, config.detector_dropout, rngs
-        )
+        self.detector = Detector(DEPTHS * width, SHAPES, config, rngs)
         heads = (config.head_width, config.folds, config.dropout, rngs)
         self.scorer = FoldHeads(pair_features.FEATURES, *heads)
         self.rescorer = FoldHeads(agreement.FEATURES, *heads)

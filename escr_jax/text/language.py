@@ -9,6 +9,7 @@ _SAMPLE = 3000  # characters
 # Function words that are common in other languages too.
 _ELSEWHERE = "a i in an am as at do her me no on so was will also per via"
 _ENGLISH = FUNCTION_WORDS.difference(_ELSEWHERE.split())
+_TERSE_ENGLISH = ("pcm", "zxx")  # what the identifier takes tables and telegrams for
 _SURE_SHARE, _FEWEST_WORDS, _MARGIN = 0.15, 4, 12
 
 
@@ -25,7 +26,8 @@ def foreign_language(text: str) -> str | None:
 
     ranking = py3langid.rank(" ".join(words))
     language, score = ranking[0]
-    return str(language) if not latin or score - dict(ranking)["en"] > _MARGIN else None
+    clear = not latin or score - dict(ranking)["en"] > _MARGIN
+    return str(language) if clear and language not in _TERSE_ENGLISH else None
 
 
 def _mostly_in_dictionary(words: list[str]) -> bool:

@@ -15,14 +15,15 @@ _WRAP_WIDTHS = range(30, 133)
 _LINE = re.compile(r"[^\n\r\v\f\x85\u2028\u2029]+")
 _ENDED = re.compile(r"""[.!?:]["'’”)\s]*$""")
 _TOKENISED = re.compile(r""" [.!?]["'’” ]*$""")
-_URL = re.compile(r"\s*(?:https? ?: ?/ ?/|www ?\.)\S*(?: ?[^\w\s]+ ?[\w%]*)*+\s*", re.IGNORECASE)
+_URL = re.compile(r"\s*(?:https? ?: ?/ ?/|www ?\.)", re.IGNORECASE)
+_TWO_WORDS = re.compile(r"[^\W_]\s+[^\W_]")
 _SURROGATES = dict.fromkeys(range(0xD800, 0xE000), "\ufffd")
 _CHUNK = 5000  # characters: an unclosed quote makes the splitter merge what follows, up to here
 
 
 def is_url(line: str) -> bool:
     """Whether a line is nothing but a web address, as typed or cut into tokens."""
-    return bool(_URL.fullmatch(line))
+    return bool(_URL.match(line)) and not _TWO_WORDS.search(line)
 
 
 def has_words(text: str) -> bool:

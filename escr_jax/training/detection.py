@@ -9,9 +9,16 @@ import numpy as np
 import optax
 from jax import Array
 
-from escr_jax.corpus import Batch, Document, Floats, Ints
+from escr_jax.corpus import Batch, Document, Ints
 from escr_jax.errors import InputError
-from escr_jax.models.detector import BEGIN, INSIDE, Detector, tagged_spans, word_states
+from escr_jax.models.detector import (
+    BEGIN,
+    INSIDE,
+    Detector,
+    tag_probabilities,
+    tagged_spans,
+    word_states,
+)
 from escr_jax.models.devices import run_batches
 from escr_jax.pipeline.encoding import run_sentences, shape_batch
 from escr_jax.pipeline.fast import FastModel
@@ -55,20 +62,19 @@ class _Sentences:
 
     def f1(self, detector: Detector) -> dict[str, float]:
         right = total = 0
-        for rows, tags in run_batches(_tags, detector, self.lengths, self.collate, None):
+        for rows, tags in run_batches(
+            tag_probabilities, detector, self.lengths, self.collate, None
+        ):
             for i, own in zip(rows, tags, strict=True):
-                said = tagged_spans(own[: len(self.forms[i])])
+                said = tagged_spans(self.forms[i], own)
                 right += 2 * len(set(said) & set(self.spans[i]))
                 total += len(said) + len(self.spans[i])
         return {"detection_f1": 100 * right / max(total, 1)}
 
 
-def _tags(detector: Detector, batch: Batch) -> Floats | Array:
-    return jax.nn.softmax(detector(batch))
-
-
 def _loss(detector: Any, batch: Batch, key: Array) -> Array:
-    losses = optax.softmax_cross_entropy_with_integer_labels(detector(batch, key), batch["label"])
+    labels = jax.nn.one_hot(batch["label"], 3)
+    losses = optax.softmax_cross_entropy(detector(batch, key), labels).mean(0)
     return (losses * batch["words"]).sum(1) / _TYPICAL_WORDS
 
 

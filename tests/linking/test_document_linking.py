@@ -68,7 +68,7 @@ def test_a_large_event_joins_through_few_pairs_but_not_across_months():
 def test_related_documents_are_the_nearest_within_the_window():
     dense = np.array([[1, 1, 0, 0], [1, 2, 0, 0], [0, 0, 1, 1], [0, 0, 1, 2], [0, 0, 1, 1]])
     vectors = unit(sparse(*dense.nonzero(), dense.shape, dense[dense > 0]))
-    found = related_documents(vectors, np.array([0, np.nan, 0, 9, 99]), 1, 45)
+    found = related_documents(vectors, lambda i, j: True, np.array([0, np.nan, 0, 9, 99]), 1, 45)
     assert list(zip(found.first, found.second, strict=True)) == [(0, 1), (2, 3)]
     assert found.probability == pytest.approx([3 / 10**0.5] * 2)
 
