@@ -9,7 +9,8 @@ from sklearn import metrics as reference
 from escr_jax import metrics
 from escr_jax.corpus import group
 from escr_jax.errors import InputError
-from escr_jax.evaluation import evaluate
+from escr_jax.evaluation import compare
+from escr_jax.formats.documents import Reading
 
 labelled = st.lists(st.tuples(st.integers(0, 4), st.integers(0, 4)), min_size=1, max_size=14)
 
@@ -44,9 +45,9 @@ def test_the_reference_scorers_cases(data):
     for name, expected in cases.items():
         if name in ("TC-A-7.response", "TC-A-8.response", "TC-A-9.response"):
             with pytest.raises(InputError, match="line 8: the span of tokens 3 to 6 is repeated"):
-                evaluate(folder / expected["key"], folder / name)
+                compare(folder / expected["key"], folder / name, Reading())
             continue
-        scores = evaluate(folder / expected["key"], folder / name).scores
+        scores = compare(folder / expected["key"], folder / name, Reading()).scores()
         for metric in ("muc", "bcubed", "ceafe"):
             assert scores[metric] == pytest.approx(expected[metric], abs=1e-3), (name, metric)
 
