@@ -51,7 +51,8 @@ def describe_events(documents: Sequence[Document], linked: Linked) -> tuple[Clus
             -e.distinct_documents,
             e.label.lower() in REPORTING_WORDS,
             -len(e.mentions) / e.documents,
-            *(e.sentence, e.mentions[0].start, e.label, str(e.first_date)),
+            *(e.sentence, e.label, str(e.first_date)),
+            sorted(m.start - (m.sentence_span or (0,))[0] for m in e.mentions),
         )
     )
     by_size = sorted(dict.fromkeys(e.story for e in events), key=lambda story: -distinct[story])

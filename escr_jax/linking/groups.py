@@ -11,7 +11,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from escr_jax.corpus import Document, Ints, group
 from escr_jax.progress import log
 from escr_jax.text.copies import canonical_order
-from escr_jax.text.sentences import is_url
+from escr_jax.text.sentences import without_urls
 
 _DOCUMENTS_PER_GROUP = 10  # as in ECB+
 
@@ -25,10 +25,7 @@ def document_groups(documents: Sequence[Document], k: int) -> Ints:
     if min(k, most) == 1:
         return groups
     order = canonical_order(documents)
-    texts = [
-        "\n".join(line for line in documents[i].text.splitlines() if not is_url(line))
-        for i in order
-    ]
+    texts = [without_urls(documents[i].text) for i in order]
     vectorizer = TfidfVectorizer(ngram_range=(1, 3), stop_words="english", min_df=3, max_df=0.5)
     try:
         vectors = vectorizer.fit_transform(texts)

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from escr_jax.corpus import Document, Ints
+from escr_jax.text.sentences import without_urls
 
 _SHINGLE = 5  # words
 _INDEXED, _ASKED, _REMEMBERED, _CHECKED = 32, 8, 16, 4  # they bound the work for each document
@@ -19,16 +20,16 @@ def canonical_order(documents: Sequence[Document]) -> list[int]:
     """By date, then longest first. It depends on neither the input's order nor its names."""
 
     def key(i: int) -> tuple[object, ...]:
-        d = documents[i]
-        spans = [(m.start, m.end) for m in d.mentions or ()]
-        return d.date is None, d.date, -len(d.text.split()), d.text, d.mentions is None, spans
+        d, text = documents[i], without_urls(documents[i].text)
+        spans = [(len(d.text) - m.start, m.text) for m in d.mentions or ()]
+        return d.date is None, d.date, -len(text.split()), text, d.mentions is None, spans
 
     return sorted(range(len(documents)), key=key)
 
 
 def _shingles(text: str) -> Ints:
     """Sorted hashes, so that the first few are a sample that copies share."""
-    words = re.findall(r"\w+", text.lower()) or [""]
+    words = re.findall(r"\w+", without_urls(text).lower()) or [""]
     hashes = np.array([zlib.crc32(word.encode()) for word in words], np.uint64)
     size = min(_SHINGLE, len(words))
     mixed = np.zeros(len(words) - size + 1, np.uint64)

@@ -21,15 +21,18 @@ _SURROGATES = dict.fromkeys(range(0xD800, 0xE000), "\ufffd")
 _CHUNK = 5000  # characters: an unclosed quote makes the splitter merge what follows, up to here
 
 
-def is_url(line: str) -> bool:
+def _is_url(line: str) -> bool:
     """Whether a line is nothing but a web address, as typed or cut into tokens."""
     return bool(_URL.match(line)) and not _TWO_WORDS.search(line)
 
 
+def without_urls(text: str) -> str:
+    """The lines that are no web address."""
+    return "\n".join(line for line in _LINE.findall(text) if not _is_url(line))
+
+
 def has_words(text: str) -> bool:
-    return any(
-        re.search(r"[^\W_]", line[0]) and not is_url(line[0]) for line in _LINE.finditer(text)
-    )
+    return bool(re.search(r"[^\W_]", without_urls(text)))
 
 
 def split_sentences(
@@ -48,7 +51,7 @@ def split_sentences(
 
     merged: list[tuple[int, int]] = []
     for block in _blocks(text):
-        if is_url(text[slice(*block)]) and not touches(*block):
+        if _is_url(text[slice(*block)]) and not touches(*block):
             continue
         for start, end in _sentence_spans(text, *block):
             if merged and touches(start, start):
@@ -91,7 +94,7 @@ def _blocks(text: str) -> list[tuple[int, int]]:
         full = len(line) + 1 + len(after.split()[0]) > 0.8 * width
         title = i == 0 and _is_title(line)
         soft = adjacent and (runs_on or (full and next_indent <= indent and not title))
-        filled.append(soft and not is_url(line) and not is_url(after))
+        filled.append(soft and not _is_url(line) and not _is_url(after))
         evidence += filled[-1] and full and runs_on
     if width not in _WRAP_WIDTHS or not evidence:
         return spans

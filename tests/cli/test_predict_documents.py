@@ -154,3 +154,14 @@ def test_a_model_for_the_other_form_is_refused(articles_file, documents_file, re
     )
     same = [f"--output={tmp_path / 'a'}", f"--report={tmp_path / 'a'}"]
     assert "this is the output" in refused(predict, f"--input={documents_file}", *same)
+
+
+def test_look_alike_notes_on_different_firms_stay_apart(fast):
+    firms = ["Halden", "Brightwell", "Zorbex", "Tessick", "Orsano", "Kelmark"]
+    wordings = [
+        "The board of {} raised its quarterly dividend and declared a stock split on Monday.",
+        "A stock split was declared by {}, which also raised its quarterly dividend.",
+    ]
+    result = fast.predict([wording.format(firm) for firm in firms for wording in wordings])
+    raised = sorted([m.doc for m in c.mentions] for c in result.clusters if c.label == "raised")
+    assert raised == [[n, n + 1] for n in range(0, 12, 2)]
