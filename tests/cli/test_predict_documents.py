@@ -124,7 +124,7 @@ def test_accuracy_away_from_the_training_corpus(data, tmp_path, capsys):
     corpus, output = data("gvc/dev.jsonl"), tmp_path / "gvc.json"
     assert predict.main([f"--input={corpus}", f"--output={output}"]) == 0
     assert eval_command.main([f"--gold={corpus}", f"--pred={output}", "--json"]) == 0
-    assert json.loads(capsys.readouterr().out)["conll"] > 64  # 65.1, less what hardware may change
+    assert json.loads(capsys.readouterr().out)["conll"] > 64  # 65, less a margin for hardware
 
 
 def test_candidate_survival(documents_file, capsys):
