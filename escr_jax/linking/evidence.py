@@ -63,9 +63,13 @@ class Evidence:
         return unit(weighted(self.terms.in_document, self.terms.idf))
 
     @cached_property
+    def lead_counts(self) -> Sparse:
+        """[N, V] log counts, in which the first sentences weigh most."""
+        return self.terms.summed(self.sentence_document, self.lead_weights)
+
+    @cached_property
     def lead_terms(self) -> Sparse:
-        counts = self.terms.summed(self.sentence_document, self.lead_weights)
-        return unit(weighted(counts, self.terms.idf))
+        return unit(weighted(self.lead_counts, self.terms.idf))
 
     @cached_property
     def document_vectors(self) -> Directions:
@@ -77,8 +81,7 @@ class Evidence:
     @cached_property
     def related(self) -> Pairs:
         both = unit(self.document_terms + self.lead_terms)
-        lead = self.terms.summed(self.sentence_document, self.lead_weights)
-        names = unit(weighted(lead, self.terms.idf * self.terms.names))
+        names = unit(weighted(self.lead_counts, self.terms.idf * self.terms.names))
         allowed = partial(same_subject, names, self.terms.has)
         return related_documents(both, allowed, self.days, self.related_count, self.window)
 

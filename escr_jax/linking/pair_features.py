@@ -55,8 +55,7 @@ class PairFeatures:
         kinds = (terms.idf, terms.idf * terms.names, terms.numbers, terms.times)
         self.near = [_Overlap(weighted(near, kind)) for kind in kinds]
         self.in_sentence = [_Overlap(weighted(terms.in_sentence, kind)) for kind in kinds]
-        lead = terms.summed(evidence.sentence_document, evidence.lead_weights)
-        self.in_lead = [_Overlap(weighted(lead, kind)) for kind in kinds[1:]]
+        self.in_lead = [_Overlap(weighted(evidence.lead_counts, kind)) for kind in kinds[1:]]
         self.names = unit(weighted(terms.in_document, kinds[1]))
         self.shares = [mapped(self.near[k].rows, np.square) for k in (0, 1)]
         self.lemma = terms.term[evidence.head]

@@ -15,7 +15,7 @@ from escr_jax.linking.events import Linked, describe_events
 from escr_jax.pipeline.base import Model
 from escr_jax.text.copies import canonical_order
 from escr_jax.text.lemmas import head, lemma
-from escr_jax.text.sentences import locate, split_sentences
+from escr_jax.text.sentences import locate, split_sentences, with_sentence
 from escr_jax.text.words import Words
 
 
@@ -84,8 +84,7 @@ def given_mentions(documents: Sequence[Document]) -> GivenMentions:
             if index not in kept:
                 kept[index] = len(sentences)
                 sentences.append(own[index])
-            span = own[index].starts[0], max(own[index].ends[-1], mention.end)
-            mentions.append(replace(mention, sentence_span=span))
+            mentions.append(with_sentence(mention, own[index]))
             owners.append(d)
             places.append((kept[index], first, last))
     heads = [first + head(sentences[s].forms[first:last]) for s, first, last in places]

@@ -1,7 +1,7 @@
 """From documents to the evidence that linking works on. What copies share is gathered once."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from escr_jax.linking.vectors import Directions
 from escr_jax.pipeline.encoding import EncodedSentence, Forms, Request
 from escr_jax.text.copies import canonical_order, find_originals
 from escr_jax.text.lemmas import lemma
-from escr_jax.text.sentences import locate, split_sentences
+from escr_jax.text.sentences import locate, split_sentences, with_sentence
 from escr_jax.text.words import Words
 
 _PHRASE_WORDS = 6
@@ -123,10 +123,8 @@ def _mentions(
     """Each mention, its sentence, and its place among that sentence's mentions."""
     found = []
     for mention, (s, first, last) in zip(document.mentions or (), split.given, strict=True):
-        words = split.sentences[s]
-        span = words.starts[0], max(words.ends[-1], mention.end)
         place = (split.requests[s][1] or ()).index((first, last))
-        found.append((replace(mention, sentence_span=span), s, place))
+        found.append((with_sentence(mention, split.sentences[s]), s, place))
     if document.mentions is None:
         for s, (words, request) in enumerate(zip(split.sentences, split.requests, strict=True)):
             span = words.starts[0], words.ends[-1]

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import accumulate, pairwise
 
 import sentencex
@@ -77,6 +78,11 @@ def locate(sentences: Sequence[Words], mention: Mention) -> tuple[int, int, int]
     index = bisect_right(sentences, mention.start, key=lambda words: words.ends[-1])
     words = sentences[index]
     return index, bisect_right(words.ends, mention.start), bisect_left(words.starts, mention.end)
+
+
+def with_sentence(mention: Mention, words: Words) -> Mention:
+    """With its sentence's span, which reaches to the end of a mention that was too long for it."""
+    return replace(mention, sentence_span=(words.starts[0], max(words.ends[-1], mention.end)))
 
 
 def _blocks(text: str) -> list[tuple[int, int]]:
