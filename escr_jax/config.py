@@ -158,6 +158,8 @@ class FastConfig(Config):
     tuning: Literal["frozen"] = "frozen"
     max_length: int = _number(256, least=16)
 
+    # A larger encoder. A detector on it tags the training sentences that have no labels.
+    teacher: str = ""
     detectors: int = _number(3, least=1)
     detector_width: int = _number(160, least=1)
     detector_epochs: int = _number(18, least=1)

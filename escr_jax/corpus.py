@@ -12,6 +12,7 @@ Name: TypeAlias = str | int
 Span: TypeAlias = tuple[str, int, int]  # document, start, end
 Ints: TypeAlias = NDArray[np.integer[Any]]
 Floats: TypeAlias = NDArray[np.floating[Any]]
+Flags: TypeAlias = NDArray[np.bool]
 Batch: TypeAlias = dict[str, Any]  # arrays that share their first axis
 Item = TypeVar("Item")
 
@@ -170,3 +171,17 @@ def numbered(labels: Iterable[Hashable]) -> Ints:
     """The labels as 0, 1, 2 and so on, in order of first appearance."""
     numbers: dict[Hashable, int] = {}
     return np.array([numbers.setdefault(label, len(numbers)) for label in labels], int)
+
+
+def pairs_within(groups: Iterable[Ints]) -> tuple[Ints, Ints]:
+    """Both ends of every pair of a group's members, group by group and row by row."""
+    ends = [own[np.array(np.triu_indices(len(own), 1))] for own in groups]
+    first, second = np.hstack([np.zeros((2, 0), int), *ends])
+    return first, second
+
+
+def roots(leader: Ints) -> Ints:
+    """Follow each item's leader, up to one that is its own."""
+    while not np.array_equal(leader, leader[leader]):
+        leader = leader[leader]
+    return leader

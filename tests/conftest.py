@@ -1,6 +1,8 @@
 import json
+import logging
 import os
 import random
+import shutil
 import string
 import subprocess
 import sys
@@ -34,6 +36,14 @@ def compilation_cache(tmp_path_factory):
     os.environ["JAX_PERSISTENT_CACHE_MIN_COMPILE_TIME_SECS"] = "0"
     jax.config.update("jax_compilation_cache_dir", folder)
     jax.config.update("jax_persistent_cache_min_compile_time_secs", 0.0)
+
+
+@pytest.fixture(autouse=True)
+def package_log(monkeypatch):
+    """A command keeps the package's messages to itself, which would hide them from later tests."""
+    log = logging.getLogger("escr_jax")
+    monkeypatch.setattr(log, "propagate", True)
+    monkeypatch.setattr(log, "handlers", [])
 
 
 @pytest.fixture(scope="session")
@@ -137,13 +147,30 @@ def refused(capsys):
 
 
 @pytest.fixture(scope="session")
-def python():
-    """Run Python in a process of its own, in the checkout."""
+def start():
+    """Start Python in a process of its own, in the checkout. `limits` are resource limits."""
 
-    def run(*arguments, **environment):
-        command = [sys.executable, *map(str, arguments)]
+    def started(*arguments, limits=None, stdout=subprocess.PIPE, **environment):
+        caps = [f"--{name}={value}" for name, value in (limits or {}).items()]
+        if caps and not shutil.which("prlimit"):
+            pytest.skip("prlimit, of util-linux, is absent")
+        command = [*(["prlimit", *caps] if caps else []), sys.executable, *map(str, arguments)]
         env = os.environ | environment
-        return subprocess.run(command, cwd=ROOT, env=env, capture_output=True, text=True)
+        return subprocess.Popen(
+            command, cwd=ROOT, env=env, stdout=stdout, stderr=subprocess.PIPE, text=True
+        )
+
+    return started
+
+
+@pytest.fixture(scope="session")
+def python(start):
+    """The same, run to its end."""
+
+    def run(*arguments, **options):
+        process = start(*arguments, **options)
+        out, err = process.communicate()
+        return subprocess.CompletedProcess(process.args, process.returncode, out, err)
 
     return run
 

@@ -1,6 +1,7 @@
 """What the commands share: flags, messages, and exit status 2 for the user's faults."""
 
 import argparse
+import errno
 import logging
 import os
 import sys
@@ -60,11 +61,18 @@ class _Stderr(logging.Handler):
         print(record.getMessage(), file=sys.stderr, flush=True)
 
 
+def _discard_output() -> None:
+    """Or Python would fail to flush it once more at exit, with a second message."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 def run(command: Callable[[Sequence[str] | None], None], argv: Sequence[str] | None) -> int:
     """Run a command and return its exit status."""
     log = logging.getLogger("escr_jax")
     log.handlers, log.propagate = [_Stderr()], False
     log.setLevel(logging.INFO)
+    for library in ("absl", "asyncio", "huggingface_hub"):  # they log the faults that we report
+        logging.getLogger(library).setLevel(logging.CRITICAL)
     try:
         command(argv)
         sys.stdout.flush()
@@ -72,9 +80,14 @@ def run(command: Callable[[Sequence[str] | None], None], argv: Sequence[str] | N
         print(f"error: {error}", file=sys.stderr)
         return 2
     except BrokenPipeError:  # the reader, such as `head`, has what it wanted
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _discard_output()
         return 141
+    except MemoryError:
+        print("error: out of memory. Try a smaller input, or --limit.", file=sys.stderr)
+        return 2
     except OSError as error:
+        if error.errno == errno.ENOSPC and error.filename is None:
+            _discard_output()
         print(f"error: {error}. Check the path, its permissions and free space.", file=sys.stderr)
         return 2
     except KeyboardInterrupt:

@@ -18,7 +18,7 @@ from escr_jax.formats.dates import ORDERS
 from escr_jax.formats.documents import Reading
 from escr_jax.formats.files import check_writable, encode_text, json_lines, suffix, write_file
 from escr_jax.formats.inputs import read_articles, read_documents, read_input
-from escr_jax.formats.model_folder import find_model, read_model
+from escr_jax.formats.model_folder import find_model, read_manifest
 from escr_jax.formats.predictions import clustering_csv, clustering_json
 
 log = logging.getLogger("escr_jax")
@@ -35,6 +35,7 @@ def _flags(argv: Sequence[str] | None) -> argparse.Namespace:
     add("--detect", action="store_true", help="find mentions, even where they are given")
     add("--threshold", type=float, help="from 0 to 1; higher links less")
     add("--limit", type=int, help="use only the first N articles or documents")
+    add("--cache", type=path, help="a folder that keeps encoded sentences for later runs")
     for field in NAMES:
         add(f"--{field}_column", metavar="NAME", help=f"the column or key of the {field}")
     add("--date_order", choices=ORDERS, help="how to read a date such as 3/4/2024")
@@ -51,6 +52,8 @@ def _flags(argv: Sequence[str] | None) -> argparse.Namespace:
             if file.resolve() in taken and (file.is_file() or not file.exists()):
                 raise InputError(f"--{name}={file}: this is {taken[file.resolve()]}. Rename it.")
             taken[file.resolve()] = f"the {name}"
+    if flags.cache:
+        check_writable(flags.cache / "encoded.sqlite")
     if flags.output and suffix(flags.output) in (".html", ".tsv", ".xlsx"):
         raise InputError(f"--output={flags.output}: give .json or .csv, or --report for a page.")
     return flags
@@ -67,7 +70,7 @@ def _read(flags: argparse.Namespace) -> list[Article] | Corpus:
     )
     if flags.model is None:
         return read_input(flags.input, reading)
-    kind = read_model(find_model(flags.model)).config.kind
+    kind = read_manifest(find_model(flags.model)).config.kind
     if kind == "roles":
         raise InputError(f"--model={flags.model}: it tags roles and links no events. Try fast.")
     return (read_articles if kind == "sentences" else read_documents)(flags.input, reading)
@@ -90,11 +93,12 @@ def _write(output: Path | None, text: str) -> None:
 
 
 def _predict_articles(articles: Sequence[Article], flags: argparse.Namespace) -> str:
-    if flags.report or flags.detect:
-        raise InputError(
-            f"--{'report' if flags.report else 'detect'} is for documents, and {flags.input} is "
-            'read as articles. Leave it out, or give each record a "text".'
-        )
+    for name in ("report", "detect", "cache"):
+        if getattr(flags, name):
+            raise InputError(
+                f"--{name} is for documents, and {flags.input} is read as articles. "
+                'Leave it out, or give each record a "text".'
+            )
     from escr_jax.pipeline.sentences import as_clustering
 
     labels = _load(flags.model or "sentences").cluster(articles, flags.threshold)
@@ -106,7 +110,10 @@ def _predict_articles(articles: Sequence[Article], flags: argparse.Namespace) ->
 
 
 def _predict_documents(corpus: Corpus, flags: argparse.Namespace) -> str:
-    result = _load(flags.model or "fast").resolve(corpus, flags.threshold, flags.split)
+    from escr_jax.pipeline.documents import Run
+
+    options = Run(flags.threshold, flags.split, flags.cache)
+    result = _load(flags.model or "fast").resolve(corpus, options)
     if flags.report:
         from escr_jax.formats.report import report_page
 

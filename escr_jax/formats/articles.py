@@ -7,6 +7,7 @@ from typing import Any
 from escr_jax.corpus import Article, Ints, Name, group
 from escr_jax.errors import InputError
 from escr_jax.formats.files import Record
+from escr_jax.limits import ARTICLE_SENTENCES, check_length
 
 
 def parse_articles(records: Sequence[Record], *, gold: bool) -> list[Article]:
@@ -41,6 +42,12 @@ def _article(record: Record, gold: bool) -> Article:
         )
     key, name = _name(record)
     record = Record(f"{record.place} ({key} {name!r})", record.fields)
+    if len(sentences) > ARTICLE_SENTENCES:
+        raise record.fault(
+            f"the article has {len(sentences):,} sentences, and the limit is "
+            f'{ARTICLE_SENTENCES:,}. Cut it into parts, or give it as a document\'s "text".'
+        )
+    check_length(record.place, sum(map(len, sentences)))
     numbers = record.fields.get("sentence_no")
     if numbers is None:
         numbers = list(range(1, len(sentences) + 1))

@@ -11,6 +11,7 @@ from escr_jax.progress import log
 ORDERS = ("dmy", "mdy", "ymd")
 _NUMERIC = re.compile(r"(?<![\d:])(\d\d?)[-/. ]+(\d\d?)[-/. ]+(\d{4}|\d\d)(?![\d:])")
 _UNIX_TIME = re.compile(r"(\d{9,10})(\d{3})?(\.\d*)?")
+_SPREADSHEET_DAY = re.compile(r"([2-6]\d{4})([.,]\d*)?")  # a date cell that lost its format
 
 
 def parse_dates(cells: Sequence[tuple[str, Any]], order: str | None) -> list[datetime.date | None]:
@@ -47,6 +48,8 @@ def _date(text: str, order: str) -> datetime.date | None:
 
     if unix := _UNIX_TIME.fullmatch(text):
         return datetime.datetime.fromtimestamp(int(unix[1]), datetime.UTC).date()
+    if days := _SPREADSHEET_DAY.fullmatch(text):
+        return datetime.date(1899, 12, 30) + datetime.timedelta(int(days[1]))
     numeric = bool(_NUMERIC.search(text))
     options = {"dayfirst": numeric and order == "dmy", "yearfirst": numeric and order == "ymd"}
     try:

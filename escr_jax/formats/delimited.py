@@ -12,6 +12,7 @@ from escr_jax.formats.files import Record
 
 _DELIMITERS = ",\t;|"
 _LINES_BEFORE_HEADER = 10
+_LONGEST_HEADER = 100_000  # characters
 _LARGEST_CELL = 2**31 - 1
 
 
@@ -43,9 +44,10 @@ def _header(lines: list[str], chosen: Mapping[str, str]) -> tuple[int, str, list
         ((i, x) for i, x in enumerate(lines) if x.strip()), _LINES_BEFORE_HEADER
     )
     options = [
-        (i, delimiter, [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter))])
+        (i, delimiter, [cell.strip() for cell in cells])
         for i, line in filled
         for delimiter in _DELIMITERS
+        for cells in csv.reader([line[:_LONGEST_HEADER]], delimiter=delimiter)
     ]
     named = [option for option in options if candidates("text", option[2], chosen)]
     return max(named or options[: len(_DELIMITERS)], key=lambda option: sum(map(bool, option[2])))

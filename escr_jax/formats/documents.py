@@ -12,6 +12,7 @@ from escr_jax.errors import InputError
 from escr_jax.formats.columns import NAMES, candidates, find_columns
 from escr_jax.formats.dates import parse_dates
 from escr_jax.formats.files import Record
+from escr_jax.limits import check_length
 from escr_jax.progress import log
 
 _HOST = re.compile(r"(?:https?://)(?:www\.)?([^/:?#\s]+)", re.IGNORECASE)
@@ -121,6 +122,7 @@ def _document(record: Record, values: Mapping[str, Any], with_mentions: bool) ->
     text = values.get("text") or ""
     if not isinstance(text, str):
         raise record.fault(f"the text is {text!r:.40}. Give it as one string.")
+    check_length(record.place, len(text))
     source = values.get("source")
     if isinstance(source, Mapping):  # as news services give it
         source = source.get("name") or source.get("title") or source.get("id")

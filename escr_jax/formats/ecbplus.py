@@ -10,7 +10,8 @@ from xml.etree import ElementTree
 
 from escr_jax.corpus import Document, Mention
 from escr_jax.errors import InputError
-from escr_jax.formats.files import read_text
+from escr_jax.formats.files import read_limited, read_text
+from escr_jax.limits import XML_BYTES
 
 SENTENCE_LIST = "ECBplus_coreference_sentences.csv"
 FOLDER, ARCHIVE = "ECB+", "ECB+.zip"
@@ -44,11 +45,20 @@ def read_ecbplus(path: Path, split: str | None = None) -> list[Document]:
             if split in (None, _split(topic)):
                 name = f"{topic}_{file}"
                 source = folder / str(topic) / f"{name}.xml"
-                xml = ElementTree.fromstring(source.read_bytes())
-                documents.append(_document(xml, name, str(topic), sentences))
-    except (OSError, KeyError, ValueError, zipfile.BadZipFile, ElementTree.ParseError) as error:
+                documents.append(_document(_xml(source), name, str(topic), sentences))
+    except InputError:
+        raise
+    except Exception as error:  # zipfile, its decompressors and the XML parser share no base class
         raise InputError(f"{source}: missing or damaged ({error}). {_REMEDY}") from None
     return documents
+
+
+def _xml(source: Traversable) -> ElementTree.Element:
+    with source.open("rb") as file:
+        text = b"".join(read_limited(file, source, XML_BYTES)).decode()
+    if "<!ENTITY" in text or "\0" in text:  # the parser would take zeros for UTF-16
+        raise InputError(f"{source}: it defines XML entities, or is not UTF-8. {_REMEDY}")
+    return ElementTree.fromstring(text)
 
 
 def _listed_sentences(path: Path) -> dict[tuple[int, str], set[int]]:
@@ -59,15 +69,14 @@ def _listed_sentences(path: Path) -> dict[tuple[int, str], set[int]]:
         )
     listed = defaultdict(set)
     rows = csv.reader(io.StringIO(read_text(path), newline=""))
-    next(rows, None)
-    for row in filter(any, rows):
-        try:
-            topic, file, sentence = row
+    try:
+        next(rows, None)
+        for topic, file, sentence in filter(any, rows):
             listed[int(topic), file.strip()].add(int(sentence))
-        except ValueError:
-            raise InputError(
-                f"{path}, line {rows.line_num}: expected topic,file,sentence number. {_REMEDY}"
-            ) from None
+    except (ValueError, csv.Error):
+        raise InputError(
+            f"{path}, line {rows.line_num}: expected topic,file,sentence number. {_REMEDY}"
+        ) from None
     return listed
 
 

@@ -1,18 +1,25 @@
 """Reading text and JSON records, and writing files whole or not at all."""
 
 import gzip
+import io
 import json
 import os
 import re
 import shutil
+import tempfile
+import uuid
 import zlib
+from collections import deque
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from escr_jax.errors import InputError
+from escr_jax.limits import FILE_BYTES, JSON_DEPTH
 
 _CONTENT = re.compile(r"\S")
+_CHUNK = 2**20
 
 
 @dataclass(frozen=True)
@@ -31,26 +38,58 @@ def suffix(path: Path) -> str:
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
+def read_limited(file: IO[bytes] | gzip.GzipFile, place: object, most: int) -> Iterator[bytes]:
+    """A file's chunks, up to a refusal after `most` bytes."""
+    size = 0
+    while chunk := file.read(_CHUNK):
+        if (size := size + len(chunk)) > most:
+            raise _too_large(place, most)
+        yield chunk
+
+
+def _too_large(place: object, most: int) -> InputError:
+    return InputError(
+        f"{place}: it holds more than the limit of {most // 10**6:,} MB, once unpacked. "
+        "Check that it is the right file, and cut it into smaller ones."
+    )
+
+
+def _read_bytes(path: Path) -> bytes:
+    if path.stat().st_size > FILE_BYTES:
+        raise _too_large(path, FILE_BYTES)
+    with path.open("rb") as file:
+        data = b"".join(read_limited(file, path, FILE_BYTES))
+    if path.suffix.lower() != ".gz":
+        return data
+    # Measured first, so that a refusal takes no memory.
+    deque(read_limited(gzip.GzipFile(fileobj=io.BytesIO(data)), path, FILE_BYTES), maxlen=0)
+    return gzip.decompress(data)
+
+
 def read_text(path: Path, encoding: str | None = None) -> str:
     """A file's text, unzipped if its name ends in .gz, with no newline translation."""
     try:
-        data = path.read_bytes()
-        data = gzip.decompress(data) if path.suffix.lower() == ".gz" else data
-        return data.decode(encoding or "utf-8").removeprefix("\ufeff")
+        text = _read_bytes(path).decode(encoding or "utf-8").removeprefix("\ufeff")
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise InputError(f"{path}: not a whole gzip file ({error}). Copy it again.") from None
     except OSError as error:
         raise InputError(f"{path}: cannot be read ({error.strerror}). Check the path.") from None
     except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise InputError(
-            f"{path}, line {line}: the text is not {encoding or 'UTF-8'}. Save it as UTF-8, or "
-            "name its encoding, as in --encoding=cp1252 or --encoding=utf-16."
-        ) from None
-    except LookupError:
+        raise _not_decoded(path, error.object.count(b"\n", 0, error.start) + 1, encoding) from None
+    except (LookupError, UnicodeError):
         raise InputError(
             f"--encoding={encoding}: no such encoding. Try utf-8, utf-16, cp1252 or latin-1."
         ) from None
+    if "\0" in text[:4]:  # English in UTF-16 passes for UTF-8, with a zero beside each letter
+        raise _not_decoded(path, 1, encoding)
+    return text
+
+
+def _not_decoded(path: Path, line: int, encoding: str | None) -> InputError:
+    return InputError(
+        f"{path}, line {line}: the text is not {encoding or 'UTF-8'}. Save it as UTF-8, or "
+        "name its encoding, as in --encoding=cp1252 or --encoding=utf-16."
+    )
 
 
 def parse_records(text: str, path: Path) -> list[Record]:
@@ -69,16 +108,34 @@ def parse_records(text: str, path: Path) -> list[Record]:
                 f"{error.lineno}, column {error.colno}). Mend it: the file must hold JSON Lines, "
                 "an array of objects or one object."
             ) from None
-        except (RecursionError, ValueError):
+        except RecursionError:
+            raise _too_deep(path, line) from None
+        except ValueError:
             raise InputError(
-                f"{path}, line {line}: the JSON is nested too deeply or has a number that is too "
-                "long. Keep only the fields that are needed."
+                f"{path}, line {line}: a number has thousands of digits. Write it as text."
             ) from None
+        if _depth(value) > JSON_DEPTH:
+            raise _too_deep(path, line)
         if isinstance(value, list):
             records += [as_record(f"{path}, record {n}", item) for n, item in enumerate(value, 1)]
         else:
             records.append(as_record(f"{path}, line {line}", value))
     return records
+
+
+def _depth(value: Any) -> int:
+    depth, level = 0, [value]
+    while level := [item for item in level if isinstance(item, list | dict)]:
+        depth += 1
+        level = [x for item in level for x in (item.values() if isinstance(item, dict) else item)]
+    return depth
+
+
+def _too_deep(path: Path, line: int) -> InputError:
+    return InputError(
+        f"{path}, line {line}: the JSON is nested too deeply. The limit is {JSON_DEPTH} levels: "
+        "keep only the fields that are needed."
+    )
 
 
 def as_record(place: str, value: Any) -> Record:
@@ -95,9 +152,20 @@ def check_writable(path: Path) -> None:
     """Refuse a bad output path now, and not after the long work."""
     if path.is_dir():
         raise InputError(f"{path}: this is a folder. Name a file to write.")
-    existing = next(parent for parent in path.resolve().parents if parent.exists())
-    if not existing.is_dir() or not os.access(path if path.exists() else existing, os.W_OK):
-        raise InputError(f"{path}: cannot be written under {existing}. Choose another place.")
+    try:
+        if path.exists() and not os.access(path, os.W_OK):
+            raise PermissionError(0, "it is read-only")
+        if path.is_file() or not path.exists():  # a device or a pipe needs no draft beside it
+            existing = next(parent for parent in path.resolve().parents if parent.exists())
+            tempfile.TemporaryFile(dir=existing).close()
+    except OSError as error:
+        raise _not_written(path, error) from None
+
+
+def _not_written(path: Path, error: OSError) -> InputError:
+    return InputError(
+        f"{path}: cannot be written ({error.strerror}). Make room, or choose another place."
+    )
 
 
 def encode_text(text: str) -> bytes:
@@ -116,14 +184,12 @@ def write_file(path: Path, content: str | bytes) -> None:
         else:
             _replace(path.resolve(), data)
     except OSError as error:
-        raise InputError(
-            f"{path}: cannot be written ({error.strerror}). Make room, or choose another place."
-        ) from None
+        raise _not_written(path, error) from None
 
 
 def _replace(target: Path, data: bytes) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
+    draft = target.with_name(f".{target.name:.40}.{uuid.uuid4().hex}.tmp")
     try:
         with draft.open("wb") as file:
             file.write(data)

@@ -93,14 +93,19 @@ def _local(folder: Path, revision: str | None) -> Checkpoint:
     return Checkpoint(str(folder.resolve()), digest, folder)
 
 
+def _is_whole(folder: Path) -> bool:
+    """Whether a cached encoder has all that it needs beside its weights."""
+    vocabularies = ([TOKENIZER], ["vocab.txt"], ["spiece.model"], ["vocab.json", "merges.txt"])
+    return any(all((folder / file).exists() for file in (CONFIG, *own)) for own in vocabularies)
+
+
 def _from_hub(name: str, revision: str | None) -> Checkpoint:
     from huggingface_hub import hf_hub_download, snapshot_download, try_to_load_from_cache
 
     try:
-        cached = [try_to_load_from_cache(name, file, revision=revision) for file in _NEEDED]
-        if all(isinstance(path, str) for path in cached):
-            folder = Path(str(cached[0])).parent
-        else:
+        weights = try_to_load_from_cache(name, WEIGHTS, revision=revision)
+        folder = Path(str(weights)).parent
+        if not (isinstance(weights, str) and _is_whole(folder)):
             folder = Path(hf_hub_download(name, CONFIG, revision=revision)).parent
             log.info("Downloading the encoder %s.", name)
             hf_hub_download(name, WEIGHTS, revision=folder.name)

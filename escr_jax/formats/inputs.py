@@ -15,6 +15,7 @@ from escr_jax.formats.ecbplus import is_ecbplus, read_ecbplus
 from escr_jax.formats.files import Record, read_records, read_text, suffix
 from escr_jax.formats.splits import split_documents, take_split
 from escr_jax.formats.standin import COMPOSITES, read_standin
+from escr_jax.limits import check_length
 
 _TABLES = (".csv", ".tsv", ".tab")
 _NOT_TEXT = (".xlsx", ".xls", ".ods", ".docx", ".doc", ".pdf", ".zip", ".parquet")
@@ -98,6 +99,7 @@ def _text_files(path: Path, encoding: str | None) -> Corpus:
         if suffix(file) != ".txt":
             skipped.append(Skipped(name, "not a .txt file"))
         elif (text := read_text(file, encoding)).strip():
+            check_length(str(file), len(text))
             documents.append(Document(name, text))
         else:
             skipped.append(Skipped(name, "empty text"))

@@ -1,13 +1,16 @@
 """A trained model on disk: JSON and safetensors, so that loading one runs no code."""
 
 import dataclasses
+import hashlib
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from safetensors import SafetensorError
-from safetensors.numpy import load_file, save
+from safetensors.numpy import load, save
 
 from escr_jax.config import KINDS, Config
 from escr_jax.corpus import Floats
@@ -16,29 +19,31 @@ from escr_jax.formats.files import check_format, read_text, write_file
 
 FORMAT = 1
 MANIFEST, WEIGHTS = "model.json", "weights.safetensors"
+_DIGEST = "weights_sha256"  # optional in the manifest
 BUNDLED = Path(__file__).parent.parent / "weights"
 
 
 @dataclass(frozen=True)
-class StoredModel:
+class Manifest:
     config: Config
-    encoder: str  # empty for a model that has none
-    revision: str
-    weights: dict[str, Floats]  # only what was trained; the rest is the encoder's
+    encoder: str = ""  # empty for a model that has none
+    revision: str = ""
 
 
-def write_model(folder: Path, model: StoredModel) -> None:
-    manifest = {
+def write_model(folder: Path, manifest: Manifest, weights: Mapping[str, Floats]) -> None:
+    """`weights` are only what was trained. The rest is the encoder's."""
+    half = manifest.config.half_size
+    data = save({n: w.astype("f2") if half and w.ndim > 1 else w for n, w in weights.items()})
+    fields = {
         "format": FORMAT,
-        "kind": model.config.kind,
-        "encoder": {"name": model.encoder, "revision": model.revision},
-        "config": dataclasses.asdict(model.config),
+        "kind": manifest.config.kind,
+        "encoder": {"name": manifest.encoder, "revision": manifest.revision},
+        "config": dataclasses.asdict(manifest.config),
+        _DIGEST: hashlib.sha256(data).hexdigest(),
     }
-    half = model.config.half_size
-    weights = {n: w.astype("f2") if half and w.ndim > 1 else w for n, w in model.weights.items()}
-    write_file(folder / WEIGHTS, save(weights))
+    write_file(folder / WEIGHTS, data)
     # Last, since it is what makes the folder a model.
-    write_file(folder / MANIFEST, json.dumps(manifest, indent=2) + "\n")
+    write_file(folder / MANIFEST, json.dumps(fields, indent=2) + "\n")
 
 
 def find_model(model: str | PathLike[str]) -> Path:
@@ -58,17 +63,36 @@ def find_model(model: str | PathLike[str]) -> Path:
     return folder
 
 
-def read_model(folder: Path) -> StoredModel:
-    path = folder / MANIFEST
-    text = read_text(path)
+def _damaged(path: Path, cause: object) -> InputError:
+    return InputError(
+        f"{path}: missing or damaged ({cause!s:.200}). Copy the model again, or train it again."
+    )
+
+
+def _fields(path: Path) -> dict[str, Any]:
     try:
-        manifest = json.loads(text)
-        check_format(path, manifest["format"], FORMAT)
-        config = KINDS[manifest["kind"]](**manifest["config"])
-        name, revision = str(manifest["encoder"]["name"]), str(manifest["encoder"]["revision"])
-        path = folder / WEIGHTS
-        return StoredModel(config, name, revision, load_file(path))
-    except (json.JSONDecodeError, KeyError, TypeError, OSError, SafetensorError) as error:
-        raise InputError(
-            f"{path}: missing or damaged ({error!r}). Copy the model again, or train it again."
-        ) from None
+        fields = dict(json.loads(read_text(path)))
+    except (ValueError, TypeError, RecursionError) as error:
+        raise _damaged(path, error) from None
+    check_format(path, fields.get("format"), FORMAT)
+    return fields
+
+
+def read_manifest(folder: Path) -> Manifest:
+    fields = _fields(folder / MANIFEST)
+    try:
+        config, encoder = KINDS[fields["kind"]](**fields["config"]), fields["encoder"]
+        return Manifest(config, str(encoder["name"]), str(encoder["revision"]))
+    except (KeyError, TypeError, InputError) as error:
+        raise _damaged(folder / MANIFEST, repr(error)) from None
+
+
+def read_weights(folder: Path) -> dict[str, Floats]:
+    path, digest = folder / WEIGHTS, _fields(folder / MANIFEST).get(_DIGEST)
+    try:
+        data = path.read_bytes()
+        if digest not in (None, hashlib.sha256(data).hexdigest()):
+            raise _damaged(path, f"its SHA-256 is not the one in {MANIFEST}")
+        return load(data)
+    except (OSError, SafetensorError) as error:
+        raise _damaged(path, error) from None

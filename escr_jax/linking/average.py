@@ -4,7 +4,7 @@ import heapq
 
 import numpy as np
 
-from escr_jax.corpus import Floats, Ints, Pairs
+from escr_jax.corpus import Floats, Ints, Pairs, roots
 from escr_jax.linking.mutual import components
 
 
@@ -54,6 +54,4 @@ def average_linkage(
             if (now := mean(a, c)) > threshold:
                 heapq.heappush(heap, (-now, a, c))
         edges[b] = {}
-    while not np.array_equal(leader, leader[leader]):
-        leader = leader[leader]
-    return leader
+    return roots(leader)

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 
 from escr_jax.config import SentenceConfig
-from escr_jax.corpus import Ints, Pairs
+from escr_jax.corpus import Ints, Pairs, roots
 from escr_jax.linking.rescoring import count_votes, rescore
 
 
@@ -25,10 +25,7 @@ def greedy_clusters(scores: Ints) -> Ints:
     np.fill_diagonal(scores, 0)
     partner = scores.argmax(axis=1)
     partner = np.where(scores[own, partner] > 0, partner, own)
-    leader = np.where(partner[partner] == own, np.minimum(own, partner), partner)
-    while not np.array_equal(leader, leader[leader]):
-        leader = leader[leader]
-    return leader
+    return roots(np.where(partner[partner] == own, np.minimum(own, partner), partner))
 
 
 def correlation_clusters(scores: Ints) -> Ints:

@@ -5,17 +5,19 @@ Here a document is an article with all its copies, and a mention stands for its 
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 
 from escr_jax.corpus import Floats, Ints, Pairs
-from escr_jax.linking.related import mirrored, related_documents, same_subject
+from escr_jax.linking.notices import Figures
+from escr_jax.linking.related import Subjects, mirrored, related_documents
 from escr_jax.linking.terms import Terms
 from escr_jax.linking.vectors import Directions, Sparse, quantise, sparse, unit, weighted
 
 VIEWS = ("low", "middle", "top", "left", "right")  # a mention at three depths, and its context
 _LEAD = 4  # sentences after which one counts half in the document's lead
+_OPENING = 12  # sentences whose figures are compared
 
 
 @dataclass(frozen=True)
@@ -81,9 +83,11 @@ class Evidence:
     @cached_property
     def related(self) -> Pairs:
         both = unit(self.document_terms + self.lead_terms)
-        names = unit(weighted(self.lead_counts, self.terms.idf * self.terms.names))
-        allowed = partial(same_subject, names, self.terms.has)
-        return related_documents(both, allowed, self.days, self.related_count, self.window)
+        names = weighted(self.lead_counts, self.terms.idf * self.terms.names)
+        opening = np.flatnonzero(self.position < _OPENING).tolist()
+        sentences = ((int(self.sentence_document[s]), self.sentences[s]) for s in opening)
+        subjects = Subjects(names, self.terms.has, Figures(sentences, len(self.days)), self.days)
+        return related_documents(both, subjects, self.related_count, self.window)
 
     @cached_property
     def neighbours(self) -> Sparse:

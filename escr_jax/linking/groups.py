@@ -8,7 +8,7 @@ from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from escr_jax.corpus import Document, Ints, group
+from escr_jax.corpus import Document, Ints, group, pairs_within
 from escr_jax.progress import log
 from escr_jax.text.copies import canonical_order
 from escr_jax.text.sentences import without_urls
@@ -39,7 +39,4 @@ def document_groups(documents: Sequence[Document], k: int) -> Ints:
 
 def all_pairs(groups: Ints) -> tuple[Ints, Ints]:
     """Given each mention's group, both ends of every pair i < j inside one."""
-    members = map(np.array, group(range(len(groups)), groups.tolist()))
-    ends = [own[np.array(np.triu_indices(len(own), 1))] for own in members]
-    first, second = np.hstack([np.zeros((2, 0), int), *ends])
-    return first, second
+    return pairs_within(map(np.array, group(range(len(groups)), groups.tolist())))

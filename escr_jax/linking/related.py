@@ -1,45 +1,53 @@
 """Which documents may report the same events. There is no K, and no table of all pairs."""
 
-from collections.abc import Callable
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import vstack
 
-from escr_jax.corpus import Floats, Ints, Pairs
+from escr_jax.corpus import Flags, Floats, Ints, Pairs
+from escr_jax.linking.notices import Figures
 from escr_jax.linking.vectors import (
     Sparse,
     cosines,
     distinct,
     largest,
-    mapped,
     norms,
     ranks,
+    shares,
     sparse,
 )
 
 _TERMS, _POSTINGS = 40, 200  # a document's heaviest terms, and a term's heaviest documents
 _ROWS_AT_ONCE = 500
 _LEAST_SIMILARITY = 0.06
-_LEAST_NAMES = 0.15
+_LEAST_NAMES, _NOTICE_NAMES = 0.15, 0.5
 
 
-def same_subject(names: Sparse, has: Sparse, first: Ints, second: Ints) -> NDArray[np.bool]:
-    """False for look-alikes, such as two firms' earnings notes: neither has the other's names.
+@dataclass(frozen=True)
+class Subjects:
+    """What tells look-alikes apart, such as two firms' earnings notes or two days' prices."""
 
-    `names` [N, V] are unit vectors of the names in the leads, and `has` marks all terms.
-    """
-    shares, nameless = mapped(names, np.square), norms(names) == 0
-    found = np.maximum(cosines(shares, first, second, has), cosines(shares, second, first, has))
-    return (found >= _LEAST_NAMES) | nameless[first] | nameless[second]
+    names: Sparse  # [N, V] weights of the names in the leads
+    has: Sparse  # [N, V] 1 for each term of a document
+    figures: Figures
+    days: Floats  # [N], NaN where there is no date
+
+    def same(self, document: Ints, other: Ints, similarity: Floats) -> Flags:
+        """For each document and each of its nearest, whether they may report one event."""
+        names, nameless = shares(self.names, self.has, document, other), norms(self.names) == 0
+        allowed = (names.max(0) >= _LEAST_NAMES) | nameless[document] | nameless[other]
+        notice = self.figures.notices(document, other, similarity)
+        routine = np.flatnonzero(notice[document] | notice[other])
+        i, j = document[routine], other[routine]
+        same_occasion = (self.days[i] == self.days[j]) | self.figures.agree(i, j)
+        allowed[routine] = same_occasion & (names[:, routine].min(0) >= _NOTICE_NAMES)
+        return allowed
 
 
-def related_documents(
-    vectors: Sparse, allowed: Callable[[Ints, Ints], Any], days: Floats, count: int, window: int
-) -> Pairs:
-    """Each document's `count` nearest by cosine, within `window` days. An unknown day is NaN."""
-    size = vectors.shape[0]
+def related_documents(vectors: Sparse, subjects: Subjects, count: int, window: int) -> Pairs:
+    """Each document's `count` nearest by cosine, within `window` days."""
+    size, days = vectors.shape[0], subjects.days
     queries, postings = largest(vectors, _TERMS), largest(vectors.T.tocsr(), _POSTINGS)
     found = []
     for start in range(0, size, _ROWS_AT_ONCE):
@@ -49,7 +57,8 @@ def related_documents(
         near = sparse(hits.row[kept], hits.col[kept], hits.shape, hits.data[kept])
         found.append(largest(near, 2 * count))
     rows, columns = vstack(found).nonzero()
-    similarity = cosines(vectors, rows, columns) * allowed(rows, columns)
+    similarity = cosines(vectors, rows, columns)
+    similarity *= subjects.same(rows, columns, similarity)
     kept = (ranks(rows, similarity) < count) & (similarity >= _LEAST_SIMILARITY)
     first, second, _ = distinct(np.minimum(rows, columns)[kept], np.maximum(rows, columns)[kept])
     return Pairs(size, first, second, cosines(vectors, first, second))

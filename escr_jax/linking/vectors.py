@@ -85,6 +85,12 @@ def unit(matrix: Sparse) -> Sparse:
     return mapped(matrix, lambda data: data / lengths)
 
 
+def shares(weights: Sparse, has: Sparse, first: Ints, second: Ints) -> Floats:
+    """[2, P]: how much of each end's squared `weights` lies on what the other end `has`."""
+    squares = mapped(unit(weights), np.square)
+    return np.stack([cosines(squares, a, b, has) for a, b in ((first, second), (second, first))])
+
+
 def ranks(owners: Ints, scores: Floats) -> Ints:
     """Each item's place among those of its owner, 0 for the highest score."""
     order = np.lexsort((-scores, owners))

@@ -1,4 +1,4 @@
-"""Event mentions from a frozen encoder. Axes: B sentences, W words, L depths, D width."""
+"""Event mentions from a frozen encoder. Axes: B rows, N sentences, W words, L depths, D width."""
 
 from collections.abc import Sequence
 
@@ -10,7 +10,8 @@ from jax import Array
 from escr_jax.config import FastConfig
 from escr_jax.corpus import Batch, Floats
 from escr_jax.models.encoder import Encoder
-from escr_jax.models.layers import Dense, Mode, Standardise, dropout, gelu, masked_mean, split_key
+from escr_jax.models.layers import Dense, Mode, Standardise, dropout, gelu, split_key
+from escr_jax.text.packing import TOKENS_PER_SENTENCE
 
 DEPTHS = 3
 OUTSIDE, BEGIN, INSIDE = range(3)
@@ -19,25 +20,31 @@ _LEAST_PROBABILITY = 0.5  # of a mention with exactly its span; chosen on dev
 _LONGEST = 6  # words
 
 
+def _pooled(states: Array, owner: Array, size: int) -> Array:
+    """[B, T, D], [B, T] -> [B, size, D]: the mean of the tokens that each one owns."""
+    owns = owner[:, None, :] == jnp.arange(size)[:, None]
+    return (owns / jnp.maximum(owns.sum(-1, keepdims=True), 1)) @ states
+
+
 def word_states(encoder: Encoder, batch: Batch) -> tuple[Array, Array]:
-    """Words at three depths [B, W, L × D], and sentences [B, D].
+    """Of a packed batch: words at three depths [B, W, L × D], and sentences [B, N, D].
 
     `word` [B, T] is each token's word, or -1. W is T, as a word has at least one token.
     """
     states, depth = encoder(batch).states, encoder.architecture.depth
+    length = batch["ids"].shape[1]
     tokens = jnp.concatenate([states[-(-depth * n // DEPTHS)] for n in range(1, DEPTHS + 1)], -1)
-    owns = batch["word"][:, None, :] == jnp.arange(tokens.shape[1])[:, None]
-    words = (owns / jnp.maximum(owns.sum(-1, keepdims=True), 1)) @ tokens
-    return words, masked_mean(states[-1], batch["mask"])
+    sentences = _pooled(states[-1], batch["sentence"], length // TOKENS_PER_SENTENCE)
+    return _pooled(tokens, batch["word"], length), sentences
 
 
 class _Tagger(nnx.Module):
-    def __init__(self, inputs: int, shapes: int, width: int, rate: float, rngs: nnx.Rngs) -> None:
-        self.rate = rate
-        self.states = Dense(inputs, width, Mode(), rngs)
+    def __init__(self, inputs: int, shapes: int, width: int, mode: Mode, rngs: nnx.Rngs) -> None:
+        self.rate = mode.dropout
+        self.states = Dense(inputs, width, mode, rngs)
         self.shapes = Dense(shapes, width, Mode(), rngs)
         self.convolutions = nnx.List(
-            [Dense(3 * width, width, Mode(), rngs) for _ in range(_CONVOLUTIONS)]
+            [Dense(3 * width, width, mode, rngs) for _ in range(_CONVOLUTIONS)]
         )
         self.output = Dense(width, 3, Mode(), rngs)
 
@@ -62,8 +69,10 @@ class Detector(nnx.Module):
     It is an ensemble, since one tagger on a thousand sentences depends much on its seed.
     """
 
-    def __init__(self, inputs: int, shapes: int, config: FastConfig, rngs: nnx.Rngs) -> None:
-        size = (inputs, shapes, config.detector_width, config.detector_dropout)
+    def __init__(self, encoder: Encoder, shapes: int, config: FastConfig, rngs: nnx.Rngs) -> None:
+        inputs = DEPTHS * encoder.width
+        mode = Mode(dropout=config.detector_dropout, bfloat16=encoder.mode.bfloat16)
+        size = (inputs, shapes, config.detector_width, mode)
         self.standardise = Standardise(inputs)
         self.members = nnx.List([_Tagger(*size, rngs) for _ in range(config.detectors)])
 
@@ -86,7 +95,7 @@ class Reader(nnx.Module):
 
 
 def read(reader: Reader, batch: Batch) -> tuple[Array, Array, Array]:
-    """Standardised words [B, W, L × D], sentences [B, D], and tag probabilities [B, W, 3]."""
+    """Standardised words [B, W, L × D], sentences [B, N, D], tag probabilities [B, W, 3]."""
     words, sentences = word_states(reader.encoder, batch)
     tags = tag_probabilities(reader.detector, batch | {"states": words})
     return reader.detector.standardise(words), sentences, tags
@@ -97,9 +106,9 @@ def tagged_spans(forms: Sequence[str], tags: Floats) -> list[tuple[int, int]]:
 
     The likeliest spans that do not overlap. Each begins and ends with a word, and has a letter.
     """
-    rows = [[1.0, 0.0, 0.0], *tags[: len(forms)].tolist(), [1.0, 0.0, 0.0]]  # word n is row n + 1
+    rows = [[1.0, 0.0, 0.0], *tags.tolist(), [1.0, 0.0, 0.0]]  # word n is row n + 1
     found = []
-    for first in (tags[: len(forms), OUTSIDE] < 1 - _LEAST_PROBABILITY).nonzero()[0].tolist():
+    for first in (tags[:, OUTSIDE] < 1 - _LEAST_PROBABILITY).nonzero()[0].tolist():
         p = rows[first + 1][BEGIN] + rows[first + 1][INSIDE] * rows[first][OUTSIDE]
         for last in range(first + 1, min(first + _LONGEST, len(forms)) + 1):
             whole = forms[first].isalnum() and forms[last - 1].isalnum()

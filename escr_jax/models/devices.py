@@ -3,18 +3,20 @@
 import ctypes
 import os
 import platform
-from collections.abc import Callable, Iterator
+import warnings
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
+from itertools import chain, pairwise
 from operator import itemgetter
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import jax
 import numpy as np
 from flax import nnx
 from jax.sharding import Mesh, NamedSharding, PartitionSpec
 
-from escr_jax.corpus import Batch, Floats, Ints, group
+from escr_jax.corpus import Batch, Floats, Ints, Item, group
 from escr_jax.progress import progress
 from escr_jax.text.tokens import bucket
 
@@ -41,6 +43,8 @@ def tune_process() -> None:
         folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "escr-jax"
         jax.config.update("jax_compilation_cache_dir", str(folder / "compiled"))
         jax.config.update("jax_persistent_cache_min_compile_time_secs", 0.0)
+    # That cache only saves time: where it is full, damaged or read-only, JAX compiles again.
+    warnings.filterwarnings("ignore", "Error (reading|writing) persistent compilation cache")
     if platform.libc_ver()[0] == "glibc":
         # XLA allocates its scratch space at every call. By default glibc maps such a block afresh
         # each time and the kernel zeroes it page by page; these settings make it reuse the block.
@@ -50,9 +54,23 @@ def tune_process() -> None:
             mallopt(option, value)
 
 
-def sharding(*axes: str | None) -> NamedSharding:
-    """Over all local devices: "data" splits an axis, and no axes means a copy on each."""
-    return NamedSharding(Mesh(np.array(jax.local_devices()), ("data",)), PartitionSpec(*axes))
+def sharding(*axes: str | None, all_hosts: bool = False) -> NamedSharding:
+    """Over this host's devices, or all: "data" splits an axis, and no axes means a copy on each."""
+    devices = jax.devices() if all_hosts else jax.local_devices()
+    return NamedSharding(Mesh(np.array(devices), ("data",)), PartitionSpec(*axes))
+
+
+def on_all_hosts(arrays: Any, *axes: str | None) -> Any:
+    """Arrays that every host has alike, laid over all devices."""
+    layout = sharding(*axes, all_hosts=True)
+    return jax.tree.map(
+        lambda x: jax.make_array_from_process_local_data(layout, np.asarray(x), np.shape(x)), arrays
+    )
+
+
+def on_this_host(arrays: Any) -> Any:
+    """Arrays of which every device has a copy, for work that involves no other host."""
+    return jax.tree.map(lambda x: x.addressable_data(0), arrays)
 
 
 def pad_rows(batch: Batch, rows: int) -> Batch:
@@ -68,6 +86,26 @@ def _apply(function: Callable[..., Any], graph: Any, state: Any, batch: Batch) -
     return function(nnx.merge(graph, state), batch)
 
 
+def batch_rows(length: int) -> int:
+    """A length always has the same number of rows, so it is compiled once."""
+    budget = CPU_BATCH_TOKENS if jax.default_backend() == "cpu" else ACCELERATOR_BATCH_TOKENS
+    return max(1, budget // length) * jax.local_device_count()
+
+
+def run_stream(
+    function: Callable[[Any, Batch], Any], model: nnx.Module, batches: Iterable[tuple[Item, Batch]]
+) -> Iterator[tuple[Item, Any]]:
+    """Yield each batch's tag with `function(model, batch)`, while the next batch runs."""
+    graph, state = nnx.split(model)
+    state = jax.device_put(state, sharding())
+    started = (
+        (tag, _apply(function, graph, state, jax.device_put(batch, sharding("data"))))
+        for tag, batch in batches
+    )
+    for (tag, output), _ in pairwise(chain(started, [(None, None)])):
+        yield cast(Item, tag), jax.device_get(output)
+
+
 def run_batches(
     function: Callable[[Any, Batch], Any],
     model: nnx.Module,
@@ -77,24 +115,20 @@ def run_batches(
 ) -> Iterator[tuple[Ints, Any]]:
     """Yield (indices, `function(model, collate(indices))`) until every input has been run.
 
-    A bucket always has the same number of rows, so it is compiled once, and a row's result
-    does not depend on what else is in the input.
+    A row's result does not depend on what else is in the input.
     """
-    graph, state = nnx.split(model)
-    state = jax.device_put(state, sharding())
-    on_cpu = jax.default_backend() == "cpu"
-    budget = CPU_BATCH_TOKENS if on_cpu else ACCELERATOR_BATCH_TOKENS
-    distinct = np.unique(lengths).tolist()
-    with progress(stage, len(lengths)) as advance:
+
+    def batches() -> Iterator[tuple[Ints, Batch]]:
+        distinct = np.unique(lengths).tolist()
         for alike in group(distinct, map(bucket, distinct)):
-            members = np.flatnonzero(np.isin(lengths, alike))
-            rows = max(1, budget // bucket(alike[0])) * jax.local_device_count()
-            for start in range(0, len(members), rows):
-                indices = members[start : start + rows]
-                batch = jax.device_put(pad_rows(collate(indices), rows), sharding("data"))
-                output = jax.device_get(_apply(function, graph, state, batch))
-                yield indices, jax.tree.map(itemgetter(slice(len(indices))), output)
-                advance(len(indices))
+            members, rows = np.flatnonzero(np.isin(lengths, alike)), batch_rows(bucket(alike[0]))
+            for indices in np.split(members, range(rows, len(members), rows)):
+                yield indices, pad_rows(collate(indices), rows)
+
+    with progress(stage, len(lengths)) as advance:
+        for indices, output in run_stream(function, model, batches()):
+            yield indices, jax.tree.map(itemgetter(slice(len(indices))), output)
+            advance(len(indices))
 
 
 def run_rows(

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import jax
 import jax.numpy as jnp
 import numpy as np
 from flax import nnx
@@ -18,6 +19,7 @@ from escr_jax.models.layers import (
     TransformerLayer,
     dropout,
     padding_bias,
+    sentence_bias,
     split_key,
 )
 
@@ -45,6 +47,10 @@ class Encoded(NamedTuple):
 
     states: list[Array]  # [B, T, D] for the embeddings, then after each layer
     attention: list[Array]  # [B, H, T, T] for each layer
+
+
+# Traced once for all of an encoder's layers, which shortens a program's start.
+_layer = jax.jit(TransformerLayer.__call__, static_argnames="packed")
 
 
 class Encoder(nnx.Module):
@@ -77,11 +83,16 @@ class Encoder(nnx.Module):
     def __call__(
         self, batch: Batch, key: Array | None = None, words: Array | None = None
     ) -> Encoded:
-        """Encode `ids`, `types` and `mask`, each [B, T]. `words` replaces `embed(ids)`."""
+        """Encode `ids`, `types` and `mask`, each [B, T]. `words` replaces `embed(ids)`.
+
+        A packed batch, for inference only, has `sentence` and `position` in place of `mask`.
+        """
         architecture, length = self.architecture, batch["ids"].shape[1]
+        packed = "sentence" in batch
         keys = split_key(key, architecture.depth + 1)
         # Padding may reach past the last position; it is masked, so any position will do.
-        positions = np.minimum(np.arange(length), architecture.max_length - 1)
+        last = architecture.max_length - 1
+        positions = batch["position"] if packed else np.minimum(np.arange(length), last)
         x = self.embed(batch["ids"]) if words is None else words
         x += self.positions[...][positions + architecture.first_position]
         if architecture.token_types:
@@ -90,14 +101,15 @@ class Encoder(nnx.Module):
         if architecture.shared_embedding_width:
             x = self.projection(x)
 
-        bias = padding_bias(batch["mask"])
+        bias = sentence_bias(batch["sentence"]) if packed else padding_bias(batch["mask"])
         if architecture.relative_buckets:
             buckets = _relative_buckets(length, architecture.relative_buckets)
             bias += self.relative_bias[...][buckets].transpose(2, 0, 1)
 
         encoded = Encoded([x], [])
         for depth in range(architecture.depth):
-            x, attention = self.layers[depth % len(self.layers)](x, bias, keys[depth + 1])
+            layer = self.layers[depth % len(self.layers)]
+            x, attention = _layer(layer, x, bias, keys[depth + 1], packed=packed)
             encoded.states.append(x)
             encoded.attention.append(attention)
         return encoded

@@ -20,6 +20,7 @@ from escr_jax.models.layers import (
     TransformerLayer,
     dropout,
     masked_mean,
+    sentence_bias,
     split_key,
 )
 from escr_jax.models.tagger import ROLES
@@ -78,7 +79,7 @@ class Semantic(nnx.Module):
         fronts = (jnp.broadcast_to(slots == 0, sides.shape), before_second)
         states = jnp.where(before_second[..., None], states[:, :1], states)
         sentence = jnp.where(fronts[0], 1, jnp.where(fronts[1], 2, sides))
-        bias = jnp.where(sentence[:, :, None] == sentence[:, None, :], 0.0, -1e9)[:, None]
+        bias = sentence_bias(sentence)
 
         z = jnp.concatenate([states, self.roles[...][batch["role"]]], -1)
         for layer, own in zip(self.layers, keys, strict=False):

@@ -53,6 +53,15 @@ def gelu(x: Array) -> Array:
     return 0.5 * x * (1 + jax.lax.erf(x * 0.5**0.5))
 
 
+def _exact_softmax(logits: Array) -> Array:
+    """The same to the last bit wherever a sentence stands in its row. It has no gradient.
+
+    Up to 512 whole numbers of 15 bits add up without rounding, and so in any order.
+    """
+    weights = jnp.round(jnp.exp(logits - logits.max(-1, keepdims=True)) * 2.0**15)
+    return weights / weights.sum(-1, keepdims=True)
+
+
 def _float32_product(x: Array, kernel: Array) -> Array:
     return jnp.dot(x, kernel, precision="highest")
 
@@ -170,7 +179,9 @@ class TransformerLayer(nnx.Module):
         self.down = Dense(shape.feed_forward, shape.width, mode, rngs)
         self.output_norm = Norm(shape.width, shape.epsilon, mode)
 
-    def __call__(self, x: Array, bias: Array, key: Array | None) -> tuple[Array, Array]:
+    def __call__(
+        self, x: Array, bias: Array, key: Array | None, *, packed: bool = False
+    ) -> tuple[Array, Array]:
         """x [B, T, D] and attention bias [B, 1 or H, 1 or T, T] -> [B, T, D], [B, H, T, T]."""
         keys, rate = split_key(key, 3), self.mode.dropout
         precision = None if self.mode.bfloat16 else "highest"
@@ -179,7 +190,7 @@ class TransformerLayer(nnx.Module):
             for part in jnp.split(self.qkv(x), 3, -1)
         )
         logits = jnp.einsum("bhqk,bhtk->bhqt", q * q.shape[-1] ** -0.5, k, precision=precision)
-        attention = jax.nn.softmax(logits + bias)
+        attention = (_exact_softmax if packed else jax.nn.softmax)(logits + bias)
         mixed = jnp.einsum(
             "bhqt,bhtk->bqhk", dropout(attention, rate, keys[0]), v, precision=precision
         )
@@ -191,6 +202,11 @@ class TransformerLayer(nnx.Module):
 def padding_bias(mask: Array) -> Array:
     """[B, T] -> [B, 1, 1, T]. Finite, so that a row of nothing but padding gives no NaN."""
     return jnp.where(mask, 0.0, -1e9)[:, None, None, :]
+
+
+def sentence_bias(sentence: Array) -> Array:
+    """[B, T] -> [B, 1, T, T]: a token attends to its own sentence only."""
+    return jnp.where(sentence[:, :, None] == sentence[:, None, :], 0.0, -1e9)[:, None]
 
 
 def masked_mean(x: Array, mask: Array) -> Array:

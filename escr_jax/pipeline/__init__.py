@@ -3,7 +3,7 @@
 from importlib import import_module
 from os import PathLike
 
-from escr_jax.formats.model_folder import find_model, read_model
+from escr_jax.formats.model_folder import find_model, read_manifest
 from escr_jax.pipeline.base import Model
 
 __all__ = ["Model", "load"]
@@ -20,6 +20,6 @@ _CLASSES = {
 
 def load(model: str | PathLike[str]) -> Model:
     folder = find_model(model)
-    stored = read_model(folder)
-    kind = stored.config.kind
-    return getattr(import_module(f"{__name__}.{kind}"), _CLASSES[kind]).restore(stored, folder)
+    manifest = read_manifest(folder)
+    kind = manifest.config.kind
+    return getattr(import_module(f"{__name__}.{kind}"), _CLASSES[kind]).restore(manifest, folder)

@@ -12,7 +12,7 @@ from escr_jax.config import Config
 from escr_jax.corpus import Clustering, Ints
 from escr_jax.errors import InputError
 from escr_jax.formats.hub import Checkpoint, find_encoder
-from escr_jax.formats.model_folder import StoredModel, write_model
+from escr_jax.formats.model_folder import Manifest, read_weights, write_model
 from escr_jax.models.devices import has_bfloat16
 from escr_jax.models.layers import Mode
 from escr_jax.models.params import load_encoder, restore_weights, trained_weights
@@ -54,9 +54,10 @@ class EncoderModel(Model):
         self.max_length = min(config.max_length, self.encoder.architecture.max_length)
 
     @classmethod
-    def restore(cls, stored: StoredModel, folder: Path) -> Self:
-        model = cls(stored.config, find_encoder(stored.encoder, stored.revision))
-        restore_weights(model.network, stored.weights, str(folder))
+    def restore(cls, manifest: Manifest, folder: Path) -> Self:
+        weights = read_weights(folder)
+        model = cls(manifest.config, find_encoder(manifest.encoder, manifest.revision))
+        restore_weights(model.network, weights, str(folder))
         return model
 
     def budget(self, sentences: int) -> int:
@@ -75,4 +76,4 @@ class EncoderModel(Model):
 
     def save(self, folder: Path) -> None:
         name, revision = self.checkpoint.name, self.checkpoint.revision
-        write_model(folder, StoredModel(self.config, name, revision, trained_weights(self.network)))
+        write_model(folder, Manifest(self.config, name, revision), trained_weights(self.network))

@@ -3,6 +3,8 @@
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from os import PathLike
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -19,26 +21,43 @@ from escr_jax.text.sentences import locate, split_sentences, with_sentence
 from escr_jax.text.words import Words
 
 
+@dataclass(frozen=True)
+class Run:
+    """What one prediction is told beside its documents."""
+
+    threshold: float | None = None
+    split: str | None = None  # of a corpus, which chooses the K of the papers' models
+    cache: Path | None = None
+
+
 class DocumentModel(Model):
+    can_cache = False
+
     def predict(
-        self, inputs: Iterable[Any], *, threshold: float | None = None, detect: bool = False
+        self,
+        inputs: Iterable[Any],
+        *,
+        threshold: float | None = None,
+        detect: bool = False,
+        cache: str | PathLike[str] | None = None,
     ) -> Clustering:
         """Cluster the event mentions of documents. `detect` ignores the mentions that are given.
 
         A document is a text or a dict in the Documents form. A pandas table of them will do, and
-        so will a `Path` to any input that the command takes.
+        so will a `Path` to any input that the command takes. `cache` is a folder that keeps encoded
+        sentences for later calls.
         """
         corpus = python_documents(inputs, Reading(mentions="ignore" if detect else "given"))
-        return self.resolve(corpus, threshold)
+        return self.resolve(corpus, Run(threshold, cache=Path(cache) if cache else None))
 
-    def resolve(
-        self, corpus: Corpus, threshold: float | None = None, split: str | None = None
-    ) -> Clustering:
-        config, corpus = self.with_threshold(threshold), self.usable(corpus)
+    def resolve(self, corpus: Corpus, run: Run) -> Clustering:
+        if run.cache and not self.can_cache:
+            raise InputError("--cache: this model has nothing to keep between runs. Leave it out.")
+        config, corpus = self.with_threshold(run.threshold), self.usable(corpus)
         if not corpus.documents:
             return Clustering((), corpus.skipped)
         documents = [_without_gold(document) for document in corpus.documents]
-        events = describe_events(documents, self.link(documents, config, split))
+        events = describe_events(documents, self.link(documents, config, run))
         return Clustering(events, corpus.skipped, tuple(documents))
 
     def usable(self, corpus: Corpus) -> Corpus:
@@ -52,7 +71,7 @@ class DocumentModel(Model):
         return corpus
 
     @abstractmethod
-    def link(self, documents: Sequence[Document], config: Any, split: str | None) -> Linked: ...
+    def link(self, documents: Sequence[Document], config: Any, run: Run) -> Linked: ...
 
 
 def _without_gold(document: Document) -> Document:

@@ -7,20 +7,23 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from escr_jax.corpus import Batch, Floats, Ints
+from escr_jax.formats.cache import Cache
 from escr_jax.linking.evidence import VIEWS
 from escr_jax.linking.vectors import quantise
 from escr_jax.models.detector import DEPTHS, Reader, read, tagged_spans
-from escr_jax.models.devices import run_batches
+from escr_jax.models.devices import batch_rows, pad_rows, run_stream
 from escr_jax.pipeline.base import EncoderModel
+from escr_jax.progress import log, progress
 from escr_jax.text.lemmas import head
+from escr_jax.text.packing import pack, packed_batch
 from escr_jax.text.shapes import SHAPES, word_shapes
-from escr_jax.text.tokens import spread
 
 Forms: TypeAlias = tuple[str, ...]
 # A sentence's words, and its mentions as (first word, word after the last) or None to detect them.
 Request: TypeAlias = tuple[Forms, tuple[tuple[int, int], ...] | None]
+_Place: TypeAlias = tuple[int, int, int, slice]  # a sentence, its row, its number there, its words
 
-_SENTENCES_AT_ONCE = 20_000  # whose tokens are kept in memory
+_SENTENCES_AT_ONCE = 4_000  # that are tokenised and packed together
 _HALVING = 3  # words, after which a mention's context counts half
 
 
@@ -32,60 +35,102 @@ class EncodedSentence:
     spans: Ints  # [K, 3]: the first word, the head, and the word after the last
     views: Ints  # [K, VIEWS, D]
 
+    def to_bytes(self) -> bytes:
+        return self.vector.tobytes() + self.views.tobytes() + self.spans.astype("<i4").tobytes()
 
-def shape_batch(sentences: Sequence[Forms], length: int) -> Batch:
-    """The detector's `shapes` and `words`."""
-    shapes = np.zeros((len(sentences), length, SHAPES), np.float32)
-    for row, forms in zip(shapes, sentences, strict=True):
-        row[: len(forms)] = word_shapes(forms)
-    sizes = np.array([len(forms) for forms in sentences])
-    return {"shapes": shapes, "words": np.arange(length) < sizes[:, None]}
+    @classmethod
+    def from_bytes(cls, data: bytes, width: int) -> "EncodedSentence":
+        count = (len(data) - width) // (len(VIEWS) * width + 3 * 4)
+        vectors = np.frombuffer(data, np.int8, (1 + count * len(VIEWS)) * width).reshape(-1, width)
+        spans = np.frombuffer(data[vectors.size :], "<i4").reshape(count, 3)
+        return cls(vectors[0], spans, vectors[1:].reshape(count, len(VIEWS), width))
+
+
+def _batches(
+    model: EncoderModel, sentences: Sequence[Forms]
+) -> Iterator[tuple[list[_Place], Batch]]:
+    """Packed batches. A sentence's words are numbered from where its tokens start in the row."""
+    for done in range(0, len(sentences), _SENTENCES_AT_ONCE):
+        part = sentences[done : done + _SENTENCES_AT_ONCE]
+        tokens = [own.within(model.budget(1)) for own in model.tokenizer.encode(part)]
+        # Words that have no token, being invisible, still need their slots.
+        ids = [
+            model.tokenizer.alone([*own.ids.tolist(), *[0] * (len(forms) - len(own.ids))])
+            for forms, own in zip(part, tokens, strict=True)
+        ]
+        for length, all_rows in pack(list(map(len, ids))).items():
+            size = batch_rows(length)
+            for rows in (all_rows[n : n + size] for n in range(0, len(all_rows), size)):
+                batch = pad_rows(packed_batch([[ids[i] for i in r] for r in rows], length), size)
+                word, is_word = np.full((size, length), -1), np.zeros((size, length), bool)
+                shapes, places = np.zeros((size, length, SHAPES), np.float32), []
+                for b, row in enumerate(rows):
+                    start = 0
+                    for n, i in enumerate(row):
+                        words, first = slice(start, start + len(part[i])), model.tokenizer.leading
+                        word[b, start + first :][: len(tokens[i].ids)] = start + tokens[i].words
+                        shapes[b, words], is_word[b, words] = word_shapes(part[i]), True
+                        places.append((done + i, b, n, words))
+                        start += len(ids[i])
+                yield places, batch | {"word": word, "words": is_word, "shapes": shapes}
 
 
 def run_sentences(
-    model: EncoderModel, function: Any, network: Any, sentences: Sequence[Forms], stage: str | None
+    model: EncoderModel, function: Any, network: Any, sentences: Sequence[Forms], stage: str
 ) -> Iterator[tuple[int, tuple[Floats, ...]]]:
-    """Yield each sentence's index and its row of every output of `function`."""
-    ids, owners = [], []
-    for start in range(0, len(sentences), _SENTENCES_AT_ONCE):
-        part = sentences[start : start + _SENTENCES_AT_ONCE]
-        for forms, tokens in zip(part, model.tokenizer.encode(part), strict=True):
-            own = tokens.within(model.budget(1))
-            # Words that have no token, being invisible, still need their rows.
-            spare = (0, max(0, len(forms) - len(own.ids)))
-            ids.append(np.pad(own.ids, spare) if spare[1] else own.ids)
-            owners.append(np.pad(own.words, spare, constant_values=-1) if spare[1] else own.words)
-
-    def collate(indices: Ints) -> Batch:
-        batch = model.tokenizer.batch([[ids[i]] for i in indices])
-        batch["word"] = spread(batch, [owners[i] for i in indices], -1)
-        return batch | shape_batch([sentences[i] for i in indices], batch["ids"].shape[1])
-
-    lengths = np.array(list(map(len, ids)), int) + model.tokenizer.specials(1)
-    for rows, outputs in run_batches(function, network, lengths, collate, stage):
-        yield from zip(rows.tolist(), zip(*outputs, strict=True), strict=True)
+    """Yield each sentence's index and its part of each output of `word_states` or `read`."""
+    with progress(stage, len(sentences)) as advance:
+        for places, outputs in run_stream(function, network, _batches(model, sentences)):
+            states, vectors, *tags = outputs
+            for i, b, n, words in places:
+                yield i, (states[b, words], vectors[b, n], *(own[b, words] for own in tags))
+            advance(len(places))
 
 
 def encode(
-    model: EncoderModel, reader: Reader, requests: Sequence[Request]
+    model: EncoderModel,
+    reader: Reader,
+    requests: Sequence[Request],
+    cache: Cache | None = None,
+    noun: str = "sentences",
 ) -> dict[Request, EncodedSentence]:
     """A sentence that several requests share is read once."""
     wanted: dict[Forms, list[Request]] = {}
+    encoded = {}
     for request in dict.fromkeys(requests):
-        wanted.setdefault(request[0], []).append(request)
-    sentences, encoded = list(wanted), {}
-    for i, (words, vector, tags) in run_sentences(model, read, reader, sentences, "Encoding"):
-        size = len(sentences[i])
+        if cache and (kept := cache.get(request)):
+            encoded[request] = EncodedSentence.from_bytes(kept, model.encoder.width)
+        else:
+            wanted.setdefault(request[0], []).append(request)
+    if cache:
+        log.info("The cache has %d of the %s; %d are new.", len(encoded), noun, len(wanted))
+    sentences = sorted(wanted)  # so that the input's order cannot change a batch
+    found = run_sentences(model, read, reader, sentences, f"Encoding {noun}")
+    for i, (words, vector, tags) in found:
         for forms, given in wanted[sentences[i]]:
             spans = given if given is not None else tagged_spans(forms, tags)
-            encoded[forms, given] = _mentions(forms, spans, words[:size], vector)
+            encoded[forms, given] = _mentions(forms, spans, words, vector)
+            if cache:
+                cache.put((forms, given), encoded[forms, given].to_bytes())
     return encoded
+
+
+def encode_phrases(
+    model: EncoderModel, reader: Reader, phrases: Sequence[Forms], cache: Cache | None = None
+) -> Ints:
+    """[phrases, D], quantised."""
+    encoded = encode(model, reader, [(phrase, ()) for phrase in phrases], cache, "wordings")
+    vectors = [encoded[phrase, ()].vector for phrase in phrases]
+    return np.array(vectors, np.int8).reshape(-1, model.encoder.width)
 
 
 def _mentions(
     forms: Forms, spans: Sequence[tuple[int, int]], words: Floats, vector: Floats
 ) -> EncodedSentence:
-    places = np.array([(a, a + head(forms[a:b]), b) for a, b in spans], np.int32).reshape(-1, 3)
+    if not spans:
+        none = np.zeros((0, len(VIEWS), len(vector)), np.int8)
+        return EncodedSentence(quantise(vector), np.zeros((0, 3), np.int32), none)
+    places = np.array([(a, a + head(forms[a:b]), b) for a, b in spans], np.int32)
     first, heads, last = places.T[:, :, None]
     at, layers = np.arange(len(forms)), words.reshape(len(forms), DEPTHS, -1)
     own = ((first <= at) & (at < last)) * (1 + (at == heads))

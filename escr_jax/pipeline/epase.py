@@ -10,13 +10,13 @@ from escr_jax.config import EpaseConfig, RoleConfig
 from escr_jax.corpus import Document, Ints, Pairs
 from escr_jax.errors import InputError
 from escr_jax.formats.hub import Checkpoint
-from escr_jax.formats.model_folder import find_model, read_model
+from escr_jax.formats.model_folder import find_model, read_manifest
 from escr_jax.linking.events import Linked
 from escr_jax.linking.groups import all_pairs
 from escr_jax.linking.mutual import components, mutual_links
 from escr_jax.models.epase import Epase
 from escr_jax.pipeline.base import EncoderModel
-from escr_jax.pipeline.documents import DocumentModel, GivenMentions, given_mentions
+from escr_jax.pipeline.documents import DocumentModel, GivenMentions, Run, given_mentions
 from escr_jax.pipeline.lemma import split_groups
 from escr_jax.pipeline.mention_pairs import MentionPairs, mention_roles
 from escr_jax.pipeline.roles import RoleModel
@@ -44,10 +44,10 @@ class EpaseModel(EncoderModel, DocumentModel):
     @cached_property
     def tagger(self) -> RoleModel:
         folder = find_model(self.config.tagger)
-        stored = read_model(folder)
-        if not isinstance(stored.config, RoleConfig):
+        manifest = read_manifest(folder)
+        if not isinstance(manifest.config, RoleConfig):
             raise InputError(f"config key tagger: {folder} is no role tagger. Give roles.")
-        return RoleModel.restore(stored, folder)
+        return RoleModel.restore(manifest, folder)
 
     def pairs(self, given: GivenMentions) -> MentionPairs:
         roles: Sequence[Ints | None] = [None] * len(given.mentions)
@@ -67,9 +67,9 @@ class EpaseModel(EncoderModel, DocumentModel):
         order = np.lexsort((second - first, pairs.lemmas[first] != pairs.lemmas[second]))
         return mutual_links(len(groups), first[order], second[order], pairs.remembered, thresholds)
 
-    def link(self, documents: Sequence[Document], config: EpaseConfig, split: str | None) -> Linked:
+    def link(self, documents: Sequence[Document], config: EpaseConfig, run: Run) -> Linked:
         check_types(documents, config)
-        groups, given = split_groups(documents, config, split), given_mentions(documents)
+        groups, given = split_groups(documents, config, run.split), given_mentions(documents)
         delta = config.threshold
         links = self.links(self.pairs(given), groups[given.document], (delta, delta))
         return Linked(given.mentions, components(links, delta), find_originals(documents), groups)

@@ -1,28 +1,34 @@
 """The `fast` model: detect, pair, score, re-score and cluster, on one encoder pass a sentence."""
 
+import hashlib
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import replace
+from functools import partial
 
+import jax
 import numpy as np
 from flax import nnx
 from scipy.special import expit
 
 from escr_jax.config import FastConfig
 from escr_jax.corpus import Corpus, Document, Floats, Ints, Pairs, Skipped
+from escr_jax.formats.cache import Cache, open_cache
 from escr_jax.formats.hub import Checkpoint
 from escr_jax.linking import agreement, pair_features
 from escr_jax.linking.average import average_linkage
 from escr_jax.linking.candidates import candidate_pairs
 from escr_jax.linking.events import Linked
 from escr_jax.linking.evidence import Evidence
-from escr_jax.linking.vectors import quantise
-from escr_jax.models.detector import DEPTHS, Detector, Reader, read
+from escr_jax.models.detector import Detector, Reader
 from escr_jax.models.devices import run_rows
+from escr_jax.models.encoder import Encoder
 from escr_jax.models.linker import FoldHeads, fold_logits
+from escr_jax.models.params import trained_weights
 from escr_jax.pipeline.base import EncoderModel
-from escr_jax.pipeline.documents import DocumentModel
-from escr_jax.pipeline.encoding import Forms, encode, run_sentences
-from escr_jax.pipeline.gathering import Gathered, gather, split_documents
+from escr_jax.pipeline.documents import DocumentModel, Run
+from escr_jax.pipeline.encoding import encode, encode_phrases
+from escr_jax.pipeline.gathering import Gathered, gather, split_texts
 from escr_jax.progress import progress
 from escr_jax.text.language import foreign_language
 from escr_jax.text.sentences import MAX_WORDS, has_words
@@ -34,8 +40,8 @@ _STORY_SIMILARITY = 0.2
 
 
 class FastNetwork(nnx.Module):
-    def __init__(self, width: int, config: FastConfig, rngs: nnx.Rngs) -> None:
-        self.detector = Detector(DEPTHS * width, SHAPES, config, rngs)
+    def __init__(self, encoder: Encoder, config: FastConfig, rngs: nnx.Rngs) -> None:
+        self.detector = Detector(encoder, SHAPES, config, rngs)
         heads = (config.head_width, config.folds, config.dropout, rngs)
         self.scorer = FoldHeads(pair_features.FEATURES, *heads)
         self.rescorer = FoldHeads(agreement.FEATURES, *heads)
@@ -44,10 +50,11 @@ class FastNetwork(nnx.Module):
 class FastModel(EncoderModel, DocumentModel):
     config: FastConfig
     network: FastNetwork
+    can_cache = True
 
     def __init__(self, config: FastConfig, checkpoint: Checkpoint) -> None:
         super().__init__(config, checkpoint)
-        self.network = FastNetwork(self.encoder.width, config, nnx.Rngs(config.seed))
+        self.network = FastNetwork(self.encoder, config, nnx.Rngs(config.seed))
         self.reader = Reader(self.encoder, self.network.detector)
         self.most_words = min(MAX_WORDS, self.budget(1))
 
@@ -65,8 +72,9 @@ class FastModel(EncoderModel, DocumentModel):
                 kept.append(document)
         return Corpus(tuple(kept), tuple(skipped))
 
-    def link(self, documents: Sequence[Document], config: FastConfig, split: str | None) -> Linked:
-        gathered = self.gather(documents)
+    def link(self, documents: Sequence[Document], config: FastConfig, run: Run) -> Linked:
+        with open_cache(run.cache, self._identity()) if run.cache else nullcontext() as cache:
+            gathered = self.gather(documents, cache)
         evidence = gathered.evidence
         labels = cluster(evidence, self.score(evidence), config.threshold)
         stories = average_linkage(
@@ -76,17 +84,18 @@ class FastModel(EncoderModel, DocumentModel):
             gathered.mentions, labels[gathered.node], gathered.originals, stories[gathered.family]
         )
 
-    def gather(self, documents: Sequence[Document]) -> Gathered:
-        splits = split_documents(documents, self.most_words)
-        encoded = encode(self, self.reader, [r for split in splits for r in split.requests])
-        return gather(documents, splits, encoded, self.encode_phrases, self.config)
+    def gather(self, documents: Sequence[Document], cache: Cache | None = None) -> Gathered:
+        splits = split_texts(documents, self.most_words)
+        encoded = encode(self, self.reader, [r for split in splits for r in split.requests], cache)
+        phrases = partial(encode_phrases, self, self.reader, cache=cache)
+        return gather(documents, splits, encoded, phrases, self.config)
 
-    def encode_phrases(self, phrases: Sequence[Forms]) -> Ints:
-        """[phrases, D], quantised."""
-        vectors = np.zeros((len(phrases), self.encoder.width), np.int8)
-        for i, (_, vector, _) in run_sentences(self, read, self.reader, phrases, "Encoding words"):
-            vectors[i] = quantise(vector)
-        return vectors
+    def _identity(self) -> object:
+        """All that an encoded sentence depends on, apart from the code."""
+        weights = trained_weights(self.network.detector)
+        digest = hashlib.sha256(b"".join(w.tobytes() for w in weights.values())).hexdigest()
+        hardware = (jax.__version__, jax.local_devices()[0].device_kind, self.encoder.mode.bfloat16)
+        return self.checkpoint.name, self.checkpoint.revision, self.max_length, digest, hardware
 
     def score(self, evidence: Evidence) -> Pairs:
         """The candidate pairs, scored and then re-scored."""

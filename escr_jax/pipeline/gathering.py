@@ -10,6 +10,7 @@ from escr_jax.corpus import Document, Ints, Mention, group, numbered
 from escr_jax.linking.evidence import VIEWS, Evidence
 from escr_jax.linking.vectors import Directions
 from escr_jax.pipeline.encoding import EncodedSentence, Forms, Request
+from escr_jax.progress import progress
 from escr_jax.text.copies import canonical_order, find_originals
 from escr_jax.text.lemmas import lemma
 from escr_jax.text.sentences import locate, split_sentences, with_sentence
@@ -27,26 +28,31 @@ class Split:
     given: list[tuple[int, int, int]]  # sentence, first word, word after the last
 
 
-def split_documents(documents: Sequence[Document], most: int) -> list[Split]:
+def split_texts(documents: Sequence[Document], most: int) -> list[Split]:
+    """Into sentences of at most `most` words."""
     done: dict[object, Split] = {}
     splits = []
-    for document in documents:
-        given = document.mentions
-        key = (document.text, None if given is None else tuple((m.start, m.end) for m in given))
-        if key not in done:
-            sentences = split_sentences(document.text, given or (), most)
-            places = [locate(sentences, mention) for mention in given or ()]
-            spans = {own[0][0]: own for own in group(places, (place[0] for place in places))}
-            requests: list[Request] = [
-                (
-                    w.forms,
-                    None if given is None else tuple(sorted({p[1:] for p in spans.get(s, ())})),
-                )
-                for s, w in enumerate(sentences)
-            ]
-            done[key] = Split(sentences, requests, places)
-        splits.append(done[key])
+    with progress("Splitting", len(documents)) as advance:
+        for document in documents:
+            given = document.mentions
+            key = (document.text, None if given is None else tuple((m.start, m.end) for m in given))
+            if key not in done:
+                done[key] = _split(document, most)
+            splits.append(done[key])
+            advance(1)
     return splits
+
+
+def _split(document: Document, most: int) -> Split:
+    given = document.mentions
+    sentences = split_sentences(document.text, given or (), most)
+    places = [locate(sentences, mention) for mention in given or ()]
+    spans = {own[0][0]: own for own in group(places, (place[0] for place in places))}
+    requests: list[Request] = [
+        (w.forms, None if given is None else tuple(sorted({p[1:] for p in spans.get(s, ())})))
+        for s, w in enumerate(sentences)
+    ]
+    return Split(sentences, requests, places)
 
 
 @dataclass(frozen=True)

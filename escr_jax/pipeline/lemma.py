@@ -6,10 +6,10 @@ from pathlib import Path
 from escr_jax.config import LemmaConfig
 from escr_jax.corpus import Document, Ints, numbered
 from escr_jax.errors import InputError
-from escr_jax.formats.model_folder import StoredModel, write_model
+from escr_jax.formats.model_folder import Manifest, write_model
 from escr_jax.linking.events import Linked
 from escr_jax.linking.groups import document_groups
-from escr_jax.pipeline.documents import DocumentModel, given_mentions
+from escr_jax.pipeline.documents import DocumentModel, Run, given_mentions
 from escr_jax.text.copies import find_originals
 
 
@@ -26,19 +26,19 @@ class LemmaModel(DocumentModel):
         self.config = config
 
     @classmethod
-    def restore(cls, stored: StoredModel, folder: Path) -> "LemmaModel":
-        assert isinstance(stored.config, LemmaConfig)
-        return cls(stored.config)
+    def restore(cls, manifest: Manifest, folder: Path) -> "LemmaModel":
+        assert isinstance(manifest.config, LemmaConfig)
+        return cls(manifest.config)
 
     def with_threshold(self, threshold: float | None) -> LemmaConfig:
         if threshold is not None:
             raise InputError("Cluster+Lemma has no threshold. Leave it out.")
         return self.config
 
-    def link(self, documents: Sequence[Document], config: LemmaConfig, split: str | None) -> Linked:
-        groups, given = split_groups(documents, config, split), given_mentions(documents)
+    def link(self, documents: Sequence[Document], config: LemmaConfig, run: Run) -> Linked:
+        groups, given = split_groups(documents, config, run.split), given_mentions(documents)
         labels = numbered(zip(groups[given.document].tolist(), given.lemmas, strict=True))
         return Linked(given.mentions, labels, find_originals(documents), groups)
 
     def save(self, folder: Path) -> None:
-        write_model(folder, StoredModel(self.config, "", "", {}))
+        write_model(folder, Manifest(self.config), {})

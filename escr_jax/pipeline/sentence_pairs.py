@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from escr_jax.corpus import Article, Batch, Floats, Ints, Pairs
+from escr_jax.corpus import Article, Batch, Floats, Ints, Pairs, pairs_within
 from escr_jax.linking.sentence_features import FEATURES, context_features
 from escr_jax.models.devices import run_batches
 from escr_jax.models.pair_classifier import same_event, sentence_vector
@@ -33,8 +33,7 @@ class SentencePairs(ABC):
         self.words = [split_words(text) for text in distinct]
         self.ids = [tokens.ids for tokens in model.tokenizer.encode([w.forms for w in self.words])]
         self.counts = np.array([len(ids) for ids in self.ids], int)
-        ends = [own[np.array(np.triu_indices(len(own), 1))] for own in self.articles]
-        self.first, self.second = np.hstack([np.zeros((2, 0), int), *ends])
+        self.first, self.second = pairs_within(self.articles)
         self.lengths = np.ones(len(self.first), int)  # in tokens, where the inputs are tokens
 
     @abstractmethod

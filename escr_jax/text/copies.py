@@ -38,6 +38,12 @@ def _shingles(text: str) -> Ints:
     return np.unique(mixed)
 
 
+def _same_figures(a: str, b: str) -> bool:
+    """An update changes a figure or two. Another day's notice in the same words changes most."""
+    one, other = (set(re.findall(r"\d+", without_urls(text))) for text in (a, b))
+    return 3 * len(one & other) >= 2 * min(len(one), len(other))
+
+
 def _alike(a: Ints, b: Ints) -> bool:
     shared, fewer = len(np.intersect1d(a, b, assume_unique=True)), min(len(a), len(b))
     contained = fewer >= _LEAST_CONTAINED and shared >= _CONTAINED * fewer
@@ -54,7 +60,9 @@ def find_originals(documents: Sequence[Document], days: float = np.inf) -> Ints:
         hits = Counter(j for key in own[:_ASKED].tolist() for j in reversed(index.get(key, ())))
         for j, _ in hits.most_common(_CHECKED):
             then = documents[j].date
-            if not (date and then and (date - then).days > days) and _alike(own, shingles[j]):
+            if date and then and (date - then).days > days:
+                continue
+            if _alike(own, shingles[j]) and _same_figures(documents[i].text, documents[j].text):
                 originals[i] = j
                 break
         else:

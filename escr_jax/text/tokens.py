@@ -73,6 +73,11 @@ class Tokenizer:
             for encoding, (_, ends) in zip(encodings, joined, strict=True)
         ]
 
+    def alone(self, ids: list[int]) -> Ints:
+        """One sentence's ids with the special tokens around them."""
+        parts = (ids if own == 0 else [special] for own, special, _ in self._templates[1])
+        return np.array([i for part in parts for i in part], np.int32)
+
     def spell(self, ids: Ints) -> list[str]:
         return [self._backend.id_to_token(i) or "" for i in ids.tolist()]
 

@@ -1,64 +1,89 @@
 """Training the mention detector on a frozen encoder's states."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-import jax
 import numpy as np
 import optax
 from jax import Array
 
-from escr_jax.corpus import Batch, Document, Ints
+from escr_jax.corpus import Batch, Document, Floats, Ints
 from escr_jax.errors import InputError
+from escr_jax.formats.hub import find_encoder
 from escr_jax.models.detector import (
     BEGIN,
     INSIDE,
+    OUTSIDE,
     Detector,
+    read,
     tag_probabilities,
     tagged_spans,
     word_states,
 )
 from escr_jax.models.devices import run_batches
-from escr_jax.pipeline.encoding import run_sentences, shape_batch
+from escr_jax.pipeline.encoding import Forms, Request, run_sentences
 from escr_jax.pipeline.fast import FastModel
-from escr_jax.pipeline.gathering import split_documents
+from escr_jax.pipeline.gathering import split_texts
+from escr_jax.progress import log
+from escr_jax.text.shapes import SHAPES, word_shapes
 from escr_jax.training.loop import Task, fit
 from escr_jax.training.samplers import Sampler
 
 _TYPICAL_WORDS = 25  # divides the loss, so that every word weighs the same
+_TAUGHT_RATIO = 2  # sentences with a teacher's tags for each labelled one, in an epoch
 _LENGTH_STEP = 32  # words; few shapes, as compiling one takes longer than training on it
 
 
-class _Sentences:
-    """Those with complete labels. Any other may hold unmarked mentions."""
+def _requests(model: FastModel, documents: Sequence[Document], *, labelled: bool) -> list[Request]:
+    """The sentences whose labels are complete, or the others, which may hold unmarked mentions."""
+    return [
+        request
+        for d, split in zip(documents, split_texts(documents, model.most_words), strict=True)
+        for words, request in zip(split.sentences, split.requests, strict=True)
+        if d.is_annotated(words.starts[0]) == labelled
+    ]
 
-    def __init__(self, model: FastModel, documents: Sequence[Document]) -> None:
-        requests = [
-            request
-            for d, split in zip(
-                documents, split_documents(documents, model.most_words), strict=True
-            )
-            for words, request in zip(split.sentences, split.requests, strict=True)
-            if d.is_annotated(words.starts[0])
-        ]
-        self.forms, self.spans = [r[0] for r in requests], [r[1] or () for r in requests]
+
+def _gold_tags(forms: Forms, spans: Sequence[tuple[int, int]]) -> Floats:
+    labels = np.full(len(forms), OUTSIDE)
+    for first, last in spans:
+        labels[first:last], labels[first] = INSIDE, BEGIN
+    return np.eye(3, dtype=np.float32)[labels]
+
+
+class _Sentences:
+    """The labelled ones, and after them those with a teacher's [W, 3] tag probabilities."""
+
+    def __init__(
+        self, model: FastModel, documents: Sequence[Document], taught: Mapping[Forms, Floats]
+    ) -> None:
+        requests = _requests(model, documents, labelled=True)
+        self.spans = [spans or () for _, spans in requests]
+        self.forms = [*(forms for forms, _ in requests), *taught]
+        self.tags = [*map(_gold_tags, self.forms, self.spans), *taught.values()]
         self.lengths = np.array(
             [-(-len(f) // _LENGTH_STEP) * _LENGTH_STEP for f in self.forms], int
         )
         found = run_sentences(model, word_states, model.encoder, self.forms, "Encoding")
-        self.states = {i: words[: len(self.forms[i])].astype(np.float16) for i, (words, _) in found}
+        self.states = {i: words.astype(np.float16) for i, (words, _) in found}
+
+    def draw(self, generator: np.random.Generator) -> Ints:
+        """An epoch: every labelled sentence, and a new sample of the others."""
+        labelled = len(self.spans)
+        others = generator.permutation(np.arange(labelled, len(self.forms)))
+        return np.append(np.arange(labelled), others[: _TAUGHT_RATIO * labelled])
 
     def collate(self, indices: Ints) -> Batch:
         length, width = self.lengths[indices].max(), self.states[0].shape[1]
         states = np.zeros((len(indices), length, width), np.float16)
-        labels = np.zeros((len(indices), length), np.int32)
+        tags = np.zeros((len(indices), length, 3), np.float32)
+        shapes = np.zeros((len(indices), length, SHAPES), np.float32)
         for b, i in enumerate(indices):
-            states[b, : len(self.forms[i])] = self.states[i]
-            for first, last in self.spans[i]:
-                labels[b, first:last], labels[b, first] = INSIDE, BEGIN
-        batch = shape_batch([self.forms[i] for i in indices], length)
-        return batch | {"states": states, "label": labels}
+            words = np.s_[b, : len(self.forms[i])]
+            states[words], tags[words] = self.states[i], self.tags[i]
+            shapes[words] = word_shapes(self.forms[i])
+        return {"states": states, "tags": tags, "shapes": shapes, "words": tags.any(-1)}
 
     def f1(self, detector: Detector) -> dict[str, float]:
         right = total = 0
@@ -66,16 +91,31 @@ class _Sentences:
             tag_probabilities, detector, self.lengths, self.collate, None
         ):
             for i, own in zip(rows, tags, strict=True):
-                said = tagged_spans(self.forms[i], own)
+                said = tagged_spans(self.forms[i], own[: len(self.forms[i])])
                 right += 2 * len(set(said) & set(self.spans[i]))
                 total += len(said) + len(self.spans[i])
         return {"detection_f1": 100 * right / max(total, 1)}
 
 
 def _loss(detector: Any, batch: Batch, key: Array) -> Array:
-    labels = jax.nn.one_hot(batch["label"], 3)
-    losses = optax.softmax_cross_entropy(detector(batch, key), labels).mean(0)
+    losses = optax.softmax_cross_entropy(detector(batch, key), batch["tags"]).mean(0)
     return (losses * batch["words"]).sum(1) / _TYPICAL_WORDS
+
+
+def teach(
+    model: FastModel, train: Sequence[Document], dev: Sequence[Document], folder: Path
+) -> dict[Forms, Floats]:
+    """Tags for the unlabelled sentences, from a detector on the teacher's encoder."""
+    sentences = list(dict.fromkeys(forms for forms, _ in _requests(model, train, labelled=False)))
+    if not (model.config.teacher and sentences):
+        return {}
+    log.info("Training a teacher, for %d sentences that have no labels.", len(sentences))
+    config = model.config.replace({"encoder": model.config.teacher, "teacher": ""})
+    teacher = FastModel(config, find_encoder(config.encoder))
+    train_detector(teacher, train, dev, folder)
+    found = run_sentences(teacher, read, teacher.reader, sentences, "Tagging")
+    tagged = {i: tags.copy() for i, (_, _, tags) in found}
+    return {forms: tagged[i] for i, forms in enumerate(sentences)}
 
 
 def train_detector(
@@ -83,11 +123,13 @@ def train_detector(
 ) -> None:
     keys = ("epochs", "batch_size", "learning_rate", "weight_decay")
     config = model.config.replace({key: getattr(model.config, f"detector_{key}") for key in keys})
-    sentences, held_out = _Sentences(model, train), _Sentences(model, dev)
+    sentences = _Sentences(model, train, teach(model, train, dev, folder / "teacher"))
+    held_out = _Sentences(model, dev, {})
     if not any(sentences.spans):
         raise InputError(f"{config.data}: the training documents have no mention. Add some.")
     detector = model.network.detector
-    detector.standardise.measure(np.concatenate(list(sentences.states.values())[:5000]))
-    sampler = Sampler(sentences.lengths, config.batch_size, config.seed)
+    sample = [sentences.states[i] for i in range(min(len(sentences.spans), 5000))]
+    detector.standardise.measure(np.concatenate(sample))
+    sampler = Sampler(sentences.lengths, config.batch_size, config.seed, sentences.draw)
     evaluate = (lambda: held_out.f1(detector)) if dev else None
     fit(Task(detector, sampler, sentences.collate, evaluate, _loss), config, folder)

@@ -14,7 +14,7 @@ from escr_jax.evaluation import Comparison, compare
 from escr_jax.formats.documents import Reading
 from escr_jax.formats.files import write_file
 from escr_jax.formats.inputs import read_documents
-from escr_jax.formats.model_folder import find_model, read_model
+from escr_jax.formats.model_folder import find_model, read_manifest
 from escr_jax.formats.predictions import clustering_json
 from escr_jax.formats.propbank import read_propbank
 from escr_jax.formats.splits import gold_stories
@@ -23,7 +23,7 @@ from escr_jax.linking.candidates import candidate_pairs
 from escr_jax.linking.mutual import components
 from escr_jax.metrics import coreference_scores
 from escr_jax.models.pair_classifier import same_event
-from escr_jax.pipeline.documents import DocumentModel, given_mentions
+from escr_jax.pipeline.documents import DocumentModel, Run, given_mentions
 from escr_jax.pipeline.epase import EpaseModel
 from escr_jax.pipeline.fast import FastModel
 from escr_jax.pipeline.mention_pairs import mention_roles
@@ -45,11 +45,12 @@ def _load(name: str | Path, kind: type[_Model], noun: str) -> _Model:
 
 def stored_comparison(workdir: Path, split: str) -> Comparison:
     """A run's prediction on a split of its own data. The model runs only the first time."""
-    data = Path(read_model(find_model(workdir)).config.data).expanduser()
+    data = Path(read_manifest(find_model(workdir)).config.data).expanduser()
     path, reading = workdir / f"prediction-{split}.json", Reading(split)
     if not path.exists():
         model = _load(workdir, DocumentModel, "a model for documents")  # type: ignore[type-abstract]
-        write_file(path, clustering_json(model.resolve(read_documents(data, reading), split=split)))
+        result = model.resolve(read_documents(data, reading), Run(split=split))
+        write_file(path, clustering_json(result))
     return compare(data, path, reading)
 
 

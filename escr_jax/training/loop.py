@@ -17,7 +17,7 @@ from jax import Array
 from escr_jax.config import Config
 from escr_jax.corpus import Batch, Ints
 from escr_jax.errors import InputError
-from escr_jax.models.devices import pad_rows, sharding
+from escr_jax.models.devices import on_all_hosts, on_this_host, pad_rows
 from escr_jax.progress import log, progress
 from escr_jax.training.samplers import Sampler
 from escr_jax.training.workdir import Checkpoints, MetricsLog
@@ -87,11 +87,11 @@ def _parts(task: Task, config: Config, step: int) -> Batch:
     """The step's batch as [accumulate, rows, ...], with the rows spread over the devices."""
     examples = task.sampler(step)
     weight = np.full(len(examples), 1 / len(examples), np.float32)  # padding rows get 0
-    multiple = config.accumulate * jax.local_device_count()
+    multiple = config.accumulate * jax.device_count()
     rows = math.ceil(config.batch_size / multiple) * multiple
     batch = pad_rows(task.collate(examples) | {"weight": weight}, rows)
     parts = {key: x.reshape(config.accumulate, -1, *x.shape[1:]) for key, x in batch.items()}
-    return jax.device_put(parts, sharding(None, "data"))
+    return on_all_hosts(parts, None, "data")
 
 
 def fit(task: Task, config: Config, folder: Path) -> float:
@@ -109,8 +109,11 @@ def fit(task: Task, config: Config, folder: Path) -> float:
         config.seed,
     )
     state = {"params": params, "moments": optimizer.init(params), "best": params}
-    state, frozen = jax.device_put((state, frozen), sharding())
+    state, frozen = on_all_hosts((state, frozen))
     state["best_score"] = -math.inf
+
+    def use(weights: Any) -> None:
+        nnx.update(task.network, jax.tree.unflatten(structure, on_this_host(weights)))
 
     checkpoints = Checkpoints(folder)
     done, state = checkpoints.restore(state)
@@ -134,7 +137,7 @@ def fit(task: Task, config: Config, folder: Path) -> float:
             if task.evaluate is None:
                 state["best"] = state["params"]
             elif step in due:
-                nnx.update(task.network, jax.tree.unflatten(structure, state["params"]))
+                use(state["params"])
                 scores = task.evaluate()
                 line |= {f"dev_{name}": value for name, value in scores.items()}
                 summary = ", ".join(f"{name} {value:.4g}" for name, value in scores.items())
@@ -146,5 +149,5 @@ def fit(task: Task, config: Config, folder: Path) -> float:
                 metrics.write()
                 checkpoints.save(step, state)
             advance(1)
-    nnx.update(task.network, jax.tree.unflatten(structure, state["best"]))
+    use(state["best"])
     return float(state["best_score"])

@@ -12,9 +12,9 @@ from escr_jax.linking.agreement import agreement_features
 from escr_jax.linking.candidates import candidate_pairs
 from escr_jax.linking.pair_features import PairFeatures
 from escr_jax.models.linker import FoldHeads
-from escr_jax.pipeline.encoding import Forms, encode
+from escr_jax.pipeline.encoding import Forms, encode, encode_phrases
 from escr_jax.pipeline.fast import FastModel, cluster, head_logits
-from escr_jax.pipeline.gathering import Gathered, gather, split_documents
+from escr_jax.pipeline.gathering import Gathered, gather, split_texts
 from escr_jax.text.sentences import locate, split_sentences
 from escr_jax.training.labelled import conll
 
@@ -56,14 +56,15 @@ class Scenes:
         self.model, self.documents, self.folds = model, documents, folds
         raw = [replace(document, mentions=None) for document in documents]
         self.forms = {False: documents, True: raw}
-        self.splits = {k: split_documents(own, model.most_words) for k, own in self.forms.items()}
+        self.splits = {k: split_texts(own, model.most_words) for k, own in self.forms.items()}
         requests = [r for own in self.splits.values() for split in own for r in split.requests]
         self.encoded = encode(model, model.reader, requests)
         self._phrases: dict[Forms, Ints] = {}
 
     def _encode_phrases(self, phrases: Sequence[Forms]) -> Ints:
         new = [phrase for phrase in phrases if phrase not in self._phrases]
-        self._phrases.update(zip(new, self.model.encode_phrases(new), strict=True))
+        vectors = encode_phrases(self.model, self.model.reader, new)
+        self._phrases.update(zip(new, vectors, strict=True))
         vectors = np.array([self._phrases[phrase] for phrase in phrases], np.int8)
         return vectors.reshape(-1, self.model.encoder.width)
 

@@ -9,7 +9,7 @@ from escr_jax import pipeline
 from escr_jax.config import SentenceConfig
 from escr_jax.corpus import group
 from escr_jax.errors import InputError
-from escr_jax.formats.model_folder import find_model, read_model
+from escr_jax.formats.model_folder import find_model, read_manifest
 from escr_jax.formats.pair_scores import ScoredArticle, read_scores, scores_path, write_scores
 from escr_jax.formats.tables import markdown_table
 from escr_jax.pipeline.sentences import SentenceModel
@@ -38,7 +38,7 @@ SHARES = (25, 50, 75, 100)
 
 
 def _config(workdir: Path) -> SentenceConfig:
-    config = read_model(find_model(workdir)).config
+    config = read_manifest(find_model(workdir)).config
     if not isinstance(config, SentenceConfig):
         raise InputError(f"{workdir}: not a sentence model. Give a workdir of a sentences config.")
     return config

@@ -71,7 +71,14 @@ class Checkpoints:
             ) from None
 
     def save(self, step: int, state: Any) -> None:
-        self._manager.save(step, args=ocp.args.StandardSave(state))
+        try:
+            self._manager.save(step, args=ocp.args.StandardSave(state))
+        except Exception as error:
+            cause = str(error).partition("\n")[0]
+            raise InputError(
+                f"{self._folder}: the checkpoint of step {step} cannot be written ({cause:.160}). "
+                "Make room, and run the same command again to resume."
+            ) from None
 
 
 class MetricsLog:

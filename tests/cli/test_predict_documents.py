@@ -77,9 +77,9 @@ def test_copies_all_appear_and_count_once(fast):
         "A fire destroyed a grain warehouse in Tessick.",
         "Tessick grain warehouse destroyed by fire",
     ]
-    result = fast.predict(["A bus crashed."] * 2000 + fire)
+    result = fast.predict(["A bus crashed."] * 20_000 + fire)
     crash = next(cluster for cluster in result.clusters if cluster.label == "crashed")
-    assert (len(crash.mentions), crash.documents, crash.distinct_documents) == (2000, 2000, 1)
+    assert (len(crash.mentions), crash.documents, crash.distinct_documents) == (20_000, 20_000, 1)
     assert result.clusters[0].distinct_documents == 2
 
 
@@ -165,3 +165,25 @@ def test_look_alike_notes_on_different_firms_stay_apart(fast):
     result = fast.predict([wording.format(firm) for firm in firms for wording in wordings])
     raised = sorted([m.doc for m in c.mentions] for c in result.clusters if c.label == "raised")
     assert raised == [[n, n + 1] for n in range(0, 12, 2)]
+
+
+def test_a_daily_notice_joins_only_the_report_with_its_figures(fast):
+    wordings = [
+        "The Bank of Orsa bought {} million crowns of bills at {} percent, dealers in Kelm said.",
+        "Dealers said that the Bank of Orsa, in Kelm, bought {} million crowns of bills. "
+        "It paid for them at {} percent.",
+    ]
+    figures = [(210 + 35 * day, f"4.{11 + day}") for day in range(10)]
+    result = fast.predict([wording.format(*own) for own in figures for wording in wordings])
+    bought = sorted([m.doc for m in c.mentions] for c in result.clusters if c.label == "bought")
+    assert bought == [[n, n + 1] for n in range(0, 20, 2)]
+
+
+def test_a_rising_toll_is_no_series_of_notices(fast):
+    places = ["market", "school", "bridge", "port", "clinic", "jail", "inn", "tower", "mill", "dam"]
+    texts = [
+        f"A magnitude 6.1 earthquake shook the Orsa valley, killing {12 + n} people. "
+        f"The {place} in Kelm lay in ruins, and the old {places[n - 1]} too."
+        for n, place in enumerate(places)
+    ]
+    assert [c.documents for c in fast.predict(texts).clusters if c.label == "earthquake"] == [10]

@@ -1,5 +1,6 @@
 import gzip
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -7,6 +8,11 @@ import escr_jax
 from escr_jax.cli import eval as eval_command
 from escr_jax.cli import experiments, predict, train
 from escr_jax.formats.config_files import read_config
+from escr_jax.formats.documents import Reading
+from escr_jax.formats.hub import find_encoder
+from escr_jax.formats.inputs import read_documents
+from escr_jax.pipeline.fast import FastModel
+from escr_jax.training.detection import teach
 
 
 @pytest.fixture
@@ -119,6 +125,18 @@ def test_fast_learns_a_users_documents(flags, documents_file, score, tmp_path):
     assert score(documents_file, "dev")["conll"] > 95
     result = escr_jax.load(tmp_path / "run").predict(["a flood hit kelm in 70 ."])
     assert [m.text for c in result.clusters for m in c.mentions] == ["flood"]
+
+
+def test_a_teacher_tags_the_sentences_that_have_no_labels(tiny, documents_file, tmp_path):
+    keys = {"encoder": str(tiny), "teacher": str(tiny), "steps": 80, "detectors": 1}
+    config = read_config("fast").replace(keys)
+    labelled = read_documents(documents_file, Reading(mentions="gold")).documents
+    extra = "a flood hit kelm in 777 ."
+    partly = [replace(d, text=d.text + extra, annotated=((0, len(d.text)),)) for d in labelled]
+    model = FastModel(config, find_encoder(config.encoder))
+    assert teach(model, labelled, (), tmp_path) == {}
+    ((forms, tags),) = teach(model, partly, (), tmp_path).items()
+    assert (forms, tags.argmax(1).tolist()) == (tuple(extra.split()), [0, 1, 0, 0, 0, 0, 0])
 
 
 def test_the_tagger_learns(flags, tmp_path, capsys):

@@ -124,6 +124,7 @@ def test_columns_can_be_chosen_and_left_out(read):
             "04/03/2024",
         ),
         *("4.3.24", "2024-03-04T23:30:00-05:00", "Mon, 04 Mar 2024 08:00:00 GMT", 1709550000000),
+        *("45355", 45355.5),
     ],
 )
 def test_date_spellings(spelling):

@@ -10,7 +10,8 @@ from escr_jax.corpus import Pairs, group
 from escr_jax.linking.average import average_linkage
 from escr_jax.linking.groups import all_pairs
 from escr_jax.linking.mutual import components, mutual_links
-from escr_jax.linking.related import related_documents
+from escr_jax.linking.notices import Figures
+from escr_jax.linking.related import Subjects, related_documents
 from escr_jax.linking.vectors import Directions, cosines, quantise, sparse, unit
 
 SEEDS = st.integers(0, 10**6)
@@ -68,7 +69,8 @@ def test_a_large_event_joins_through_few_pairs_but_not_across_months():
 def test_related_documents_are_the_nearest_within_the_window():
     dense = np.array([[1, 1, 0, 0], [1, 2, 0, 0], [0, 0, 1, 1], [0, 0, 1, 2], [0, 0, 1, 1]])
     vectors = unit(sparse(*dense.nonzero(), dense.shape, dense[dense > 0]))
-    found = related_documents(vectors, lambda i, j: True, np.array([0, np.nan, 0, 9, 99]), 1, 45)
+    subjects = Subjects(vectors, vectors, Figures([], 5), np.array([0, np.nan, 0, 9, 99]))
+    found = related_documents(vectors, subjects, 1, 45)
     assert list(zip(found.first, found.second, strict=True)) == [(0, 1), (2, 3)]
     assert found.probability == pytest.approx([3 / 10**0.5] * 2)
 

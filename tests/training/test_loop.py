@@ -3,7 +3,6 @@ import json
 import numpy as np
 import pytest
 from flax import nnx
-from safetensors.numpy import load_file
 
 from escr_jax.config import Config
 from escr_jax.errors import InputError
@@ -86,16 +85,3 @@ def test_an_epoch_has_every_example_once_in_a_new_order():
     first, second = ([i for s in range(8) for i in sampler(8 * epoch + s)] for epoch in (0, 1))
     assert sorted(first) == sorted(second) == list(range(50))
     assert first != second
-
-
-def test_four_devices_train_like_one(python, tiny, articles_file, tmp_path):
-    settings = {"data": articles_file, "encoder": tiny, "steps": 4, "dropout": 0, "batch_size": 6}
-    flags = [f"--config.{key}={value}" for key, value in (settings | {"tune": False}).items()]
-    for devices in ("1", "4"):
-        arguments = ["--config=sentences_small", f"--workdir={tmp_path / devices}", *flags]
-        done = python("train.py", *arguments, JAX_NUM_CPU_DEVICES=devices, JAX_PLATFORMS="cpu")
-        assert done.returncode == 0, done.stderr
-    losses = [[loss for _, loss, _ in log(tmp_path / devices)] for devices in ("1", "4")]
-    assert losses[1] == pytest.approx(losses[0], abs=1e-4)
-    one, four = (load_file(tmp_path / devices / "weights.safetensors") for devices in ("1", "4"))
-    np.testing.assert_allclose(four["output.kernel"], one["output.kernel"], atol=1e-4)

@@ -1,0 +1,69 @@
+"""Encoded sentences on disk, so that a later run reads only what is new."""
+
+import hashlib
+import sqlite3
+import time
+import zlib
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from escr_jax.errors import InputError
+
+FORMAT = 1
+_SECONDS_BETWEEN_COMMITS = 2
+_SECONDS_TO_WAIT = 60  # for another run that is writing
+
+
+class Cache:
+    """Bytes by key. What is put is written in short transactions, so that runs can share a file."""
+
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database, self._committed = database, time.monotonic()
+        self._waiting: list[tuple[bytes, bytes]] = []
+        database.execute("CREATE TABLE IF NOT EXISTS entries (key BLOB PRIMARY KEY, value BLOB)")
+
+    def get(self, key: object) -> bytes | None:
+        query = "SELECT value FROM entries WHERE key = ?"
+        row = self._database.execute(query, (_digest(key),)).fetchone()
+        return row and zlib.decompress(row[0])
+
+    def put(self, key: object, value: bytes) -> None:
+        self._waiting.append((_digest(key), zlib.compress(value, 0)))  # only for its checksum
+        if time.monotonic() - self._committed > _SECONDS_BETWEEN_COMMITS:
+            self.commit()
+
+    def commit(self) -> None:
+        with self._database:
+            self._database.executemany("REPLACE INTO entries VALUES (?, ?)", self._waiting)
+        self._waiting, self._committed = [], time.monotonic()
+
+
+def _digest(key: object) -> bytes:
+    return hashlib.sha256(ascii(key).encode()).digest()[:16]
+
+
+def _code_digest() -> bytes:
+    """Stands for the version, which a checkout does not change with every edit."""
+    files = sorted(Path(__file__).parent.parent.rglob("*.py"))
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).digest()
+
+
+@contextmanager
+def open_cache(folder: Path, maker: object) -> Iterator[Cache]:
+    """Each `maker`, with each version of this package, has a file of its own in the folder."""
+    path = folder / f"encoded-{FORMAT}-{_digest((maker, _code_digest())).hex()}.sqlite"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with closing(sqlite3.connect(path, timeout=_SECONDS_TO_WAIT)) as database:
+            cache = Cache(database)
+            try:
+                yield cache
+            finally:
+                cache.commit()
+    except (OSError, sqlite3.OperationalError) as error:
+        raise InputError(
+            f"{path}: the cache cannot be written ({error}). Make room, or choose another --cache."
+        ) from None
+    except (sqlite3.DatabaseError, zlib.error) as error:
+        raise InputError(f"{path}: the cache is damaged ({error}). Delete this file.") from None
