@@ -3,6 +3,7 @@ import logging
 import os
 import random
 import shutil
+import signal
 import string
 import subprocess
 import sys
@@ -156,9 +157,13 @@ def start():
             pytest.skip("prlimit, of util-linux, is absent")
         command = [*(["prlimit", *caps] if caps else []), sys.executable, *map(str, arguments)]
         env = os.environ | environment
-        return subprocess.Popen(
-            command, cwd=ROOT, env=env, stdout=stdout, stderr=subprocess.PIPE, text=True
-        )
+        streams = {"stdout": stdout, "stderr": subprocess.PIPE, "text": True}
+        # A job in the background ignores Ctrl-C, and its children would too.
+        handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+        try:
+            return subprocess.Popen(command, cwd=ROOT, env=env, **streams)
+        finally:
+            signal.signal(signal.SIGINT, handler)
 
     return started
 

@@ -71,7 +71,7 @@ def run(command: Callable[[Sequence[str] | None], None], argv: Sequence[str] | N
     log = logging.getLogger("escr_jax")
     log.handlers, log.propagate = [_Stderr()], False
     log.setLevel(logging.INFO)
-    for library in ("absl", "asyncio", "huggingface_hub"):  # they log the faults that we report
+    for library in ("absl", "asyncio"):  # Orbax logs there the faults that we report
         logging.getLogger(library).setLevel(logging.CRITICAL)
     try:
         command(argv)

@@ -58,7 +58,9 @@ def _train(argv: Sequence[str] | None) -> None:
 
     tune_process()
     train(config, flags.workdir)
-    logging.getLogger("escr_jax").info("Done. Predict with --model=%s", flags.workdir)
+    # A bare name could be that of a bundled model.
+    folder = f"./{flags.workdir}" if len(flags.workdir.parts) == 1 else flags.workdir
+    logging.getLogger("escr_jax").info("Done. Predict with --model=%s", folder)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

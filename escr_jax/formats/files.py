@@ -92,9 +92,15 @@ def _not_decoded(path: Path, line: int, encoding: str | None) -> InputError:
     )
 
 
+def _number(text: str) -> float:
+    """Tables save a column of whole numbers as 2.0, once it has a gap."""
+    value = float(text)
+    return int(value) if value.is_integer() and abs(value) < 2**53 else value
+
+
 def parse_records(text: str, path: Path) -> list[Record]:
     """The objects in JSON Lines, in an array, or alone."""
-    decoder = json.JSONDecoder()
+    decoder = json.JSONDecoder(parse_float=_number)
     records: list[Record] = []
     line, start, end = 1, 0, 0
     while content := _CONTENT.search(text, end):

@@ -100,16 +100,18 @@ def _is_whole(folder: Path) -> bool:
 
 
 def _from_hub(name: str, revision: str | None) -> Checkpoint:
-    from huggingface_hub import hf_hub_download, snapshot_download, try_to_load_from_cache
+    import huggingface_hub as hub
 
     try:
-        weights = try_to_load_from_cache(name, WEIGHTS, revision=revision)
+        weights = hub.try_to_load_from_cache(name, WEIGHTS, revision=revision)
         folder = Path(str(weights)).parent
         if not (isinstance(weights, str) and _is_whole(folder)):
-            folder = Path(hf_hub_download(name, CONFIG, revision=revision)).parent
+            # This fails at once and with its cause, where a download would try for half a minute.
+            hub.get_hf_file_metadata(hub.hf_hub_url(name, CONFIG, revision=revision))
+            folder = Path(hub.hf_hub_download(name, CONFIG, revision=revision)).parent
             log.info("Downloading the encoder %s.", name)
-            hf_hub_download(name, WEIGHTS, revision=folder.name)
-            snapshot_download(name, revision=folder.name, allow_patterns=_VOCABULARY_FILES)
+            hub.hf_hub_download(name, WEIGHTS, revision=folder.name)
+            hub.snapshot_download(name, revision=folder.name, allow_patterns=_VOCABULARY_FILES)
     except Exception as error:  # the hub's errors and its HTTP client's share no base class
         pin = f" --revision {revision}" if revision else ""
         raise InputError(

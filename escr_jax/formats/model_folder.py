@@ -16,6 +16,7 @@ from escr_jax.config import KINDS, Config
 from escr_jax.corpus import Floats
 from escr_jax.errors import InputError
 from escr_jax.formats.files import check_format, read_text, write_file
+from escr_jax.progress import log
 
 FORMAT = 1
 MANIFEST, WEIGHTS = "model.json", "weights.safetensors"
@@ -50,6 +51,10 @@ def find_model(model: str | PathLike[str]) -> Path:
     """A bundled name wins over a folder of that name, which `./name` still reaches."""
     bundled = sorted(path.parent.name for path in BUNDLED.glob(f"*/{MANIFEST}"))
     folder = BUNDLED / model if model in bundled else Path(model).expanduser()
+    if model in bundled and Path(model, MANIFEST).is_file():
+        log.warning(
+            "%s is the bundled model. For the folder of that name, write ./%s", *[model] * 2
+        )
     if not folder.is_dir():
         raise InputError(
             f"model {str(model)!r}: no such folder or bundled model. "

@@ -23,6 +23,7 @@ from escr_jax.linking.vectors import (
     sparse,
     unit,
 )
+from escr_jax.progress import progress
 
 FEATURES = 29
 _FAINT = 0.03  # links below this are left out of neighbourhoods
@@ -52,7 +53,12 @@ def _best_in(owner: Ints, part: Ints, p: Floats) -> Floats:
 
 def agreement_features(features: PairFeatures, pairs: Pairs) -> Floats:
     """[P, FEATURES], from the first head's probabilities."""
-    return np.array(list(_columns(features, pairs)), np.float32).T
+    table = np.empty((FEATURES, len(pairs.first)), np.float32)
+    with progress("Re-scoring", FEATURES) as advance:
+        for row, column in zip(table, _columns(features, pairs), strict=True):
+            row[:] = column
+            advance(1)
+    return table.T
 
 
 def _columns(features: PairFeatures, pairs: Pairs) -> Iterator[Floats]:

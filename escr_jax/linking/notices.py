@@ -48,7 +48,7 @@ class Figures:
         """[N], from each document's nearest."""
         document, other = document[similarity > _ALIKE], other[similarity > _ALIKE]
 
-        def count(weights: Flags | None) -> Floats:
+        def count(weights: Flags | None) -> Ints:
             return np.bincount(document, weights, self.slots.shape[0])
 
         common, same = (cosines(marks, document, other) for marks in (self.slots, self.filled))

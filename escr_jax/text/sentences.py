@@ -99,8 +99,10 @@ def _blocks(text: str) -> list[tuple[int, int]]:
         runs_on = after.lstrip()[0].islower() and not _ENDED.search(line)
         full = len(line) + 1 + len(after.split()[0]) > 0.8 * width
         title = i == 0 and _is_title(line)
-        soft = adjacent and (runs_on or (full and next_indent <= indent and not title))
-        filled.append(soft and not _is_url(line) and not _is_url(after))
+        # A first line is short where a dateline was cut from it.
+        cut_short = i == 1 and len(line) > 0.4 * width and _is_unfinished(line)
+        soft = runs_on or ((full or cut_short) and next_indent <= indent and not title)
+        filled.append(adjacent and soft and not _is_url(line) and not _is_url(after))
         evidence += filled[-1] and full and runs_on
     if width not in _WRAP_WIDTHS or not evidence:
         return spans
@@ -113,6 +115,11 @@ def _blocks(text: str) -> list[tuple[int, int]]:
 def _is_title(line: str) -> bool:
     words = [word for word in line.split() if word[0].isalpha() and len(word) > 3]
     return all(word[0].isupper() for word in words)
+
+
+def _is_unfinished(line: str) -> bool:
+    """Prose that has not ended, and no heading, byline or row of a table."""
+    return not (_ENDED.search(line) or _is_title(line) or "  " in line.strip())
 
 
 def _sentence_spans(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:

@@ -3,6 +3,10 @@
 import dataclasses
 import hashlib
 import json
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -47,6 +51,22 @@ def claim_workdir(workdir: Path, model: Model, texts: Any) -> None:
             )
 
 
+@contextmanager
+def _ctrl_c_held_back() -> Iterator[None]:
+    """Orbax's threads answer an interruption with tracebacks, and the save would be lost."""
+    if threading.current_thread() is not threading.main_thread():  # which alone gets signals
+        yield
+        return
+    pressed = []
+    handler = signal.signal(signal.SIGINT, lambda *_: pressed.append(True))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+    if pressed:
+        signal.raise_signal(signal.SIGINT)
+
+
 class Checkpoints:
     """The newest training state. Orbax commits a save in one step, so a kill loses no other."""
 
@@ -72,7 +92,8 @@ class Checkpoints:
 
     def save(self, step: int, state: Any) -> None:
         try:
-            self._manager.save(step, args=ocp.args.StandardSave(state))
+            with _ctrl_c_held_back():
+                self._manager.save(step, args=ocp.args.StandardSave(state))
         except Exception as error:
             cause = str(error).partition("\n")[0]
             raise InputError(

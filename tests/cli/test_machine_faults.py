@@ -17,7 +17,7 @@ from escr_jax.formats.hub import find_encoder
 
 @pytest.fixture
 def flags(tiny, articles_file):
-    keys = {"data": articles_file, "encoder": tiny, "steps": 40, "save_every": 2, "tune": False}
+    keys = {"data": articles_file, "encoder": tiny, "steps": 80, "save_every": 2, "tune": False}
     return ["--config=sentences_mlp", *(f"--config.{k}={v}" for k, v in keys.items())]
 
 
@@ -47,9 +47,9 @@ def test_training_survives_kills_ctrl_c_and_a_full_disk(start, python, flags, tm
         process.send_signal(sign)
         return process.communicate()[1], process.returncode
 
-    for pattern, delay in (("*[0-9]", generator.random() / 5), ("*tmp*", 0)):  # tmp: in a save
+    for pattern, delay in (("*[0-9]", generator.random() / 10), ("*tmp*", 0)):  # tmp: in a save
         assert stop(signal.SIGKILL, pattern, delay)[1] == -signal.SIGKILL
-    errors, status = stop(signal.SIGINT, "*[0-9]", generator.random() / 5)
+    errors, status = stop(signal.SIGINT, "*[0-9]", generator.random() / 10)
     assert (status, errors.splitlines()[-1][:8], "Traceback" in errors) == (130, "Stopped.", False)
 
     full = python(*command, limits={"fsize": 4000})

@@ -97,6 +97,7 @@ def document(*mentions):
         ("a.json", document((1, 2)), "covers ' '"),
         ("a.json", document((2, 7, "q", "hit")), "covers 'quake', which is not its text"),
         ("a.json", document(("2", 7)), "needs whole numbers"),
+        ("a.json", document((2.5, 7)), "needs whole numbers"),
         ("a.json", document((2, 7, "q"), (2, 7, "r")), "2-7.*in cluster 'q' and in cluster 'r'"),
         ("a.json", '{"id": 1, "sentences": []}', "Articles form.*Documents form"),
         ("a.xlsx", "", "Save it as CSV"),
@@ -105,6 +106,10 @@ def document(*mentions):
 def test_faults_are_named(read, name, content, message):
     with pytest.raises(InputError, match=message):
         read(name, content)
+
+
+def test_whole_numbers_may_have_a_point(read):
+    assert read("a.json", document((2.0, 7.0, 1.0))) == read("a.json", document((2, 7, 1)))
 
 
 def test_columns_can_be_chosen_and_left_out(read):

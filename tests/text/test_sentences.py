@@ -39,6 +39,15 @@ def test_a_line_break_ends_a_sentence(lines):
     assert sentences("\n".join(lines)) == lines
 
 
+def test_a_first_line_that_lost_its_dateline_runs_on():
+    text = (
+        "PORT TALKS FAIL\n  Talks on overtime pay at the\n"
+        "  Elvan Port Authority broke down on Monday, and the dockers\n"
+        "  went back on strike, a spokesman for their union told us.\n"
+    )
+    assert [words.forms[0] for words in split_sentences(text)] == ["PORT", "Talks"]
+
+
 def test_a_web_address_is_no_sentence():
     for url in ("https://news.example/a-b?c=1", "http : / / news . example / ferry - sinks"):
         assert sentences(f"{url}\nA ferry sank .") == ["A ferry sank ."]

@@ -1,0 +1,72 @@
+"""Raw text to events, whole process: python -m benchmarks.corpus INPUT [--limit=N] [--no_peer]
+
+The peer is PyTorch at its defaults, merely embedding the same sentences with the same encoder.
+Flags that this command does not know, such as --report, go to `predict.py`.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from escr_jax.config import MINILM
+from escr_jax.formats.documents import Reading
+from escr_jax.formats.hub import find_encoder
+from escr_jax.formats.inputs import read_documents
+from escr_jax.formats.tables import markdown_table
+from escr_jax.text.sentences import split_sentences
+from escr_jax.text.words import join_words
+
+# Sorted by length in batches of 32, as sentence-transformers does it.
+PEER = """
+import json, sys, torch
+from transformers import AutoModel, AutoTokenizer
+
+tokenizer = AutoTokenizer.from_pretrained(sys.argv[1])
+model = AutoModel.from_pretrained(sys.argv[1])
+sentences = sorted(json.load(open(sys.argv[2])), key=len)
+with torch.inference_mode():
+    for start in range(0, len(sentences), 32):
+        batch = tokenizer(sentences[start : start + 32], padding=True, return_tensors="pt")
+        states, mask = model(**batch).last_hidden_state, batch["attention_mask"][..., None]
+        vectors = (states * mask).sum(1) / mask.sum(1)
+"""
+
+
+def measure(*arguments: object) -> tuple[float, float]:
+    """The seconds and the peak gigabytes of a Python process."""
+    started = time.perf_counter()
+    process = subprocess.Popen([sys.executable, *map(str, arguments)])
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"This failed: {arguments}")
+    unit = 1 if sys.platform == "darwin" else 1024
+    return time.perf_counter() - started, usage.ru_maxrss * unit / 1e9
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("input", type=Path)
+    parser.add_argument("--limit", type=int)
+    parser.add_argument("--no_peer", action="store_true")
+    flags, more = parser.parse_known_args()
+    documents = read_documents(flags.input, Reading()).documents[: flags.limit]
+    with tempfile.TemporaryDirectory() as folder:
+        output, texts = Path(folder, "events.json"), Path(folder, "sentences.json")
+        given = [f"--input={flags.input}", f"--limit={len(documents)}", f"--output={output}"]
+        results = {"escr-jax": measure("predict.py", *given, *more)}
+        if not flags.no_peer:
+            sentences = {w.forms for document in documents for w in split_sentences(document.text)}
+            texts.write_text(json.dumps(sorted(join_words(forms)[0] for forms in sentences)))
+            results["PyTorch"] = measure("-c", PEER, find_encoder(MINILM).folder, texts)
+    ours = results["escr-jax"][0]
+    rows = [[name, f"{s:.1f}", f"{gb:.2f}", f"{s / ours:.2f}"] for name, (s, gb) in results.items()]
+    print(markdown_table([f"{len(documents):,} documents", "Seconds", "GB", "Ratio"], rows))
+
+
+if __name__ == "__main__":
+    main()

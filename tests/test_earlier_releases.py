@@ -1,0 +1,53 @@
+"""What a release stored opens in every later one. The fixtures are never regenerated.
+
+A new format gets a folder of its own beside them. Their texts are invented.
+"""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+import escr_jax
+from escr_jax.cli import eval as eval_command
+from escr_jax.cli import train
+from escr_jax.formats.model_folder import BUNDLED, find_model, read_weights
+from escr_jax.formats.pair_scores import read_scores
+
+
+@pytest.fixture(autouse=True)
+def stored(tmp_path, monkeypatch):
+    source = Path(__file__).parent / "fixtures" / "format-1"
+    monkeypatch.chdir(shutil.copytree(source, tmp_path / "stored"))
+
+
+def test_a_model_predicts_what_it_did():
+    result = escr_jax.load("./fast").predict(Path("documents.jsonl"), detect=True)
+    clusters = json.loads(Path("prediction.json").read_text())["clusters"]
+    then = [[(m["doc"], m["start"], m["end"]) for m in c["mentions"]] for c in clusters]
+    assert [[(m.doc, m.start, m.end) for m in c.mentions] for c in result.clusters] == then
+
+
+def test_a_folder_that_a_bundled_name_hides_is_pointed_out(caplog):
+    assert find_model("fast") == BUNDLED / "fast"
+    assert "write ./fast" in caplog.text
+
+
+def test_a_prediction_scores_what_it_did(capsys):
+    assert eval_command.main(["--gold=documents.jsonl", "--pred=prediction.json", "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["conll"] == 100
+
+
+def test_a_run_resumes_from_its_checkpoint(capsys):
+    workdir = Path("sentences")
+    then = {name: weight.tolist() for name, weight in read_weights(workdir).items()}
+    (article,) = read_scores(workdir / "pair-scores-dev.jsonl")
+    (workdir / "model.json").unlink()
+    keys = json.loads((workdir / "run.json").read_text())["config"]
+    flags = [f"--config.{key}={value}" for key, value in keys.items()]
+    assert train.main(["--config=sentences", "--workdir=sentences", *flags]) == 0
+    assert "Resuming after step 20 of 20" in capsys.readouterr().err
+    assert {name: weight.tolist() for name, weight in read_weights(workdir).items()} == then
+    (again,) = read_scores(workdir / "pair-scores-dev.jsonl")
+    assert again.pairs.probability == pytest.approx(article.pairs.probability, abs=0.02)
