@@ -6,6 +6,8 @@ python train.py --config=configs/fast.py --workdir=runs/fast --config.data=data/
 from escr_jax.config import FastConfig
 
 config = FastConfig(
+    teacher="FacebookAI/roberta-base@e2da8e2f811d1448a5b465c236feacd80ffbac7b",
+    detector_epochs=9,
     epochs=5,
     batch_size=1024,
     learning_rate=4e-3,

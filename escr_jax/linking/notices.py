@@ -10,12 +10,13 @@ import numpy as np
 
 from escr_jax.corpus import Flags, Floats, Ints, numbered
 from escr_jax.linking.vectors import Sparse, cosines, shares, sparse, weighted
-from escr_jax.text.keywords import DIGITS
+from escr_jax.text.keywords import DIGITS, MONTH
 
 _FIGURE = re.compile(rf"\b(?:\d+(?: [.,:/-] \d+)*|{'|'.join(DIGITS)})\b")
 _ALIKE = 0.18  # the similarity from which two documents may be of one series
-_LEAST_SERIES, _SERIES_SHARE = 6, 0.65  # like documents that have other figures in the same slots
-_LEAST_NOTICES, _NOTICE_SHARE = 2, 0.3  # among like documents, which make one a notice too
+# Like documents with other figures in the same slots. In ECB+'s train topics a real story has ten.
+_LEAST_SERIES, _SERIES_SHARE, _OTHER_FIGURES = 12, 0.6, 0.3
+_LEAST_NOTICES, _NOTICE_SHARE = 2, 0.2  # among like documents, which make one a notice too
 _SAME_SLOTS, _SAME_FIGURES = 0.7, 0.4
 
 
@@ -24,6 +25,12 @@ def _marks(entries: Iterable[tuple[int, Hashable]], size: int) -> Sparse:
     distinct = list(dict.fromkeys(entries))
     rows, columns = np.array([d for d, _ in distinct], int), numbered(key for _, key in distinct)
     return sparse(rows, columns, (size, columns.max(initial=0) + 1))
+
+
+def _is_slot(words: Sequence[str], value: str) -> bool:
+    """Not for dates and times, in which the reports of one event differ as much as any."""
+    dated = ":" in value or any(MONTH.fullmatch(w) or w in ("am", "pm", "may") for w in words)
+    return not dated and sum(word.isalpha() for word in words) >= 2
 
 
 class Figures:
@@ -36,10 +43,9 @@ class Figures:
             if values := _FIGURE.findall(text):
                 words = _FIGURE.sub("\0", text).split(" ")
                 places = (i for i, word in enumerate(words) if word == "\0")
-                found += [
-                    (document, " ".join(words[max(i - 2, 0) : i + 2]), DIGITS.get(value, value))
-                    for i, value in zip(places, values, strict=False)
-                ]
+                for i, value in zip(places, values, strict=False):
+                    if _is_slot(slot := tuple(words[max(i - 2, 0) : i + 2]), value):
+                        found.append((document, slot, DIGITS.get(value, value)))
         self.slots = _marks(((d, slot) for d, slot, _ in found), size)
         self.filled = _marks(((d, (slot, value)) for d, slot, value in found), size)
         self.values = _marks(((d, value) for d, _, value in found), size)
@@ -51,16 +57,20 @@ class Figures:
         def count(weights: Flags | None) -> Ints:
             return np.bincount(document, weights, self.slots.shape[0])
 
-        common, same = (cosines(marks, document, other) for marks in (self.slots, self.filled))
-        differing = count(same < common / 2)
+        common, same, shared = self._compare(document, other)
+        differing = count((same < common / 2) & (shared < _OTHER_FIGURES))
         found = (differing >= _LEAST_SERIES) & (differing > _SERIES_SHARE * count(common > 0))
         # A notice with few figures, such as a headline alone, is known by its company.
         near = count(found[other])
         return found | ((near >= _LEAST_NOTICES) & (near >= _NOTICE_SHARE * count(None)))
 
     def agree(self, first: Ints, second: Ints) -> Flags:
-        """Whether one has much of the other's figures, above all the rare ones, and few clash."""
-        common, same = (cosines(marks, first, second) for marks in (self.slots, self.filled))
+        """Whether two notices are of one occasion."""
+        common, same, shared = self._compare(first, second)
+        return (same >= _SAME_SLOTS * common) & (shared >= _SAME_FIGURES)
+
+    def _compare(self, first: Ints, second: Ints) -> tuple[Floats, Floats, Floats]:
+        """The common slots, those filled alike, and the share of one's figures that both have."""
         rarity = np.log((self.values.shape[0] + 1) / np.maximum(self.values.sum(0), 1))
-        found = shares(weighted(self.values, rarity), self.values, first, second)
-        return (same >= _SAME_SLOTS * common) & (found.max(0) >= _SAME_FIGURES)
+        shared = shares(weighted(self.values, rarity), self.values, first, second).max(0)
+        return cosines(self.slots, first, second), cosines(self.filled, first, second), shared

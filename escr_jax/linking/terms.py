@@ -1,18 +1,14 @@
 """The content words of a corpus, as sparse vectors. Axes: S sentences, V terms, W all words."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
 
 from escr_jax.corpus import Ints, numbered
 from escr_jax.linking.vectors import Sparse, mapped, sparse
-from escr_jax.text.keywords import DAY, DIGITS, FUNCTION_WORDS
+from escr_jax.text.keywords import DAY, DIGITS, FUNCTION_WORDS, MONTH
 from escr_jax.text.lemmas import lemma, word_classes
 
-_MONTH = re.compile(
-    r"jan|feb|apr|aug|sept?|oct|nov|dec|(janu|febru)ary|march|april|june|july|august|(septem|octo|novem|decem)ber"
-)
 # Weights are those of a corpus with this many more documents, on other matters. Without them, the
 # words that the three articles of a small input share would count for nothing.
 _UNSEEN_DOCUMENTS = 100
@@ -54,7 +50,7 @@ class Terms:
         # A rare word that the dictionary lacks is a name. A common name would show its capital.
         unknown = np.array([t.isalpha() and not word_classes(t) for t in terms])
         counted = np.bincount(self.term, minlength=self.size)
-        self.times = np.array([bool(DAY.fullmatch(t) or _MONTH.fullmatch(t)) for t in terms])
+        self.times = np.array([bool(DAY.fullmatch(t) or MONTH.fullmatch(t)) for t in terms])
         self.names = (upper + 0.5 * unknown > np.maximum(lower, counted / 20)) & ~self.times  # [V]
         self.numbers = np.array([t[:1].isdigit() for t in terms])
 

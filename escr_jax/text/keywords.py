@@ -25,6 +25,10 @@ _NUMBER_WORDS = "two three four five six seven eight nine ten eleven twelve"
 DIGITS = {word: str(n) for n, word in enumerate(_NUMBER_WORDS.split(), 2)}
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 DAY = re.compile(r"(mon|tues|wednes|thurs|fri|satur|sun)day")
+MONTH = re.compile(
+    r"jan|feb|apr|aug|sept?|oct|nov|dec|(janu|febru)ary|march|april|june|july|august"
+    r"|(septem|octo|novem|decem)ber"
+)
 _STEM = 5  # letters: enough to tell words apart, and few enough to match their inflections
 
 

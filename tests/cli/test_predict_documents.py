@@ -173,17 +173,17 @@ def test_a_daily_notice_joins_only_the_report_with_its_figures(fast):
         "Dealers said that the Bank of Orsa, in Kelm, bought {} million crowns of bills. "
         "It paid for them at {} percent.",
     ]
-    figures = [(210 + 35 * day, f"4.{11 + day}") for day in range(10)]
+    figures = [(210 + 35 * day, f"4.{11 + day}") for day in range(16)]
     result = fast.predict([wording.format(*own) for own in figures for wording in wordings])
-    bought = sorted([m.doc for m in c.mentions] for c in result.clusters if c.label == "bought")
-    assert bought == [[n, n + 1] for n in range(0, 20, 2)]
+    bought = [{m.doc for m in c.mentions} for c in result.clusters if c.label == "bought"]
+    assert sorted(bought, key=min) == [{n, n + 1} for n in range(0, 32, 2)]
 
 
 def test_a_rising_toll_is_no_series_of_notices(fast):
     places = ["market", "school", "bridge", "port", "clinic", "jail", "inn", "tower", "mill", "dam"]
     texts = [
         f"A magnitude 6.1 earthquake shook the Orsa valley, killing {12 + n} people. "
-        f"The {place} in Kelm lay in ruins, and the old {places[n - 1]} too."
-        for n, place in enumerate(places)
+        f"The {place} in Kelm lay in ruins, and the old {places[n // 4]} too."
+        for n, place in enumerate(places * 3)
     ]
-    assert [c.documents for c in fast.predict(texts).clusters if c.label == "earthquake"] == [10]
+    assert [c.documents for c in fast.predict(texts).clusters if c.label == "earthquake"] == [30]
