@@ -1,21 +1,25 @@
 """Average linkage on a sparse list of scored pairs."""
 
 import heapq
+from collections.abc import Callable
 
 import numpy as np
 
-from escr_jax.corpus import Floats, Ints, Pairs, roots
+from escr_jax.corpus import Ints, Pairs, roots
 from escr_jax.linking.mutual import components
 
 
 def average_linkage(
-    pairs: Pairs, threshold: float, support: float, days: Floats, window: float
+    pairs: Pairs,
+    threshold: float,
+    support: float,
+    may_merge: Callable[[int, int], bool] = lambda a, b: True,
 ) -> Ints:
     """Merge the two closest clusters while their mean score is above `threshold`.
 
     A pair that is not listed counts as 0, but only until there are `support` pairs for each member
     of the smaller cluster: a large event's members cannot all be each other's candidates.
-    No cluster's `days`, which are NaN where unknown, lie more than `window` apart.
+    `may_merge(a, b)` has the last word before cluster b goes into a.
     """
     part = components(pairs, threshold)  # a mean above the threshold needs a pair above it
     inside = part[pairs.first] == part[pairs.second]
@@ -28,7 +32,6 @@ def average_linkage(
             heap.append((-p, i, j))
     heapq.heapify(heap)
     size, leader = [1] * pairs.size, np.arange(pairs.size)
-    earliest, latest = (np.nan_to_num(days, nan=x).tolist() for x in (np.inf, -np.inf))
 
     def mean(a: int, b: int) -> float:
         total, count = edges[a][b]
@@ -36,7 +39,7 @@ def average_linkage(
 
     while heap:
         score, a, b = heapq.heappop(heap)
-        if b not in edges[a] or max(latest[a], latest[b]) - min(earliest[a], earliest[b]) > window:
+        if b not in edges[a]:
             continue
         if (now := mean(a, b)) < -score:  # a cluster has grown since
             if now > threshold:
@@ -44,8 +47,9 @@ def average_linkage(
             continue
         if len(edges[a]) < len(edges[b]):
             a, b = b, a
+        if not may_merge(a, b):
+            continue
         leader[b], size[a] = a, size[a] + size[b]
-        earliest[a], latest[a] = min(earliest[a], earliest[b]), max(latest[a], latest[b])
         del edges[a][b], edges[b][a]
         for c, (total, count) in edges[b].items():
             before = edges[a].get(c, (0.0, 0))

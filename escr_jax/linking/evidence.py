@@ -9,9 +9,9 @@ from functools import cached_property
 
 import numpy as np
 
-from escr_jax.corpus import Floats, Ints, Pairs
+from escr_jax.corpus import Floats, Ints
 from escr_jax.linking.notices import Figures
-from escr_jax.linking.related import Subjects, mirrored, related_documents
+from escr_jax.linking.related import Related, Subjects, mirrored, related_documents
 from escr_jax.linking.terms import Terms
 from escr_jax.linking.vectors import Directions, Sparse, quantise, sparse, unit, weighted
 
@@ -81,7 +81,7 @@ class Evidence:
         return Directions.of(quantise(mix @ self.sentence_vectors[:]))
 
     @cached_property
-    def related(self) -> Pairs:
+    def related(self) -> Related:
         both = unit(self.document_terms + self.lead_terms)
         names = weighted(self.lead_counts, self.terms.idf * self.terms.names)
         opening = np.flatnonzero(self.position < _OPENING).tolist()
@@ -92,4 +92,4 @@ class Evidence:
     @cached_property
     def neighbours(self) -> Sparse:
         """[N, N]: the similarity of related documents."""
-        return mirrored(self.related)
+        return mirrored(self.related.nearest)

@@ -5,6 +5,7 @@ To every measure of similarity two of them look like reports of one event. Axes:
 
 import re
 from collections.abc import Hashable, Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,11 +14,19 @@ from escr_jax.linking.vectors import Sparse, cosines, shares, sparse, weighted
 from escr_jax.text.keywords import DIGITS, MONTH
 
 _FIGURE = re.compile(rf"\b(?:\d+(?: [.,:/-] \d+)*|{'|'.join(DIGITS)})\b")
-_ALIKE = 0.18  # the similarity from which two documents may be of one series
+ALIKE = 0.18  # the similarity from which two documents may be of one series
 # Like documents with other figures in the same slots. In ECB+'s train topics a real story has ten.
 _LEAST_SERIES, _SERIES_SHARE, _OTHER_FIGURES = 12, 0.6, 0.3
 _LEAST_NOTICES, _NOTICE_SHARE = 2, 0.2  # among like documents, which make one a notice too
-_SAME_SLOTS, _SAME_FIGURES = 0.7, 0.4
+_SAME_SLOTS, _SAME_FIGURES, _CLASHING_FIGURES = 0.7, 0.4, 0.6
+
+
+class Verdicts(NamedTuple):
+    """For each pair of documents."""
+
+    routine: Flags  # one of them is a notice
+    agree: Flags  # their figures are those of one occasion
+    clash: Flags  # the same slots hold other figures
 
 
 def _marks(entries: Iterable[tuple[int, Hashable]], size: int) -> Sparse:
@@ -50,27 +59,23 @@ class Figures:
         self.filled = _marks(((d, (slot, value)) for d, slot, value in found), size)
         self.values = _marks(((d, value) for d, _, value in found), size)
 
-    def notices(self, document: Ints, other: Ints, similarity: Floats) -> Flags:
-        """[N], from each document's nearest."""
-        document, other = document[similarity > _ALIKE], other[similarity > _ALIKE]
-
-        def count(weights: Flags | None) -> Ints:
-            return np.bincount(document, weights, self.slots.shape[0])
-
-        common, same, shared = self._compare(document, other)
-        differing = count((same < common / 2) & (shared < _OTHER_FIGURES))
-        found = (differing >= _LEAST_SERIES) & (differing > _SERIES_SHARE * count(common > 0))
-        # A notice with few figures, such as a headline alone, is known by its company.
-        near = count(found[other])
-        return found | ((near >= _LEAST_NOTICES) & (near >= _NOTICE_SHARE * count(None)))
-
-    def agree(self, first: Ints, second: Ints) -> Flags:
-        """Whether two notices are of one occasion."""
-        common, same, shared = self._compare(first, second)
-        return (same >= _SAME_SLOTS * common) & (shared >= _SAME_FIGURES)
-
-    def _compare(self, first: Ints, second: Ints) -> tuple[Floats, Floats, Floats]:
-        """The common slots, those filled alike, and the share of one's figures that both have."""
+    def judge(self, document: Ints, other: Ints, similarity: Floats) -> Verdicts:
+        """On each document and each of its nearest."""
+        common, same = (cosines(marks, document, other) for marks in (self.slots, self.filled))
         rarity = np.log((self.values.shape[0] + 1) / np.maximum(self.values.sum(0), 1))
-        shared = shares(weighted(self.values, rarity), self.values, first, second).max(0)
-        return cosines(self.slots, first, second), cosines(self.filled, first, second), shared
+        shared = shares(weighted(self.values, rarity), self.values, document, other).max(0)
+        alike, refilled = similarity > ALIKE, same < common / 2
+
+        def count(pairs: Flags) -> Ints:
+            return np.bincount(document[alike & pairs], minlength=self.slots.shape[0])
+
+        series = count(refilled & (shared < _OTHER_FIGURES))
+        notice = (series >= _LEAST_SERIES) & (series > _SERIES_SHARE * count(common > 0))
+        # A notice with few figures, such as a headline alone, is known by its company.
+        near = count(notice[other])
+        notice |= (near >= _LEAST_NOTICES) & (near >= _NOTICE_SHARE * count(alike))
+        return Verdicts(
+            routine=notice[document] | notice[other],
+            agree=(same >= _SAME_SLOTS * common) & (shared >= _SAME_FIGURES),
+            clash=refilled & (shared < _CLASHING_FIGURES),
+        )

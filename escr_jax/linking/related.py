@@ -1,12 +1,13 @@
 """Which documents may report the same events. There is no K, and no table of all pairs."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import vstack
 
 from escr_jax.corpus import Flags, Floats, Ints, Pairs
-from escr_jax.linking.notices import Figures
+from escr_jax.linking.notices import ALIKE, Figures
 from escr_jax.linking.vectors import (
     Sparse,
     cosines,
@@ -33,19 +34,25 @@ class Subjects:
     figures: Figures
     days: Floats  # [N], NaN where there is no date
 
-    def same(self, document: Ints, other: Ints, similarity: Floats) -> Flags:
-        """For each document and each of its nearest, whether they may report one event."""
+    def judge(self, document: Ints, other: Ints, similarity: Floats) -> tuple[Flags, Flags]:
+        """For each document and each of its nearest: may they be compared, and do they clash?"""
         names, nameless = shares(self.names, self.has, document, other), norms(self.names) == 0
-        allowed = (names.max(0) >= _LEAST_NAMES) | nameless[document] | nameless[other]
-        notice = self.figures.notices(document, other, similarity)
-        routine = np.flatnonzero(notice[document] | notice[other])
-        i, j = document[routine], other[routine]
-        same_occasion = (self.days[i] == self.days[j]) | self.figures.agree(i, j)
-        allowed[routine] = same_occasion & (names[:, routine].min(0) >= _NOTICE_NAMES)
-        return allowed
+        figures = self.figures.judge(document, other, similarity)
+        same_day = self.days[document] == self.days[other]
+        allowed = np.where(
+            figures.routine,
+            (same_day | figures.agree) & (names.min(0) >= _NOTICE_NAMES),
+            (names.max(0) >= _LEAST_NAMES) | nameless[document] | nameless[other],
+        )
+        return allowed, ~allowed | (figures.clash & ~same_day)
 
 
-def related_documents(vectors: Sparse, subjects: Subjects, count: int, window: int) -> Pairs:
+class Related(NamedTuple):
+    nearest: Pairs  # with their similarity
+    clashes: Pairs  # of documents that are much alike: 1 where they seem to be of two occasions
+
+
+def related_documents(vectors: Sparse, subjects: Subjects, count: int, window: int) -> Related:
     """Each document's `count` nearest by cosine, within `window` days."""
     size, days = vectors.shape[0], subjects.days
     queries, postings = largest(vectors, _TERMS), largest(vectors.T.tocsr(), _POSTINGS)
@@ -58,10 +65,15 @@ def related_documents(vectors: Sparse, subjects: Subjects, count: int, window: i
         found.append(largest(near, 2 * count))
     rows, columns = vstack(found).nonzero()
     similarity = cosines(vectors, rows, columns)
-    similarity *= subjects.same(rows, columns, similarity)
+    allowed, clash = subjects.judge(rows, columns, similarity)
+    low, high, alike = np.minimum(rows, columns), np.maximum(rows, columns), similarity > ALIKE
+    similarity *= allowed
     kept = (ranks(rows, similarity) < count) & (similarity >= _LEAST_SIMILARITY)
-    first, second, _ = distinct(np.minimum(rows, columns)[kept], np.maximum(rows, columns)[kept])
-    return Pairs(size, first, second, cosines(vectors, first, second))
+    first, second, _ = distinct(low[kept], high[kept])
+    return Related(
+        Pairs(size, first, second, cosines(vectors, first, second)),
+        Pairs(size, low[alike], high[alike], clash[alike].astype(np.float32)),
+    )
 
 
 def mirrored(pairs: Pairs) -> Sparse:

@@ -20,6 +20,7 @@ from escr_jax.linking.average import average_linkage
 from escr_jax.linking.candidates import candidate_pairs
 from escr_jax.linking.events import Linked
 from escr_jax.linking.evidence import Evidence
+from escr_jax.linking.origins import Origins
 from escr_jax.models.detector import Detector, Reader
 from escr_jax.models.devices import run_rows
 from escr_jax.models.encoder import Encoder
@@ -77,9 +78,7 @@ class FastModel(EncoderModel, DocumentModel):
             gathered = self.gather(documents, cache)
         evidence = gathered.evidence
         labels = cluster(evidence, self.score(evidence), config.threshold)
-        stories = average_linkage(
-            evidence.related, _STORY_SIMILARITY, _SUPPORT, evidence.days, np.inf
-        )
+        stories = average_linkage(evidence.related.nearest, _STORY_SIMILARITY, _SUPPORT)
         return Linked(
             gathered.mentions, labels[gathered.node], gathered.originals, stories[gathered.family]
         )
@@ -125,5 +124,5 @@ def mean_probability(heads: FoldHeads, features: Floats) -> Floats:
 
 def cluster(evidence: Evidence, pairs: Pairs, threshold: float) -> Ints:
     """A label for each of the evidence's mentions."""
-    days = evidence.days[evidence.document]
-    return average_linkage(pairs, threshold, _SUPPORT, days, evidence.window)
+    origins = Origins(evidence.document, evidence.days, evidence.window, evidence.related.clashes)
+    return average_linkage(pairs, threshold, _SUPPORT, origins.merge)

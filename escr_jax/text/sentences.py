@@ -9,6 +9,7 @@ from itertools import accumulate, pairwise
 import sentencex
 
 from escr_jax.corpus import Mention
+from escr_jax.text.keywords import FUNCTION_WORDS
 from escr_jax.text.words import Words, split_words
 
 MAX_WORDS = 120
@@ -18,6 +19,7 @@ _ENDED = re.compile(r"""[.!?:]["'’”)\s]*$""")
 _TOKENISED = re.compile(r""" [.!?]["'’” ]*$""")
 _URL = re.compile(r"\s*(?:https? ?: ?/ ?/|www ?\.)", re.IGNORECASE)
 _TWO_WORDS = re.compile(r"[^\W_]\s+[^\W_]")
+_INITIALS = re.compile(r"[A-Z]\.[A-Z]\. $")
 _SURROGATES = dict.fromkeys(range(0xD800, 0xE000), "\ufffd")
 _CHUNK = 5000  # characters: an unclosed quote makes the splitter merge what follows, up to here
 
@@ -122,6 +124,13 @@ def _is_unfinished(line: str) -> bool:
     return not (_ENDED.search(line) or _is_title(line) or "  " in line.strip())
 
 
+def _is_inside_a_name(text: str, cut: int) -> bool:
+    """As in `the U.S. Government`. After initials, only a word such as `The` starts a sentence."""
+    after = re.match(r"\w+", text[cut : cut + 20])
+    initials = _INITIALS.search(text[max(cut - 8, 0) : cut])
+    return bool(initials and after and after[0].lower() not in FUNCTION_WORDS)
+
+
 def _sentence_spans(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
     block = text[start:end]
     # Tokenised text has a sentence on each line, and a splitter would cut at "U . S .".
@@ -136,7 +145,7 @@ def _sentence_spans(text: str, start: int, end: int) -> Iterator[tuple[int, int]
     while done < len(flat):
         found = sentencex.get_sentence_boundaries("en", flat[done : done + _CHUNK])
         inner = [done + sentence["start_index"] for sentence in found[1:]]
-        cuts += inner
+        cuts += [cut for cut in inner if not _is_inside_a_name(flat, cut)]
         done = inner[-1] if inner and done + _CHUNK < len(flat) else done + _CHUNK
     offsets = []
     for cut in cuts:

@@ -11,6 +11,7 @@ from escr_jax.linking.average import average_linkage
 from escr_jax.linking.groups import all_pairs
 from escr_jax.linking.mutual import components, mutual_links
 from escr_jax.linking.notices import Figures
+from escr_jax.linking.origins import Origins
 from escr_jax.linking.related import Subjects, related_documents
 from escr_jax.linking.vectors import Directions, cosines, quantise, sparse, unit
 
@@ -51,7 +52,7 @@ def test_average_linkage_is_scipys_with_absent_pairs_at_zero(seed, threshold):
     generator, (first, second) = np.random.default_rng(seed), np.triu_indices(14, 1)
     p = generator.random(len(first)) * (generator.random(len(first)) < 0.7)
     pairs = Pairs(14, first[p > 0], second[p > 0], p[p > 0])
-    labels = average_linkage(pairs, threshold, np.inf, np.full(14, np.nan), 0)
+    labels = average_linkage(pairs, threshold, np.inf)
     assert partition(labels) == partition(
         fcluster(linkage(1 - p, "average"), 1 - threshold, "distance")
     )
@@ -61,16 +62,28 @@ def test_a_large_event_joins_through_few_pairs_but_not_across_months():
     first, second = np.triu_indices(200, 1)
     near = (second - first <= 10) | ((first * 7 + second) % 9 == 0)
     pairs = Pairs(200, first[near], second[near], np.full(near.sum(), 0.9))
-    assert len(set(average_linkage(pairs, 0.5, 8, np.zeros(200), 45))) == 1
-    labels = average_linkage(pairs, 0.5, 8, np.arange(200.0), 45)
+    assert len(set(average_linkage(pairs, 0.5, 8))) == 1
+    no_clashes = Pairs(200, first, second, np.zeros(len(first)))
+    origins = Origins(np.arange(200), np.arange(200.0), 45, no_clashes)
+    labels = average_linkage(pairs, 0.5, 8, origins.merge)
     assert 30 < max(np.ptp(days) for days in partition(labels)) <= 45
+
+
+@pytest.mark.parametrize(("clashing", "clusters"), [(2, 1), (5, 1), (6, 2)])
+def test_clusters_stay_apart_where_over_a_fifth_of_their_documents_clash(clashing, clusters):
+    first, second = np.triu_indices(10, 1)
+    across = (first < 5) & (second >= 5)
+    clashes = Pairs(10, first, second, 1.0 * (across & (np.cumsum(across) <= clashing)))
+    origins = Origins(np.arange(10), np.full(10, np.nan), 45, clashes)
+    pairs = Pairs(10, first, second, np.where(across, 0.6, 0.9))
+    assert len(set(average_linkage(pairs, 0.5, np.inf, origins.merge))) == clusters
 
 
 def test_related_documents_are_the_nearest_within_the_window():
     dense = np.array([[1, 1, 0, 0], [1, 2, 0, 0], [0, 0, 1, 1], [0, 0, 1, 2], [0, 0, 1, 1]])
     vectors = unit(sparse(*dense.nonzero(), dense.shape, dense[dense > 0]))
     subjects = Subjects(vectors, vectors, Figures([], 5), np.array([0, np.nan, 0, 9, 99]))
-    found = related_documents(vectors, subjects, 1, 45)
+    found = related_documents(vectors, subjects, 1, 45).nearest
     assert list(zip(found.first, found.second, strict=True)) == [(0, 1), (2, 3)]
     assert found.probability == pytest.approx([3 / 10**0.5] * 2)
 

@@ -48,6 +48,11 @@ def test_a_first_line_that_lost_its_dateline_runs_on():
     assert [words.forms[0] for words in split_sentences(text)] == ["PORT", "Talks"]
 
 
+def test_initials_end_a_sentence_only_before_a_function_word():
+    text = "Orsa asked the U.S. Government for aid. It went to the U.N. The answer was no."
+    assert [words.forms[0] for words in split_sentences(text)] == ["Orsa", "It", "The"]
+
+
 def test_a_web_address_is_no_sentence():
     for url in ("https://news.example/a-b?c=1", "http : / / news . example / ferry - sinks"):
         assert sentences(f"{url}\nA ferry sank .") == ["A ferry sank ."]
