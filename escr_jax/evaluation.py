@@ -11,9 +11,10 @@ from escr_jax.formats.articles import predicted_labels
 from escr_jax.formats.conll import is_conll, parse_conll
 from escr_jax.formats.documents import Reading
 from escr_jax.formats.ecbplus import is_ecbplus
-from escr_jax.formats.files import parse_records, read_text, suffix
+from escr_jax.formats.files import read_text, suffix
 from escr_jax.formats.inputs import read_articles, read_input
 from escr_jax.formats.predictions import is_clustering, parse_clustering
+from escr_jax.formats.records import parse_records
 from escr_jax.metrics import article_scores, coreference_scores
 
 

@@ -9,7 +9,8 @@ from escr_jax.cli.train import add_config_flags, resolve_config
 from escr_jax.config import SentenceConfig
 from escr_jax.errors import InputError
 from escr_jax.formats.articles import gold_record
-from escr_jax.formats.files import json_lines, write_file
+from escr_jax.formats.files import write_file
+from escr_jax.formats.records import json_lines
 from escr_jax.formats.standin import COMPOSITES, read_standin
 from escr_jax.models.devices import tune_process
 from escr_jax.training import document_experiments, sentence_experiments

@@ -16,10 +16,11 @@ from escr_jax.formats.articles import prediction_record
 from escr_jax.formats.columns import NAMES
 from escr_jax.formats.dates import ORDERS
 from escr_jax.formats.documents import Reading
-from escr_jax.formats.files import check_writable, encode_text, json_lines, suffix, write_file
+from escr_jax.formats.files import check_writable, encode_text, suffix, write_file
 from escr_jax.formats.inputs import read_articles, read_documents, read_input
 from escr_jax.formats.model_folder import find_model, read_manifest
 from escr_jax.formats.predictions import clustering_csv, clustering_json
+from escr_jax.formats.records import json_lines
 
 log = logging.getLogger("escr_jax")
 

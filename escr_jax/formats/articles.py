@@ -6,7 +6,7 @@ from typing import Any
 
 from escr_jax.corpus import Article, Ints, Name, group
 from escr_jax.errors import InputError
-from escr_jax.formats.files import Record
+from escr_jax.formats.records import Record
 from escr_jax.limits import ARTICLE_SENTENCES, check_length
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from escr_jax.errors import InputError
 from escr_jax.formats.columns import candidates, find_columns
-from escr_jax.formats.files import Record
+from escr_jax.formats.records import Record
 
 _DELIMITERS = ",\t;|"
 _LINES_BEFORE_HEADER = 10

@@ -11,7 +11,7 @@ from escr_jax.corpus import Corpus, Document, Mention, Name, Skipped
 from escr_jax.errors import InputError
 from escr_jax.formats.columns import NAMES, candidates, find_columns
 from escr_jax.formats.dates import parse_dates
-from escr_jax.formats.files import Record
+from escr_jax.formats.records import Record
 from escr_jax.limits import check_length
 from escr_jax.progress import log
 

@@ -12,7 +12,8 @@ from escr_jax.formats.articles import parse_articles
 from escr_jax.formats.delimited import parse_table
 from escr_jax.formats.documents import Reading, parse_documents
 from escr_jax.formats.ecbplus import is_ecbplus, read_ecbplus
-from escr_jax.formats.files import Record, read_records, read_text, suffix
+from escr_jax.formats.files import read_text, suffix
+from escr_jax.formats.records import Record, read_records
 from escr_jax.formats.splits import split_documents, take_split
 from escr_jax.formats.standin import COMPOSITES, read_standin
 from escr_jax.limits import check_length

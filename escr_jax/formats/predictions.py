@@ -9,7 +9,8 @@ from pathlib import Path
 
 from escr_jax.corpus import Clustering, Document, Span, group
 from escr_jax.errors import InputError
-from escr_jax.formats.files import Record, check_format
+from escr_jax.formats.files import check_format
+from escr_jax.formats.records import Record
 
 FORMAT = 1
 _FORMULA_STARTS = ("=", "+", "-", "@")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from escr_jax.corpus import Predicate
 from escr_jax.errors import InputError
-from escr_jax.formats.files import Record, read_records
+from escr_jax.formats.records import Record, read_records
 
 _KINDS = {"VERB": "verb", "AUX": "verb", "NOUN": "noun", "PROPN": "noun"}
 _PREDICATE_ITSELF = ("V", "C-V")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -27,6 +27,13 @@ _SENTENCES_AT_ONCE = 4_000  # that are tokenised and packed together
 _HALVING = 3  # words, after which a mention's context counts half
 
 
+class _Input(NamedTuple):
+    number: int
+    forms: Forms
+    ids: Ints  # with the special tokens
+    words: Ints  # of each of the other tokens
+
+
 @dataclass(frozen=True)
 class EncodedSentence:
     """Axes: K mentions, D width. Vectors are quantised."""
@@ -46,33 +53,39 @@ class EncodedSentence:
         return cls(vectors[0], spans, vectors[1:].reshape(count, len(VIEWS), width))
 
 
+def _batch(
+    model: EncoderModel, rows: Sequence[Sequence[_Input]], length: int
+) -> tuple[list[_Place], Batch]:
+    """A sentence's words are numbered from where its tokens start in the row."""
+    batch = packed_batch([[own.ids for own in row] for row in rows], length)
+    word, is_word = np.full((len(rows), length), -1), np.zeros((len(rows), length), bool)
+    shapes, places = np.zeros((len(rows), length, SHAPES), np.float32), []
+    for b, row in enumerate(rows):
+        start = 0
+        for n, own in enumerate(row):
+            words = slice(start, start + len(own.forms))
+            word[b, start + model.tokenizer.leading :][: len(own.words)] = start + own.words
+            shapes[b, words], is_word[b, words] = word_shapes(own.forms), True
+            places.append((own.number, b, n, words))
+            start += len(own.ids)
+    batch |= {"word": word, "words": is_word, "shapes": shapes}
+    return places, pad_rows(batch, batch_rows(length))
+
+
 def _batches(
     model: EncoderModel, sentences: Sequence[Forms]
 ) -> Iterator[tuple[list[_Place], Batch]]:
-    """Packed batches. A sentence's words are numbered from where its tokens start in the row."""
     for done in range(0, len(sentences), _SENTENCES_AT_ONCE):
-        part = sentences[done : done + _SENTENCES_AT_ONCE]
-        tokens = [own.within(model.budget(1)) for own in model.tokenizer.encode(part)]
-        # Words that have no token, being invisible, still need their slots.
-        ids = [
-            model.tokenizer.alone([*own.ids.tolist(), *[0] * (len(forms) - len(own.ids))])
-            for forms, own in zip(part, tokens, strict=True)
-        ]
-        for length, all_rows in pack(list(map(len, ids))).items():
-            size = batch_rows(length)
-            for rows in (all_rows[n : n + size] for n in range(0, len(all_rows), size)):
-                batch = pad_rows(packed_batch([[ids[i] for i in r] for r in rows], length), size)
-                word, is_word = np.full((size, length), -1), np.zeros((size, length), bool)
-                shapes, places = np.zeros((size, length, SHAPES), np.float32), []
-                for b, row in enumerate(rows):
-                    start = 0
-                    for n, i in enumerate(row):
-                        words, first = slice(start, start + len(part[i])), model.tokenizer.leading
-                        word[b, start + first :][: len(tokens[i].ids)] = start + tokens[i].words
-                        shapes[b, words], is_word[b, words] = word_shapes(part[i]), True
-                        places.append((done + i, b, n, words))
-                        start += len(ids[i])
-                yield places, batch | {"word": word, "words": is_word, "shapes": shapes}
+        part, inputs = sentences[done : done + _SENTENCES_AT_ONCE], []
+        for n, (forms, tokens) in enumerate(zip(part, model.tokenizer.encode(part), strict=True)):
+            kept = tokens.within(model.budget(1))
+            spare = [0] * (len(forms) - len(kept.ids))  # an invisible word has a slot and no token
+            ids = model.tokenizer.alone(kept.ids.tolist() + spare)
+            inputs.append(_Input(done + n, forms, ids, kept.words))
+        for length, indices in pack([len(own.ids) for own in inputs]).items():
+            rows, size = [[inputs[i] for i in row] for row in indices], batch_rows(length)
+            for start in range(0, len(rows), size):
+                yield _batch(model, rows[start : start + size], length)
 
 
 def run_sentences(

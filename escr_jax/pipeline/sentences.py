@@ -8,8 +8,8 @@ from flax import nnx
 from escr_jax.config import SentenceConfig
 from escr_jax.corpus import Article, Cluster, Clustering, Ints, group
 from escr_jax.formats.articles import parse_articles
-from escr_jax.formats.files import as_record
 from escr_jax.formats.hub import Checkpoint
+from escr_jax.formats.records import as_record
 from escr_jax.linking.clusterings import cluster_articles
 from escr_jax.linking.sentence_features import FEATURES
 from escr_jax.models.pair_classifier import (

@@ -13,8 +13,9 @@ from typing import Any
 import orbax.checkpoint as ocp
 
 from escr_jax.errors import InputError
-from escr_jax.formats.files import check_format, json_lines, read_records, write_file
+from escr_jax.formats.files import check_format, write_file
 from escr_jax.formats.model_folder import MANIFEST
+from escr_jax.formats.records import json_lines, read_records
 from escr_jax.pipeline.base import EncoderModel, Model
 
 FORMAT = 1  # of run.json and the checkpoints beside it
