@@ -5,6 +5,7 @@ import errno
 import logging
 import os
 import sys
+import warnings
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NoReturn
@@ -66,13 +67,25 @@ def _discard_output() -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
+def _quieten_orbax() -> None:
+    """When a save fails, each of its pending writes complains. We report the fault once."""
+
+    def report(fault: Any) -> None:
+        if str(fault.exc_value) != "Event loop is closed":
+            sys.__unraisablehook__(fault)
+
+    sys.unraisablehook = report
+    warnings.filterwarnings("ignore", "coroutine .* was never awaited")
+    for library in ("absl", "asyncio"):
+        logging.getLogger(library).setLevel(logging.CRITICAL)
+
+
 def run(command: Callable[[Sequence[str] | None], None], argv: Sequence[str] | None) -> int:
     """Run a command and return its exit status."""
     log = logging.getLogger("escr_jax")
     log.handlers, log.propagate = [_Stderr()], False
     log.setLevel(logging.INFO)
-    for library in ("absl", "asyncio"):  # Orbax logs there the faults that we report
-        logging.getLogger(library).setLevel(logging.CRITICAL)
+    _quieten_orbax()
     try:
         command(argv)
         sys.stdout.flush()

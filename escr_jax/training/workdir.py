@@ -96,7 +96,8 @@ class Checkpoints:
             with _ctrl_c_held_back():
                 self._manager.save(step, args=ocp.args.StandardSave(state))
         except Exception as error:
-            cause = str(error).partition("\n")[0]
+            # TensorStore gives a chain of causes, the system's last, and then details in brackets.
+            cause = str(error).partition(" [")[0].rpartition(": ")[2]
             raise InputError(
                 f"{self._folder}: the checkpoint of step {step} cannot be written ({cause:.160}). "
                 "Make room, and run the same command again to resume."

@@ -54,7 +54,7 @@ def test_training_survives_kills_ctrl_c_and_a_full_disk(start, python, flags, tm
 
     full = python(*command, limits={"fsize": 4000})
     assert full.returncode == 2
-    assert "cannot be written" in last_line(full)
+    assert "cannot be written (File too large)" in last_line(full)
 
     assert train.main(command[1:]) == 0
     unbroken, resumed = (tmp_path / name / "weights.safetensors" for name in ("unbroken", "broken"))

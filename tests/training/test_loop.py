@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import numpy as np
 import pytest
@@ -67,6 +68,16 @@ def test_a_resumed_run_equals_an_unbroken_one(tmp_path, scores):
     np.testing.assert_equal(resumed, unbroken)
     assert log(tmp_path / "a") == log(tmp_path / "b")
     np.testing.assert_equal(run(tmp_path / "b", scores=[], stop_after=0)[0], unbroken)
+
+
+@pytest.mark.parametrize("left", [[], ["default"], ["_CHECKPOINT_METADATA"]])
+def test_a_kill_while_an_old_checkpoint_is_deleted_loses_nothing(tmp_path, left):
+    unbroken, _ = run(tmp_path / "a")
+    with pytest.raises(KeyboardInterrupt):
+        run(tmp_path / "b", stop_after=7)
+    (newest,) = (tmp_path / "b" / "checkpoints").iterdir()
+    shutil.copytree(newest, newest.with_name("4"), ignore=lambda _, names: set(names) - set(left))
+    np.testing.assert_equal(run(tmp_path / "b", stop_after=7)[0], unbroken)
 
 
 def test_accumulation_gives_the_whole_batchs_update(tmp_path):
