@@ -1,18 +1,14 @@
 """The encoder against PyTorch on real checkpoints: python -m benchmarks.encoder [NAME ...]
 
-Prints the largest difference in the last layer's states, and forward tokens a second in float32.
+Prints the largest difference in the last layer's states, in float32.
 """
 
 import sys
-from typing import Any
 
-import jax
 import numpy as np
 import torch
 import transformers
-from flax import nnx
 
-from benchmarks.timing import median_seconds
 from escr_jax.formats.hub import find_encoder
 from escr_jax.formats.tables import markdown_table
 from escr_jax.models.devices import tune_process
@@ -37,44 +33,30 @@ SENTENCES = (  # invented
 TOLERANCE = 1e-4
 
 
-def compare(name: str) -> tuple[float, float, float]:
+def compare(name: str) -> float:
     checkpoint = find_encoder(name)
     tokenizer = Tokenizer(checkpoint.tokenizer())
     ids = [tokens.ids for tokens in tokenizer.encode([split_words(s).forms for s in SENTENCES])]
     batch = tokenizer.batch([(a, b) for a in ids for b in ids])
 
     encoder = load_encoder(checkpoint.config(), checkpoint.tensors(), Mode("frozen"), 0, name)
-    graph, state = nnx.split(encoder)
-    forward = jax.jit(lambda state, batch: nnx.merge(graph, state)(batch).states[-1])
-
     peer = transformers.AutoModel.from_pretrained(checkpoint.folder).eval()
     inputs = {"input_ids": batch["ids"], "attention_mask": batch["mask"]}
     if encoder.architecture.token_types > 1:
         inputs["token_type_ids"] = batch["types"]
     tensors = {key: torch.tensor(value).long() for key, value in inputs.items()}
 
-    def ours() -> Any:
-        return np.asarray(forward(state, batch))
-
-    def theirs() -> Any:
-        with torch.inference_mode():
-            return peer(**tensors).last_hidden_state.numpy()
-
-    difference = float(np.abs(ours() - theirs())[batch["mask"]].max())
-    tokens = batch["ids"].size
-    return difference, tokens / median_seconds(ours, 3), tokens / median_seconds(theirs, 3)
+    with torch.inference_mode():
+        theirs = peer(**tensors).last_hidden_state.numpy()
+    return float(np.abs(np.asarray(encoder(batch).states[-1]) - theirs)[batch["mask"]].max())
 
 
 def main() -> None:
     tune_process()
     transformers.logging.set_verbosity_error()
     results = {name: compare(name) for name in sys.argv[1:] or NAMES}
-    rows = [
-        [name, f"{difference:.1e}", f"{ours:,.0f}", f"{theirs:,.0f}", f"{ours / theirs:.2f}"]
-        for name, (difference, ours, theirs) in results.items()
-    ]
-    print(markdown_table(["Encoder", "Difference", "Tokens/s", "PyTorch", "Ratio"], rows))
-    if any(difference > TOLERANCE for difference, _, _ in results.values()):
+    print(markdown_table(["Encoder", "Difference"], [[n, f"{d:.1e}"] for n, d in results.items()]))
+    if any(difference > TOLERANCE for difference in results.values()):
         raise SystemExit(f"Missed: the bar is a difference of {TOLERANCE}.")
 
 

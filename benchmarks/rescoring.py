@@ -30,8 +30,8 @@ def main() -> None:
     def loops() -> list[int]:
         return algorithm_2(200, algorithm_1(predictions, CONFIG.reward, CONFIG.penalty))
 
-    theirs = median_seconds(loops, 5)
-    ours = median_seconds(lambda: cluster_articles([pairs], CONFIG), 50)
+    works = {"theirs": loops, "ours": lambda: cluster_articles([pairs], CONFIG)}
+    theirs, ours = median_seconds(works, 9).values()
     same = group(range(200), loops()) == group(range(200), cluster_articles([pairs], CONFIG)[0])
     print(
         f"200 sentences: the paper's loops {1e3 * theirs:.0f} ms, ours {1e3 * ours:.2f} ms, "

@@ -1,7 +1,7 @@
 """The types that cross stages."""
 
 import datetime
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias, TypeVar
 
@@ -17,7 +17,7 @@ Batch: TypeAlias = dict[str, Any]  # arrays that share their first axis
 Item = TypeVar("Item")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Mention:
     """A stretch of text that refers to an event. Offsets count code points, end excluded."""
 
@@ -102,6 +102,9 @@ class Pairs:
     second: Ints
     probability: Floats
 
+    def where(self, kept: Flags | Ints) -> "Pairs":
+        return Pairs(self.size, self.first[kept], self.second[kept], self.probability[kept])
+
     def matrix(self) -> Floats:
         """[size, size] probabilities, mirrored; zero on the diagonal and for absent pairs."""
         matrix = np.zeros((self.size, self.size))
@@ -109,7 +112,7 @@ class Pairs:
         return matrix
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Cluster:
     """One event, and every mention of it."""
 
@@ -135,12 +138,7 @@ class Clustering:
 
     def records(self) -> list[dict[str, Any]]:
         """A row for each mention, as `pandas.DataFrame` takes them."""
-        documents = {document.id: document for document in self.documents}
-        return [
-            _record(cluster, mention, documents.get(mention.doc))
-            for cluster in self.clusters
-            for mention in cluster.mentions
-        ]
+        return list(mention_records(self))
 
 
 SENTENCE_COLUMNS = ("cluster", "doc", "sentence_no", "sentence")
@@ -148,6 +146,12 @@ MENTION_COLUMNS = (
     *("cluster", "label", "story", "doc", "start", "end", "text", "sentence"),
     *("title", "date", "source", "url"),
 )
+
+
+def mention_records(result: Clustering) -> Iterator[dict[str, Any]]:
+    documents = {document.id: document for document in result.documents}
+    for cluster in result.clusters:
+        yield from (_record(cluster, m, documents.get(m.doc)) for m in cluster.mentions)
 
 
 def _record(cluster: Cluster, m: Mention, document: Document | None) -> dict[str, Any]:
@@ -170,7 +174,7 @@ def group(items: Iterable[Item], labels: Iterable[Hashable]) -> list[list[Item]]
 def numbered(labels: Iterable[Hashable]) -> Ints:
     """The labels as 0, 1, 2 and so on, in order of first appearance."""
     numbers: dict[Hashable, int] = {}
-    return np.array([numbers.setdefault(label, len(numbers)) for label in labels], int)
+    return np.fromiter((numbers.setdefault(label, len(numbers)) for label in labels), int)
 
 
 def pairs_within(groups: Iterable[Ints]) -> tuple[Ints, Ints]:

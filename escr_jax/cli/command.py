@@ -2,6 +2,7 @@
 
 import argparse
 import errno
+import gc
 import logging
 import os
 import sys
@@ -86,6 +87,7 @@ def run(command: Callable[[Sequence[str] | None], None], argv: Sequence[str] | N
     log.handlers, log.propagate = [_Stderr()], False
     log.setLevel(logging.INFO)
     _quieten_orbax()
+    gc.set_threshold(100_000)  # imports and corpora make millions of objects that live on
     try:
         command(argv)
         sys.stdout.flush()

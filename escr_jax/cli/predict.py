@@ -3,7 +3,7 @@
 import argparse
 import logging
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -81,15 +81,15 @@ def _load(name: str) -> Any:
     from escr_jax import pipeline  # JAX is slow to import: faults in the input come first
     from escr_jax.models.devices import tune_process
 
-    tune_process()
+    tune_process(training=False)
     return pipeline.load(name)
 
 
-def _write(output: Path | None, text: str) -> None:
+def _write(output: Path | None, lines: Iterable[str]) -> None:
     if output:
-        write_file(output, text)
+        write_file(output, lines)
     else:
-        sys.stdout.buffer.write(encode_text(text))
+        sys.stdout.buffer.writelines(map(encode_text, lines))
         sys.stdout.flush()
 
 
@@ -106,7 +106,7 @@ def _predict_articles(articles: Sequence[Article], flags: argparse.Namespace) ->
     if flags.output and suffix(flags.output) == ".csv":
         _write(flags.output, clustering_csv(as_clustering(articles, labels), SENTENCE_COLUMNS))
     else:
-        _write(flags.output, json_lines(list(map(prediction_record, articles, labels))))
+        _write(flags.output, [json_lines(list(map(prediction_record, articles, labels)))])
     return summarise_articles(articles, labels)
 
 

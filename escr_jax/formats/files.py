@@ -8,7 +8,8 @@ import tempfile
 import uuid
 import zlib
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import nullcontext
 from pathlib import Path
 from typing import IO, Any
 
@@ -102,26 +103,31 @@ def encode_text(text: str) -> bytes:
     return text.encode("utf-8", "backslashreplace")
 
 
-def write_file(path: Path, content: str | bytes) -> None:
+def write_file(path: Path, content: str | bytes | Iterable[str]) -> None:
     """Replace `path` in one step, so that a fault leaves the earlier file as it was."""
-    data = encode_text(content) if isinstance(content, str) else content
-    if path.suffix.lower() == ".gz":
-        data = gzip.compress(data, mtime=0)
+    parts = [content] if isinstance(content, str | bytes) else content
+
+    def fill(file: IO[bytes]) -> None:
+        packed = path.suffix.lower() == ".gz"
+        with gzip.GzipFile("", "wb", fileobj=file, mtime=0) if packed else nullcontext(file) as out:
+            out.writelines(encode_text(part) if isinstance(part, str) else part for part in parts)
+
     try:
         if path.exists() and not path.is_file():  # a device or a pipe must not be replaced
-            path.write_bytes(data)
+            with path.open("wb") as file:
+                fill(file)
         else:
-            _replace(path.resolve(), data)
+            _replace(path.resolve(), fill)
     except OSError as error:
         raise _not_written(path, error) from None
 
 
-def _replace(target: Path, data: bytes) -> None:
+def _replace(target: Path, fill: Callable[[IO[bytes]], None]) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
     draft = target.with_name(f".{target.name:.40}.{uuid.uuid4().hex}.tmp")
     try:
         with draft.open("wb") as file:
-            file.write(data)
+            fill(file)
             file.flush()
             os.fsync(file.fileno())
         if target.exists():

@@ -1,13 +1,14 @@
 """A clustering as a file."""
 
 import csv
-import io
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import fields
 from operator import index
 from pathlib import Path
+from types import SimpleNamespace
 
-from escr_jax.corpus import Clustering, Document, Span, group
+from escr_jax.corpus import Cluster, Clustering, Document, Span, group, mention_records
 from escr_jax.errors import InputError
 from escr_jax.formats.files import check_format
 from escr_jax.formats.records import Record
@@ -25,30 +26,26 @@ def _as_text(value: object) -> object:
     return value
 
 
-def clustering_csv(clustering: Clustering, columns: Sequence[str]) -> str:
+def clustering_csv(clustering: Clustering, columns: Sequence[str]) -> Iterator[str]:
     """A row for each mention. It starts with a BOM, without which Excel misreads UTF-8."""
-    out = io.StringIO()
-    writer = csv.writer(out)
-    writer.writerow(columns)
-    writer.writerows(map(_as_text, record.values()) for record in clustering.records())
-    return "\ufeff" + out.getvalue()
+    row = csv.writer(SimpleNamespace(write=str)).writerow  # it returns what it would write
+    yield "\ufeff" + row(columns)
+    yield from (row(map(_as_text, record.values())) for record in mention_records(clustering))
 
 
-def clustering_json(clustering: Clustering) -> str:
+def clustering_json(clustering: Clustering) -> Iterator[str]:
     """One object, with a cluster on each line."""
-    clusters = (
-        {
-            **{key: value for key, value in vars(cluster).items() if key != "mentions"},
-            "mentions": [
-                {"doc": m.doc, "start": m.start, "end": m.end, "text": m.text}
-                for m in cluster.mentions
-            ],
-        }
-        for cluster in clustering.clusters
-    )
     dump = json.JSONEncoder(ensure_ascii=False, default=str).encode
-    skipped, lines = dump(list(map(vars, clustering.skipped))), ",\n".join(map(dump, clusters))
-    return f'{{"format": {FORMAT}, "skipped": {skipped}, "clusters": [\n{lines}\n]}}\n'
+    keys = [field.name for field in fields(Cluster) if field.name != "mentions"]
+    skipped = dump(list(map(vars, clustering.skipped)))
+    yield f'{{"format": {FORMAT}, "skipped": {skipped}, "clusters": [\n'
+    for n, cluster in enumerate(clustering.clusters):
+        record = {key: getattr(cluster, key) for key in keys}
+        record["mentions"] = [
+            {"doc": m.doc, "start": m.start, "end": m.end, "text": m.text} for m in cluster.mentions
+        ]
+        yield ",\n" * (n > 0) + dump(record)
+    yield "\n]}\n"
 
 
 def is_clustering(records: Sequence[Record]) -> bool:

@@ -4,71 +4,66 @@ Axes: P pairs, M mentions.
 """
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
-from scipy.sparse import eye_array
+from scipy.sparse import csr_array, eye_array
 from scipy.special import logit
 
 from escr_jax.corpus import Floats, Ints, Pairs
-from escr_jax.linking.pair_features import PairFeatures, both_ends
+from escr_jax.linking.blocks import in_blocks
+from escr_jax.linking.evidence import Evidence
+from escr_jax.linking.pair_features import both_ends
 from escr_jax.linking.related import mirrored
 from escr_jax.linking.vectors import (
-    Directions,
     Sparse,
     cosines,
     largest,
     mapped,
     norms,
-    quantise,
     sparse,
+    stacked,
     unit,
+    weighted,
 )
 from escr_jax.progress import progress
 
 FEATURES = 29
 _FAINT = 0.03  # links below this are left out of neighbourhoods
 _NEIGHBOURS = 40
-_ROWS_AT_ONCE = 10_000
+_MENTIONS_AT_ONCE = 10_000
 
 
-def _smoothed(mix: Sparse, vectors: Directions, owner: Ints) -> Directions:
-    """Each mention's vector, averaged over its neighbourhood."""
-    parts = []
-    for start in range(0, mix.shape[0], _ROWS_AT_ONCE):
-        rows = mix[start : start + _ROWS_AT_ONCE]
-        used = np.unique(rows.indices)
-        parts.append(quantise(rows[:, used] @ vectors[owner[used]]))
-    return Directions.of(np.concatenate(parts))
-
-
-def _best_in(owner: Ints, part: Ints, p: Floats) -> Floats:
-    """For each link, the best other one from the same mention into the same part."""
-    _, key = np.unique(owner.astype(np.int64) * (part.max() + 1) + part, return_inverse=True)
-    best, second = np.zeros((2, key.max() + 1), np.float32)
-    np.maximum.at(best, key, p)
-    is_best = p == best[key]
-    np.maximum.at(second, key[~is_best], p[~is_best])
-    return np.where(is_best, second[key], best[key])
-
-
-def agreement_features(features: PairFeatures, pairs: Pairs) -> Floats:
-    """[P, FEATURES], from the first head's probabilities."""
-    table = np.empty((FEATURES, len(pairs.first)), np.float32)
+def agreement_features(evidence: Evidence, pairs: Pairs) -> Floats:
+    """[P, FEATURES] in half precision, from the first head's probabilities of pairs in order."""
+    table = np.empty((FEATURES, len(pairs.first)), np.float16)
     with progress("Re-scoring", FEATURES) as advance:
-        for row, column in zip(table, _columns(features, pairs), strict=True):
+        for row, column in zip(table, _columns(evidence, pairs), strict=True):
             row[:] = column
             advance(1)
     return table.T
 
 
-def _columns(features: PairFeatures, pairs: Pairs) -> Iterator[Floats]:
-    e, i, j, p = features.evidence, pairs.first, pairs.second, pairs.probability
+def _columns(e: Evidence, pairs: Pairs) -> Iterator[Floats]:
+    i, j, p = pairs.first, pairs.second, pairs.probability
     yield logit(np.clip(p, 1e-4, 1 - 1e-4))
     yield p
     yield from (own[i] == own[j] for own in (e.sentence, e.document))
+    links = _strongest(mirrored(pairs.where(p > _FAINT)), _NEIGHBOURS)
+    yield from _votes(links, pairs)
+    yield from _rivals(pairs, [np.zeros_like(e.document), e.document, e.sentence])
+    itself = eye_array(pairs.size, format="csr", dtype=np.float32)
+    yield from _neighbourhoods(e, mapped(links, np.square) + itself, i, j)
+    yield _in_common(e, pairs)
 
-    strong = p > _FAINT
-    links = largest(mirrored(Pairs(pairs.size, i[strong], j[strong], p[strong])), _NEIGHBOURS)
+
+def _strongest(links: Sparse, count: int) -> Sparse:
+    return stacked(lambda block: largest(links[block], count), links.shape[0])
+
+
+def _votes(links: Sparse, pairs: Pairs) -> Iterator[Floats]:
+    """Third mentions that link to both ends, and to one only."""
+    i, j, p = pairs.first, pairs.second, pairs.probability
     degree, agreements = links.sum(1), cosines(links, i, j)
     yield np.log1p(agreements)
     yield from both_ends(*(np.log1p(np.maximum(degree[end] - p - agreements, 0)) for end in (i, j)))
@@ -77,30 +72,53 @@ def _columns(features: PairFeatures, pairs: Pairs) -> Iterator[Floats]:
     length = norms(links)
     yield (agreements + 2 * p) / np.sqrt((length[i] ** 2 + 1) * (length[j] ** 2 + 1))
 
-    owner, other, twice = np.concatenate([i, j]), np.concatenate([j, i]), np.tile(p, 2)
-    for part in (np.zeros_like(other), e.document[other], e.sentence[other]):
-        yield from both_ends(*np.split(_best_in(owner, part, twice), 2))
 
-    mix = mapped(links, np.square) + eye_array(pairs.size, format="csr", dtype=np.float32)
-    rows = np.arange(pairs.size)
+def _rivals(pairs: Pairs, partitions: list[Ints]) -> Iterator[Floats]:
+    """For each end, its best other link into the part that holds the other end. Parts ascend."""
+    count = len(pairs.first)
+    numbers = np.arange(1, count + 1, dtype=np.int32)
+    half = csr_array((numbers, (pairs.first, pairs.second)), (pairs.size,) * 2)
+    links = half - half.T  # each pair's number, negative as seen from its second end
+    del numbers, half
+
+    def best_others(part: Ints, block: slice) -> tuple[Ints, Floats]:
+        own = links[block].tocoo()
+        p = pairs.probability[np.abs(own.data) - 1]
+        new = (np.diff(own.row, prepend=-1) > 0) | (np.diff(part[own.col], prepend=-1) > 0)
+        starts, run = np.flatnonzero(new), np.cumsum(new) - 1
+        best = np.maximum.reduceat(p, starts)[run]
+        second = np.maximum.reduceat(p * (p < best), starts)[run]
+        return np.abs(own.data) - 1 + count * (own.data < 0), np.where(p == best, second, best)
+
+    for part in partitions:
+        ends = np.empty(2 * count, np.float32)
+        for places, best in in_blocks(partial(best_others, part), pairs.size, _MENTIONS_AT_ONCE):
+            ends[places] = best
+        yield from both_ends(ends[:count], ends[count:])
+
+
+def _neighbourhoods(e: Evidence, mix: Sparse, i: Ints, j: Ints) -> Iterator[Floats]:
+    """How alike the two ends are when each is averaged with its neighbours."""
+    size = mix.shape[0]
+    rows = np.arange(size)
     for vectors, own in (
         (e.phrase_vectors, e.phrase),
-        (e.views["middle"], rows),
-        (e.views["top"], rows),
-        (e.views["left"], rows),
-        (e.views["right"], rows),
+        *((e.views[view], rows) for view in ("middle", "top", "left", "right")),
         (e.sentence_vectors, e.sentence),
     ):
-        yield cosines(_smoothed(mix, vectors, own), i, j)
-    context = unit(largest(largest(mix, 12) @ features.near[0].rows, 30))
-    yield cosines(context, i, j)
+        yield cosines(vectors.mixed(mix, own), i, j)
+    near = unit(weighted(e.context(), e.terms.idf))
+    yield cosines(stacked(lambda b: unit(largest(largest(mix[b], 12) @ near, 30)), size), i, j)
     # One event is seldom named twice in a sentence, so neighbourhoods that share some are two.
-    for own in (e.sentence, e.document, features.lemma):
-        places = unit(mix @ sparse(rows, own, (pairs.size, own.max() + 1)))
+    for own in (e.sentence, e.document, e.lemma):
+        places = unit(mix @ sparse(rows, own, (size, own.max() + 1)))
         places.sort_indices()
         yield cosines(places, i, j)
-    # How much else the two documents have in common.
-    between = sparse(e.document[owner], e.document[other], (len(e.days),) * 2, twice**2)
-    counts = np.bincount(e.document)
-    fewer = np.minimum(counts[e.document[i]], counts[e.document[j]])
-    yield np.sqrt(between[e.document[i], e.document[j]] / fewer)
+
+
+def _in_common(e: Evidence, pairs: Pairs) -> Floats:
+    """How much the two documents have in common."""
+    one, other = e.document[pairs.first], e.document[pairs.second]
+    between = mirrored(Pairs(len(e.days), one, other, pairs.probability**2))
+    counts = np.bincount(e.document).astype(np.float32)
+    return np.sqrt(between[one, other] / np.minimum(counts[one], counts[other]))

@@ -1,12 +1,16 @@
 """Average linkage on a sparse list of scored pairs."""
 
 import heapq
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from escr_jax.corpus import Ints, Pairs, roots
 from escr_jax.linking.mutual import components
+from escr_jax.progress import progress
+
+_PAIRS_AT_ONCE = 200_000
 
 
 def average_linkage(
@@ -22,16 +26,30 @@ def average_linkage(
     `may_merge(a, b)` has the last word before cluster b goes into a.
     """
     part = components(pairs, threshold)  # a mean above the threshold needs a pair above it
-    inside = part[pairs.first] == part[pairs.second]
-    ends = (pairs.first[inside].tolist(), pairs.second[inside].tolist())
-    edges: list[dict[int, tuple[float, int]]] = [{} for _ in range(pairs.size)]  # sum, count
+    inside = pairs.where(part[pairs.first] == part[pairs.second])
+    # Parts do not touch each other, so a few at a time need be held as Python objects.
+    batch = (np.cumsum(np.bincount(part[inside.first])) // _PAIRS_AT_ONCE)[part[inside.first]]
+    leader = np.arange(pairs.size)
+    with progress("Clustering", len(batch)) as advance:
+        for number in np.unique(batch):
+            own = inside.where(batch == number)
+            for a, b in _merges(own, threshold, support, may_merge):
+                leader[b] = a
+            advance(len(own.first))
+    return roots(leader)
+
+
+def _merges(
+    pairs: Pairs, threshold: float, support: float, may_merge: Callable[[int, int], bool]
+) -> Iterator[tuple[int, int]]:
+    edges: dict[int, dict[int, tuple[float, int]]] = defaultdict(dict)  # sum, count
+    size: dict[int, int] = defaultdict(lambda: 1)
     heap = []
-    for i, j, p in zip(*ends, pairs.probability[inside].tolist(), strict=True):
+    for i, j, p in zip(pairs.first.data, pairs.second.data, pairs.probability.data, strict=True):
         edges[i][j] = edges[j][i] = (p, 1)
         if p > threshold:
             heap.append((-p, i, j))
     heapq.heapify(heap)
-    size, leader = [1] * pairs.size, np.arange(pairs.size)
 
     def mean(a: int, b: int) -> float:
         total, count = edges[a][b]
@@ -49,7 +67,8 @@ def average_linkage(
             a, b = b, a
         if not may_merge(a, b):
             continue
-        leader[b], size[a] = a, size[a] + size[b]
+        yield a, b
+        size[a] += size[b]
         del edges[a][b], edges[b][a]
         for c, (total, count) in edges[b].items():
             before = edges[a].get(c, (0.0, 0))
@@ -58,4 +77,3 @@ def average_linkage(
             if (now := mean(a, c)) > threshold:
                 heapq.heappush(heap, (-now, a, c))
         edges[b] = {}
-    return roots(leader)

@@ -1,52 +1,68 @@
 """The few pairs that are worth scoring: each mention's nearest in related documents."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from escr_jax.corpus import Floats, Ints
+from escr_jax.linking.blocks import in_blocks
 from escr_jax.linking.evidence import Evidence
-from escr_jax.linking.vectors import distinct
-from escr_jax.progress import progress
 
-_ROWS_AT_ONCE = 256
+_DOCUMENTS_AT_ONCE, _ROWS_AT_ONCE = 20, 256
 _MOST_COMPARED = 4000  # mentions of related documents, and of a long document itself
 _OWN_DOCUMENT = 0.5  # its similarity to itself, so that it does not crowd out the others
 _LEAST_SCORE = 0.55
 
 
-def _keys(evidence: Evidence, rows: Ints) -> Floats:
-    """Their dot product weighs the cosines of the wording, the mention and the sentence."""
-    return np.hstack(
-        [
-            0.5**0.5 * evidence.phrase_vectors[evidence.phrase[rows]],
-            0.5**0.5 * evidence.views["top"][rows],
-            0.25**0.5 * evidence.sentence_vectors[evidence.sentence[rows]],
-        ]
-    )
+def _likeness(e: Evidence, rows: Ints, columns: Ints) -> Floats:
+    """[rows, columns]: a weighted sum of the cosines of the mention, wording and sentence."""
+    scores = e.views["top"].table(columns, rows, 0.5)
+    for vectors, owner, weight in (
+        (e.phrase_vectors, e.phrase, 0.5),
+        (e.sentence_vectors, e.sentence, 0.25),
+    ):
+        shared, inverse = np.unique(owner[columns], return_inverse=True)
+        scores += vectors.table(shared, owner[rows], weight).take(inverse, 0)
+    return np.ascontiguousarray(scores.T)
+
+
+def _partners(e: Evidence, starts: Ints, d: int, count: int) -> Iterator[Ints]:
+    """[2, pairs] that the mentions of document `d` pick."""
+    graph = e.neighbours
+    row = slice(graph.indptr[d], graph.indptr[d + 1])
+    order = np.argsort(-graph.data[row], kind="stable")[: e.related_count]
+    others, similarity = graph.indices[row][order], graph.data[row][order]
+    sizes = starts[others + 1] - starts[others]
+    shifts = np.repeat(starts[others + 1] - np.cumsum(sizes), sizes)[:_MOST_COMPARED]
+    theirs = np.arange(len(shifts)) + shifts
+    bonus = np.repeat(np.minimum(similarity, _OWN_DOCUMENT), sizes)[:_MOST_COMPARED]
+    for start in range(starts[d], starts[d + 1], _ROWS_AT_ONCE):
+        rows = np.arange(start, min(start + _ROWS_AT_ONCE, starts[d + 1]))
+        reach = _MOST_COMPARED // 2
+        own = np.arange(max(starts[d], start - reach), min(starts[d + 1], start + reach))
+        columns = np.concatenate([own, theirs])
+        scores = _likeness(e, rows, columns)
+        scores += np.append(np.full(len(own), _OWN_DOCUMENT, np.float32), bonus)
+        scores[np.arange(len(rows)), rows - own[0]] = -np.inf
+        kept = min(count, len(columns))
+        best = np.argpartition(scores, -kept, axis=1)[:, -kept:]
+        i, k = (np.take_along_axis(scores, best, 1) > _LEAST_SCORE).nonzero()
+        yield np.array([rows[i], columns[best[i, k]]])
 
 
 def candidate_pairs(evidence: Evidence, count: int) -> tuple[Ints, Ints]:
-    """Both ends of each pair, first < second. A mention picks at most `count` partners."""
-    starts = np.searchsorted(evidence.document, np.arange(len(evidence.days) + 1))
-    graph, found = evidence.neighbours, [np.zeros((2, 0), int)]
-    with progress("Pairing", len(evidence.document)) as advance:
-        for d in range(len(evidence.days)):
-            row = slice(graph.indptr[d], graph.indptr[d + 1])
-            order = np.argsort(-graph.data[row], kind="stable")[: evidence.related_count]
-            others, similarity = graph.indices[row][order], graph.data[row][order]
-            spans = [np.arange(starts[o], starts[o + 1]) for o in others]
-            theirs = np.concatenate([others[:0], *spans])[:_MOST_COMPARED]
-            bonus = np.repeat(similarity, list(map(len, spans)))[:_MOST_COMPARED]
-            for start in range(starts[d], starts[d + 1], _ROWS_AT_ONCE):
-                rows = np.arange(start, min(start + _ROWS_AT_ONCE, starts[d + 1]))
-                reach = _MOST_COMPARED // 2
-                own = np.arange(max(starts[d], start - reach), min(starts[d + 1], start + reach))
-                columns = np.concatenate([own, theirs])
-                scores = _keys(evidence, rows) @ _keys(evidence, columns).T
-                scores += np.minimum(np.append(np.ones(len(own)), bonus), _OWN_DOCUMENT)
-                scores[np.arange(len(rows)), rows - own[0]] = -np.inf
-                kept = min(count, len(columns))
-                best = np.argpartition(-scores, kept - 1, axis=1)[:, :kept]
-                i, k = (np.take_along_axis(scores, best, 1) > _LEAST_SCORE).nonzero()
-                found.append(np.sort([rows[i], columns[best[i, k]]], axis=0))
-                advance(len(rows))
-    return distinct(*np.hstack(found))[:2]
+    """Both ends of each pair, first < second, in order. A mention picks at most `count`."""
+    documents = evidence.neighbours.shape[0]
+    starts = np.searchsorted(evidence.document, np.arange(documents + 1))
+
+    def pick(block: slice) -> Ints:
+        found = (p for d in range(documents)[block] for p in _partners(evidence, starts, d, count))
+        ends = np.hstack([np.zeros((2, 0), np.int64), *found])
+        return ends.min(0) << 32 | ends.max(0)
+
+    keys = np.concatenate(list(in_blocks(pick, documents, _DOCUMENTS_AT_ONCE, "Pairing")))
+    keys.sort()
+    new = np.ones(len(keys), bool)
+    new[1:] = keys[1:] != keys[:-1]
+    keys = keys[new]
+    return (keys >> 32).astype(np.int32), keys.astype(np.int32)

@@ -1,5 +1,6 @@
 """From labelled mentions to events that can be read: named, dated, counted and in order."""
 
+import sys
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -57,14 +58,16 @@ def describe_events(documents: Sequence[Document], linked: Linked) -> tuple[Clus
     )
     by_size = sorted(dict.fromkeys(e.story for e in events), key=lambda story: -distinct[story])
     rank = {story: n for n, story in enumerate(by_size)}
-    return tuple(replace(event, id=n, story=rank[event.story]) for n, event in enumerate(events))
+    for n, event in enumerate(events):
+        events[n] = replace(event, id=n, story=rank[event.story])
+    return tuple(events)
 
 
 def _label_and_sentence(mentions: Sequence[Mention], texts: Sequence[str]) -> tuple[str, str]:
     """The commonest wording, and the sentence with it that has most in common with the others."""
     wordings = [" ".join(mention.text.split()) for mention in mentions]
     if len(mentions) == 1:
-        return wordings[0], " ".join(texts[0].split())
+        return sys.intern(wordings[0]), sys.intern(" ".join(texts[0].split()))
     counts = Counter(wording.lower() for wording, _ in set(zip(wordings, texts, strict=True)))
     commonest = min(counts, key=lambda w: (w in FUNCTION_WORDS, -counts[w], w))
     label = max(w for w in wordings if w.lower() == commonest)  # lower case, if it occurs so

@@ -13,7 +13,7 @@ from escr_jax.corpus import Floats, Ints
 from escr_jax.linking.notices import Figures
 from escr_jax.linking.related import Related, Subjects, mirrored, related_documents
 from escr_jax.linking.terms import Terms
-from escr_jax.linking.vectors import Directions, Sparse, quantise, sparse, unit, weighted
+from escr_jax.linking.vectors import Directions, Sparse, sparse, unit, weighted
 
 VIEWS = ("low", "middle", "top", "left", "right")  # a mention at three depths, and its context
 _LEAD = 4  # sentences after which one counts half in the document's lead
@@ -56,6 +56,15 @@ class Evidence:
         return self.terms.starts[self.sentence] + self.spans[:, 1]
 
     @cached_property
+    def lemma(self) -> Ints:
+        """[M]: the head's term."""
+        return self.terms.term[self.head]
+
+    def context(self) -> Sparse:
+        """[M, V]: the terms on both sides of the head."""
+        return self.terms.around(self.head, np.delete(np.arange(-15, 16), 15), 5)
+
+    @cached_property
     def lead_weights(self) -> Floats:
         return 1 / (1 + (self.position / _LEAD) ** 2)
 
@@ -78,7 +87,7 @@ class Evidence:
         size = len(self.sentences)
         shape = (len(self.days), size)
         mix = sparse(self.sentence_document, np.arange(size), shape, self.lead_weights)
-        return Directions.of(quantise(mix @ self.sentence_vectors[:]))
+        return self.sentence_vectors.mixed(mix, np.arange(size))
 
     @cached_property
     def related(self) -> Related:

@@ -11,10 +11,9 @@ _MOST_CLASHES, _STRAY_CLASHES = 0.2, 2
 class Origins:
     def __init__(self, document: Ints, days: Floats, window: float, clashes: Pairs) -> None:
         """`days` are NaN where unknown. `clashes` has 1 or 0 for pairs of like documents."""
-        self._document, self._window = document.tolist(), window
+        self._document, self._window = document, window
         self._merged: dict[int, set[int]] = {}
-        own = days[document]
-        self._first, self._last = (np.nan_to_num(own, nan=x).tolist() for x in (np.inf, -np.inf))
+        self._first, self._last = (np.nan_to_num(days[document], nan=x) for x in (np.inf, -np.inf))
         self._clash: list[dict[int, float]] = [{} for _ in days]
         ends = (clashes.first.tolist(), clashes.second.tolist())
         for i, j, clash in zip(*ends, clashes.probability.tolist(), strict=True):
@@ -25,7 +24,8 @@ class Origins:
         first, last = min(self._first[a], self._first[b]), max(self._last[a], self._last[b])
         if last - first > self._window:
             return False
-        fewer, more = sorted((self._merged.get(c) or {self._document[c]} for c in (a, b)), key=len)
+        origins = (self._merged.get(c) or {int(self._document[c])} for c in (a, b))
+        fewer, more = sorted(origins, key=len)
         known = (self._clash[d] for d in fewer - more)
         verdicts = [own[other] for own in known for other in own.keys() & more]
         if sum(verdicts) > max(_STRAY_CLASHES, _MOST_CLASHES * len(verdicts)):

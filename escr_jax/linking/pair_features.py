@@ -5,7 +5,6 @@ training stories by heart. Every feature is the same for (i, j) and (j, i).
 """
 
 from collections.abc import Iterator
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -21,6 +20,7 @@ from escr_jax.linking.vectors import (
     mapped,
     norms,
     sparse,
+    stacked,
     unit,
     weighted,
 )
@@ -46,30 +46,29 @@ class _Overlap:
 class PairFeatures:
     def __init__(self, evidence: Evidence) -> None:
         self.evidence, terms = evidence, evidence.terms
-        right = np.arange(1, 16)
+        right = np.arange(1, 9)
         self.sides = [
-            unit(weighted(terms.around(evidence.head, side[:8], 3), terms.idf))
+            unit(weighted(terms.around(evidence.head, side, 3), terms.idf))
             for side in (-right, right)
         ]
-        near = terms.around(evidence.head, np.concatenate([-right, right]), 5)
+        near = evidence.context()
         kinds = (terms.idf, terms.idf * terms.names, terms.numbers, terms.times)
         self.near = [_Overlap(weighted(near, kind)) for kind in kinds]
         self.in_sentence = [_Overlap(weighted(terms.in_sentence, kind)) for kind in kinds]
         self.in_lead = [_Overlap(weighted(evidence.lead_counts, kind)) for kind in kinds[1:]]
         self.names = unit(weighted(terms.in_document, kinds[1]))
         self.shares = [mapped(self.near[k].rows, np.square) for k in (0, 1)]
-        self.lemma = terms.term[evidence.head]
+        self.lemma = evidence.lemma
         graph = evidence.neighbours
         self.best = np.maximum(graph.max(1).toarray().ravel(), 0.05)
         itself = eye_array(len(self.best), format="csr", dtype=np.float32) * self.best[:, None]
         self.circle = unit(mapped((graph + itself).tocsr(), np.square))
-        self.story_terms = unit(
-            largest(largest(self.circle, 8) @ largest(evidence.lead_terms, 60), 100)
-        )
+        closest, lead = largest(self.circle, 8), largest(evidence.lead_terms, 60)
+        self.story_terms = unit(stacked(lambda b: largest(closest[b] @ lead, 100), len(self.best)))
         self.story_terms.sort_indices()
+        self._letters, self._own = self._trigrams(), self._traits()
 
-    @cached_property
-    def _letters(self) -> Sparse:
+    def _trigrams(self) -> Sparse:
         grams = [
             (n, f" {p} "[k : k + 3])
             for n, p in enumerate(self.evidence.phrases)
@@ -77,10 +76,9 @@ class PairFeatures:
         ]
         columns = numbered(gram for _, gram in grams)
         shape = (len(self.evidence.phrases), columns.max() + 1)
-        return unit(sparse(np.array([n for n, _ in grams]), columns, shape))
+        return unit(sparse(np.array([n for n, _ in grams], int), columns, shape))
 
-    @cached_property
-    def _own(self) -> Floats:
+    def _traits(self) -> Floats:
         """[traits, M]: how each mention stands in its document and story."""
         e, terms = self.evidence, self.evidence.terms
         heads = zip(e.sentence.tolist(), e.spans[:, 1].tolist(), strict=True)

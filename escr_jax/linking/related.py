@@ -7,6 +7,7 @@ import numpy as np
 from scipy.sparse import vstack
 
 from escr_jax.corpus import Flags, Floats, Ints, Pairs
+from escr_jax.linking.blocks import in_blocks
 from escr_jax.linking.notices import ALIKE, Figures
 from escr_jax.linking.vectors import (
     Sparse,
@@ -20,7 +21,7 @@ from escr_jax.linking.vectors import (
 )
 
 _TERMS, _POSTINGS = 40, 200  # a document's heaviest terms, and a term's heaviest documents
-_ROWS_AT_ONCE = 500
+_ROWS_AT_ONCE = 250
 _LEAST_SIMILARITY = 0.06
 _LEAST_NAMES, _NOTICE_NAMES = 0.15, 0.5
 
@@ -56,14 +57,15 @@ def related_documents(vectors: Sparse, subjects: Subjects, count: int, window: i
     """Each document's `count` nearest by cosine, within `window` days."""
     size, days = vectors.shape[0], subjects.days
     queries, postings = largest(vectors, _TERMS), largest(vectors.T.tocsr(), _POSTINGS)
-    found = []
-    for start in range(0, size, _ROWS_AT_ONCE):
-        hits = (queries[start : start + _ROWS_AT_ONCE] @ postings).tocoo()
-        own = hits.row + start
+
+    def nearest(block: slice) -> Sparse:
+        hits = (queries[block] @ postings).tocoo()
+        own = hits.row + block.start
         kept = (own != hits.col) & ~(np.abs(days[own] - days[hits.col]) > window)
         near = sparse(hits.row[kept], hits.col[kept], hits.shape, hits.data[kept])
-        found.append(largest(near, 2 * count))
-    rows, columns = vstack(found).nonzero()
+        return largest(near, 2 * count)
+
+    rows, columns = vstack(list(in_blocks(nearest, size, _ROWS_AT_ONCE, "Relating"))).nonzero()
     similarity = cosines(vectors, rows, columns)
     allowed, clash = subjects.judge(rows, columns, similarity)
     low, high, alike = np.minimum(rows, columns), np.maximum(rows, columns), similarity > ALIKE

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from escr_jax.corpus import Ints, numbered
-from escr_jax.linking.vectors import Sparse, mapped, sparse
+from escr_jax.linking.vectors import Sparse, mapped, sparse, stacked
 from escr_jax.text.keywords import DAY, DIGITS, FUNCTION_WORDS, MONTH
 from escr_jax.text.lemmas import lemma, word_classes
 
@@ -27,17 +27,17 @@ class Terms:
     def __init__(self, sentences: Sequence[Sequence[str]], document: Ints) -> None:
         sizes = np.array([len(forms) for forms in sentences], int)
         self.starts = np.concatenate([[0], np.cumsum(sizes)])  # [S + 1], among all words
-        self.sentence = np.repeat(np.arange(len(sentences)), sizes)  # [W]
+        self.sentence = np.repeat(np.arange(len(sentences), dtype=np.int32), sizes)  # [W]
         form = numbered(form for forms in sentences for form in forms)
         forms = list(dict.fromkeys(form for forms in sentences for form in forms))
         spelled = ["", *map(_term, forms)]
         terms = list(dict.fromkeys(spelled))
-        self.term = numbered(spelled)[1:][form]  # [W]
-        self.form = numbered(form.lower() for form in forms)[form]  # [W], with case ignored
+        self.term = numbered(spelled).astype(np.int32)[1:][form]  # [W]
+        self.form = numbered(map(str.lower, forms)).astype(np.int32)[form]  # [W], ignoring case
         self.size, content = len(terms), self.term > 0
 
         capital = np.array([f[0].isupper() for f in forms])[form] & content
-        counts = [np.bincount(self.sentence, x, len(sentences)) for x in (capital, content)]
+        counts = [np.bincount(self.sentence[x], minlength=len(sizes)) for x in (capital, content)]
         self.headline = counts[0] > 0.7 * counts[1]  # [S]
         telling = ~self.headline[self.sentence] & content
         telling[self.starts[:-1]] = False
@@ -72,9 +72,13 @@ class Terms:
 
     def around(self, words: Ints, offsets: Ints, halving: float) -> Sparse:
         """[words, V]: the terms at these offsets in the sentence. Nearer ones count more."""
-        places, sentence = words[:, None] + offsets, self.sentence[words][:, None]
-        inside = (self.starts[sentence] <= places) & (places < self.starts[sentence + 1])
-        terms = self.term[np.where(inside, places, 0)] * inside
-        rows, columns = terms.nonzero()
-        weights = 0.5 ** (np.abs(offsets[columns]) / halving)
-        return sparse(rows, terms[rows, columns], (len(words), self.size), weights)
+        weights = 0.5 ** (np.abs(offsets) / halving)
+
+        def near(block: slice) -> Sparse:
+            places, sentence = words[block, None] + offsets, self.sentence[words[block, None]]
+            inside = (self.starts[sentence] <= places) & (places < self.starts[sentence + 1])
+            terms = self.term[np.where(inside, places, 0)] * inside
+            rows, columns = terms.nonzero()
+            return sparse(rows, terms[rows, columns], (len(terms), self.size), weights[columns])
+
+        return stacked(near, len(words))

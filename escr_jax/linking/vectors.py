@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import numpy as np
-from scipy.sparse import csr_array, diags_array
+from scipy.sparse import csr_array, vstack
 
 from escr_jax.corpus import Floats, Ints
+from escr_jax.linking.blocks import in_blocks
+from escr_jax.linking.shelf import MappedRows, Shelf
 
 Sparse: TypeAlias = Any  # a csr_array
-_PAIRS_AT_ONCE = {"dense": 512, "sparse": 20_000}  # what a processor's cache holds
+PAIRS_AT_ONCE, _DENSE_PAIRS, _ROWS_AT_ONCE = 16_384, 512, 4096  # what a processor's cache holds
 
 
 def quantise(vectors: Floats) -> Ints:
@@ -21,18 +23,58 @@ def quantise(vectors: Floats) -> Ints:
 
 @dataclass(frozen=True)
 class Directions:
-    """[N, D] quantised vectors."""
+    """[N, D] quantised vectors. Products of their whole numbers are exact in float32."""
 
-    values: Ints
+    values: Ints | MappedRows
     scales: Floats  # [N], to unit length
+    width: int
 
-    @classmethod
-    def of(cls, values: Ints) -> "Directions":
-        squares = np.einsum("nd,nd->n", values, values, dtype=np.float32)
-        return cls(values, 1 / np.sqrt(np.maximum(squares, 1)))
+    def _whole(self, rows: Ints) -> Floats:
+        return self.values.take(rows, 0).astype(np.float32)
 
-    def __getitem__(self, rows: Ints | slice) -> Floats:
-        return self.values[rows] * self.scales[rows, None]
+    def table(self, first: Ints, second: Ints, weight: float) -> Floats:
+        """[first, second]: their cosines, times `weight`."""
+        dots = self._whole(first) @ self._whole(second).T
+        dots *= self.scales[first, None]
+        dots *= weight * self.scales[second]
+        return dots
+
+    def paired(self, first: Ints, other: "Directions", second: Ints) -> Floats:
+        dots = np.empty(len(first), np.float32)
+        for start in range(0, len(first), _DENSE_PAIRS):
+            part = slice(start, start + _DENSE_PAIRS)
+            dots[part] = np.vecdot(self._whole(first[part]), other._whole(second[part]))
+        return dots * self.scales[first] * other.scales[second]
+
+    def mixed(self, weights: Sparse, owner: Ints) -> "Directions":
+        """For each row of `weights`, the sum of these vectors. `owner` has each column's."""
+
+        def mix(block: slice) -> Ints:
+            rows = weights[block]
+            used, columns = np.unique(owner[rows.indices], return_inverse=True)
+            scaled = (rows.data * self.scales[used][columns], columns, rows.indptr)
+            return quantise(csr_array(scaled, (rows.shape[0], len(used))) @ self._whole(used))
+
+        sums = Collector(self.width)
+        for rows in in_blocks(mix, weights.shape[0], _DENSE_PAIRS):
+            sums.add(rows)
+        return sums.directions()
+
+
+class Collector:
+    """Makes Directions of quantised rows that come a block at a time."""
+
+    def __init__(self, width: int) -> None:
+        self._width, self._shelf, self._squares = width, Shelf(), [np.zeros(0, np.float32)]
+
+    def add(self, rows: Ints) -> None:
+        self._shelf.add(rows.tobytes())
+        whole = rows.astype(np.float32)
+        self._squares.append(np.vecdot(whole, whole))
+
+    def directions(self) -> Directions:
+        scales = 1 / np.sqrt(np.maximum(np.concatenate(self._squares), 1))
+        return Directions(self._shelf.rows(self._width), scales, self._width)
 
 
 def cosines(a: Any, first: Ints, second: Ints, b: Any = None) -> Floats:
@@ -41,16 +83,19 @@ def cosines(a: Any, first: Ints, second: Ints, b: Any = None) -> Floats:
     Both are Directions, or both are Sparse, whose rows are multiplied as they are.
     """
     b = a if b is None else b
-    dense = isinstance(a, Directions)
-    out, size = np.zeros(len(first), np.float32), _PAIRS_AT_ONCE["dense" if dense else "sparse"]
-    for start in range(0, len(first), size):
-        i, j = first[start : start + size], second[start : start + size]
-        if dense:
-            dots = np.vecdot(a.values[i].astype(np.float32), b.values[j].astype(np.float32))
-            out[start : start + size] = dots * a.scales[i] * b.scales[j]
-        else:
-            out[start : start + size] = a[i].multiply(b[j]).sum(1)
-    return out
+
+    def products(block: slice) -> Floats:
+        if isinstance(a, Directions):
+            return a.paired(first[block], b, second[block])
+        return a[first[block]].multiply(b[second[block]]) @ ones
+
+    ones = None if isinstance(a, Directions) else np.ones(a.shape[1], np.float32)
+    return np.concatenate(list(in_blocks(products, len(first), PAIRS_AT_ONCE)), dtype=np.float32)
+
+
+def stacked(rows: Callable[[slice], Sparse], total: int) -> Sparse:
+    """A matrix made in blocks, so that what is computed on the way stays small."""
+    return vstack(list(in_blocks(rows, total, _ROWS_AT_ONCE)), format="csr")
 
 
 def distinct(first: Ints, second: Ints) -> tuple[Ints, Ints, Ints]:
@@ -63,7 +108,7 @@ def distinct(first: Ints, second: Ints) -> tuple[Ints, Ints, Ints]:
 def sparse(rows: Ints, columns: Ints, shape: tuple[int, int], values: Any = 1.0) -> Sparse:
     """Values at the same place add up."""
     data = np.broadcast_to(np.asarray(values, np.float32), rows.shape)
-    return csr_array((data, (rows, columns)), shape=shape)
+    return csr_array((data, (rows.astype(np.int32), columns.astype(np.int32))), shape=shape)
 
 
 def mapped(matrix: Sparse, function: Callable[[Floats], Floats]) -> Sparse:
@@ -71,7 +116,9 @@ def mapped(matrix: Sparse, function: Callable[[Floats], Floats]) -> Sparse:
 
 
 def weighted(matrix: Sparse, columns: Floats) -> Sparse:
-    result = matrix @ diags_array(columns.astype(np.float32))
+    result = matrix.astype(np.float32)
+    result.data *= columns.astype(np.float32)[result.indices]
+    result.eliminate_zeros()
     result.sort_indices()
     return result
 
@@ -92,10 +139,12 @@ def shares(weights: Sparse, has: Sparse, first: Ints, second: Ints) -> Floats:
 
 
 def ranks(owners: Ints, scores: Floats) -> Ints:
-    """Each item's place among those of its owner, 0 for the highest score."""
-    order = np.lexsort((-scores, owners))
+    """Each item's place among those of its owner, 0 for the highest score. None is negative."""
+    bits = scores.astype(np.float32).view(np.int32)  # they have the order of the numbers
+    order = np.argsort((owners.astype(np.int64) << 32) - bits, kind="stable")
     places = np.empty(len(order), int)
-    places[order] = np.arange(len(order)) - np.searchsorted(owners[order], owners[order])
+    sizes = np.bincount(owners)
+    places[order] = np.arange(len(order)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
     return places
 
 

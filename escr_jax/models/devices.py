@@ -17,6 +17,7 @@ from flax import nnx
 from jax.sharding import Mesh, NamedSharding, PartitionSpec
 
 from escr_jax.corpus import Batch, Floats, Ints, Item, group
+from escr_jax.models.layers import Dense
 from escr_jax.progress import progress
 from escr_jax.text.tokens import bucket
 
@@ -37,7 +38,7 @@ def has_bfloat16() -> bool:
     return bool(device.platform == "tpu")
 
 
-def tune_process() -> None:
+def tune_process(*, training: bool = True) -> None:
     """Settings for the whole process. The commands call this; a library must not."""
     if jax.config.values["jax_compilation_cache_dir"] is None:
         folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "escr-jax"
@@ -48,10 +49,13 @@ def tune_process() -> None:
     if platform.libc_ver()[0] == "glibc":
         # XLA allocates its scratch space at every call. By default glibc maps such a block afresh
         # each time and the kernel zeroes it page by page; these settings make it reuse the block.
-        mallopt = ctypes.CDLL(None).mallopt
-        trim_threshold, mmap_max, arena_max = -1, -4, -8
-        for option, value in ((trim_threshold, 2**31 - 1), (mmap_max, 0), (arena_max, 1)):
-            mallopt(option, value)
+        # A prediction's blocks are small, and it has large tables to give back.
+        trim_threshold, mmap_threshold, mmap_max, arena_max = -1, -3, -4, -8
+        options = {trim_threshold: 2**31 - 1, mmap_max: 0}
+        if not training:
+            options = {trim_threshold: 2**27, mmap_threshold: 2**25}
+        for option, value in (options | {arena_max: 1}).items():
+            ctypes.CDLL(None).mallopt(option, value)
 
 
 def sharding(*axes: str | None, all_hosts: bool = False) -> NamedSharding:
@@ -86,6 +90,14 @@ def _apply(function: Callable[..., Any], graph: Any, state: Any, batch: Batch) -
     return function(nnx.merge(graph, state), batch)
 
 
+def _settled(model: nnx.Module) -> nnx.Module:
+    model = nnx.clone(model)
+    for _, module in list(nnx.iter_modules(model)):
+        if isinstance(module, Dense):
+            module.settle()
+    return model
+
+
 def batch_rows(length: int) -> int:
     """A length always has the same number of rows, so it is compiled once."""
     budget = CPU_BATCH_TOKENS if jax.default_backend() == "cpu" else ACCELERATOR_BATCH_TOKENS
@@ -96,7 +108,7 @@ def run_stream(
     function: Callable[[Any, Batch], Any], model: nnx.Module, batches: Iterable[tuple[Item, Batch]]
 ) -> Iterator[tuple[Item, Any]]:
     """Yield each batch's tag with `function(model, batch)`, while the next batch runs."""
-    graph, state = nnx.split(model)
+    graph, state = nnx.split(_settled(model))
     state = jax.device_put(state, sharding())
     started = (
         (tag, _apply(function, graph, state, jax.device_put(batch, sharding("data"))))

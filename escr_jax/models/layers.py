@@ -13,6 +13,7 @@ from typing import Any, Literal, TypeAlias
 
 import jax
 import jax.numpy as jnp
+import numpy as np
 from flax import nnx
 from jax import Array
 
@@ -127,6 +128,16 @@ class Dense(nnx.Module):
             y = product(rows, kernel)
         return (y + self.bias[...]).reshape(*x.shape[:-1], -1)
 
+    def settle(self) -> None:
+        """Merge the adapter and cast the kernel once, and not at each call. It ends training."""
+        kernel, dtype = self.kernel.get_value(), jnp.bfloat16 if self.bfloat16 else jnp.float32
+        if self.adapted:
+            kernel += np.asarray(self.lora_a[...]) @ np.asarray(self.lora_b[...])
+        self.adapted = False
+        if kernel.dtype != dtype:
+            kernel = jax.device_put(np.asarray(kernel).astype(dtype))
+        self.kernel = Frozen(kernel)
+
 
 class Norm(nnx.Module):
     """Layer normalisation."""
@@ -191,9 +202,8 @@ class TransformerLayer(nnx.Module):
         )
         logits = jnp.einsum("bhqk,bhtk->bhqt", q * q.shape[-1] ** -0.5, k, precision=precision)
         attention = (_exact_softmax if packed else jax.nn.softmax)(logits + bias)
-        mixed = jnp.einsum(
-            "bhqt,bhtk->bqhk", dropout(attention, rate, keys[0]), v, precision=precision
-        )
+        # Transposed afterwards. In one einsum, XLA takes a slower product on a CPU.
+        mixed = jnp.matmul(dropout(attention, rate, keys[0]), v, precision=precision).swapaxes(1, 2)
         x = self.attention_norm(x + dropout(self.out(mixed.reshape(x.shape)), rate, keys[1]))
         hidden = (jax.nn.gelu if self.shape.tanh_gelu else gelu)(self.up(x))
         return self.output_norm(x + dropout(self.down(hidden), rate, keys[2])), attention

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+import jax
 import jax.numpy as jnp
 import numpy as np
 from flax import nnx
@@ -137,7 +138,10 @@ def load_encoder(
                 value = np.concatenate([_take(unused, n, part[::-1], source) for n in names]).T
             else:
                 value = np.concatenate([_take(unused, n, part, source) for n in names])
-        variable.set_value(jnp.asarray(np.asarray(value, np.float32)))
+        halved = path[-1] == "kernel" and mode.bfloat16 and mode.tuning == "frozen"
+        variable.set_value(
+            jax.device_put(np.asarray(value, jnp.bfloat16 if halved else np.float32))
+        )
     _refuse_unknown(unused, source)
     return nnx.merge(graph, state)
 
@@ -159,7 +163,8 @@ def trained_weights(model: nnx.Module) -> dict[str, Floats]:
 def restore_weights(model: nnx.Module, weights: Mapping[str, Floats], source: str) -> None:
     unused = dict(weights)
     for name, parameter in _parameters(model).items():
-        parameter.set_value(jnp.asarray(_take(unused, name, parameter.shape, source), jnp.float32))
+        value = _take(unused, name, parameter.shape, source)
+        parameter.set_value(jax.device_put(value.astype(np.float32)))
     _refuse_unknown(unused, source)
 
 

@@ -57,8 +57,11 @@ class EncoderModel(Model):
     def restore(cls, manifest: Manifest, folder: Path) -> Self:
         weights = read_weights(folder)
         model = cls(manifest.config, find_encoder(manifest.encoder, manifest.revision))
-        restore_weights(model.network, weights, str(folder))
+        restore_weights(model.network_to_fill(), weights, str(folder))
         return model
+
+    def network_to_fill(self) -> nnx.Module:
+        return self.network
 
     def budget(self, sentences: int) -> int:
         """How many tokens of text fit in an input of one or two sentences."""

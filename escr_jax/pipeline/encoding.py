@@ -9,6 +9,7 @@ import numpy as np
 from escr_jax.corpus import Batch, Floats, Ints
 from escr_jax.formats.cache import Cache
 from escr_jax.linking.evidence import VIEWS
+from escr_jax.linking.shelf import Shelf
 from escr_jax.linking.vectors import quantise
 from escr_jax.models.detector import DEPTHS, Reader, read, tagged_spans
 from escr_jax.models.devices import batch_rows, pad_rows, run_stream
@@ -51,6 +52,22 @@ class EncodedSentence:
         vectors = np.frombuffer(data, np.int8, (1 + count * len(VIEWS)) * width).reshape(-1, width)
         spans = np.frombuffer(data[vectors.size :], "<i4").reshape(count, 3)
         return cls(vectors[0], spans, vectors[1:].reshape(count, len(VIEWS), width))
+
+
+class Encodings:
+    """Encoded sentences by request. Those of a large corpus would not fit in memory."""
+
+    def __init__(self, width: int) -> None:
+        self.width, self._shelf, self._places = width, Shelf(), dict[Request, slice]()
+
+    def add(self, request: Request, data: bytes) -> None:
+        self._places[request] = self._shelf.add(data)
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+    def __getitem__(self, request: Request) -> EncodedSentence:
+        return EncodedSentence.from_bytes(self._shelf.read(self._places[request]), self.width)
 
 
 def _batch(
@@ -106,13 +123,13 @@ def encode(
     requests: Sequence[Request],
     cache: Cache | None = None,
     noun: str = "sentences",
-) -> dict[Request, EncodedSentence]:
+) -> Encodings:
     """A sentence that several requests share is read once."""
     wanted: dict[Forms, list[Request]] = {}
-    encoded = {}
+    encoded = Encodings(model.encoder.width)
     for request in dict.fromkeys(requests):
         if cache and (kept := cache.get(request)):
-            encoded[request] = EncodedSentence.from_bytes(kept, model.encoder.width)
+            encoded.add(request, kept)
         else:
             wanted.setdefault(request[0], []).append(request)
     if cache:
@@ -122,9 +139,10 @@ def encode(
     for i, (words, vector, tags) in found:
         for forms, given in wanted[sentences[i]]:
             spans = given if given is not None else tagged_spans(forms, tags)
-            encoded[forms, given] = _mentions(forms, spans, words, vector)
+            data = _mentions(forms, spans, words, vector).to_bytes()
+            encoded.add((forms, given), data)
             if cache:
-                cache.put((forms, given), encoded[forms, given].to_bytes())
+                cache.put((forms, given), data)
     return encoded
 
 

@@ -1,26 +1,27 @@
 """The `fast` model: detect, pair, score, re-score and cluster, on one encoder pass a sentence."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
-from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 
 import jax
 import numpy as np
 from flax import nnx
 from scipy.special import expit
+from threadpoolctl import ThreadpoolController
 
 from escr_jax.config import FastConfig
 from escr_jax.corpus import Corpus, Document, Floats, Ints, Pairs, Skipped
 from escr_jax.formats.cache import Cache, open_cache
-from escr_jax.formats.hub import Checkpoint
 from escr_jax.linking import agreement, pair_features
 from escr_jax.linking.average import average_linkage
+from escr_jax.linking.blocks import in_blocks
 from escr_jax.linking.candidates import candidate_pairs
 from escr_jax.linking.events import Linked
 from escr_jax.linking.evidence import Evidence
 from escr_jax.linking.origins import Origins
+from escr_jax.linking.vectors import PAIRS_AT_ONCE
 from escr_jax.models.detector import Detector, Reader
 from escr_jax.models.devices import run_rows
 from escr_jax.models.encoder import Encoder
@@ -30,12 +31,11 @@ from escr_jax.pipeline.base import EncoderModel
 from escr_jax.pipeline.documents import DocumentModel, Run
 from escr_jax.pipeline.encoding import encode, encode_phrases
 from escr_jax.pipeline.gathering import Gathered, gather, split_texts
-from escr_jax.progress import progress
 from escr_jax.text.language import foreign_language
 from escr_jax.text.sentences import MAX_WORDS, has_words
 from escr_jax.text.shapes import SHAPES
 
-_PAIRS_AT_ONCE = 200_000
+_HOPELESS = 0.02  # a pair that scores less is not re-scored; chosen on dev
 _SUPPORT = 4  # see average_linkage
 _STORY_SIMILARITY = 0.2
 
@@ -50,14 +50,27 @@ class FastNetwork(nnx.Module):
 
 class FastModel(EncoderModel, DocumentModel):
     config: FastConfig
-    network: FastNetwork
     can_cache = True
 
-    def __init__(self, config: FastConfig, checkpoint: Checkpoint) -> None:
-        super().__init__(config, checkpoint)
-        self.network = FastNetwork(self.encoder, config, nnx.Rngs(config.seed))
-        self.reader = Reader(self.encoder, self.network.detector)
-        self.most_words = min(MAX_WORDS, self.budget(1))
+    def _new_network(self) -> FastNetwork:
+        return FastNetwork(self.encoder, self.config, nnx.Rngs(self.config.seed))
+
+    @cached_property
+    def network(self) -> FastNetwork:  # type: ignore[override]
+        return self._new_network()
+
+    def network_to_fill(self) -> FastNetwork:
+        """Shapes alone: random weights would take a tenth of a short run."""
+        self.network = nnx.eval_shape(self._new_network)
+        return self.network
+
+    @property
+    def reader(self) -> Reader:
+        return Reader(self.encoder, self.network.detector)
+
+    @property
+    def most_words(self) -> int:
+        return min(MAX_WORDS, self.budget(1))
 
     def usable(self, corpus: Corpus) -> Corpus:
         """A document with given mentions is always kept, so that each of them is in a cluster."""
@@ -73,15 +86,15 @@ class FastModel(EncoderModel, DocumentModel):
                 kept.append(document)
         return Corpus(tuple(kept), tuple(skipped))
 
+    @ThreadpoolController().wrap(limits=1, user_api="blas")  # idle, its threads spin beside ours
     def link(self, documents: Sequence[Document], config: FastConfig, run: Run) -> Linked:
         with open_cache(run.cache, self._identity()) if run.cache else nullcontext() as cache:
             gathered = self.gather(documents, cache)
         evidence = gathered.evidence
-        labels = cluster(evidence, self.score(evidence), config.threshold)
+        labels = cluster(evidence, self._rescored(evidence), config.threshold)
         stories = average_linkage(evidence.related.nearest, _STORY_SIMILARITY, _SUPPORT)
-        return Linked(
-            gathered.mentions, labels[gathered.node], gathered.originals, stories[gathered.family]
-        )
+        mentions, nodes = gathered.mentions()
+        return Linked(mentions, labels[nodes], gathered.originals, stories[gathered.family])
 
     def gather(self, documents: Sequence[Document], cache: Cache | None = None) -> Gathered:
         splits = split_texts(documents, self.most_words)
@@ -96,21 +109,23 @@ class FastModel(EncoderModel, DocumentModel):
         hardware = (jax.__version__, jax.local_devices()[0].device_kind, self.encoder.mode.bfloat16)
         return self.checkpoint.name, self.checkpoint.revision, self.max_length, digest, hardware
 
-    def score(self, evidence: Evidence) -> Pairs:
-        """The candidate pairs, scored and then re-scored."""
+    def _scored(self, evidence: Evidence) -> Pairs:
         first, second = candidate_pairs(evidence, self.config.candidates)
-        pairs = Pairs(len(evidence.sentence), first, second, np.zeros(len(first), np.float32))
-        if not len(first):
-            return pairs
-        features = pair_features.PairFeatures(evidence)
-        with progress("Scoring", len(first)) as advance:
-            for start in range(0, len(first), _PAIRS_AT_ONCE):
-                part = slice(start, start + _PAIRS_AT_ONCE)
-                rows = features(first[part], second[part])
-                pairs.probability[part] = mean_probability(self.network.scorer, rows)
-                advance(len(rows))
-        votes = agreement.agreement_features(features, pairs)
-        return replace(pairs, probability=mean_probability(self.network.rescorer, votes))
+        probability: Floats = np.zeros(0, np.float32)
+        if len(first):
+            features = pair_features.PairFeatures(evidence)
+            probability = _probabilities(
+                self.network.scorer, lambda b: features(first[b], second[b]), len(first), "Scoring"
+            )
+        return Pairs(len(evidence.sentence), first, second, probability)
+
+    def _rescored(self, evidence: Evidence) -> Pairs:
+        pairs = self._scored(evidence)
+        if (hopeful := pairs.probability > _HOPELESS).any():
+            votes = agreement.agreement_features(evidence, pairs.where(hopeful))
+            heads = self.network.rescorer
+            pairs.probability[hopeful] = _probabilities(heads, votes.__getitem__, len(votes), None)
+        return pairs
 
 
 def head_logits(heads: FoldHeads, features: Floats) -> Floats:
@@ -118,8 +133,13 @@ def head_logits(heads: FoldHeads, features: Floats) -> Floats:
     return run_rows(fold_logits, heads, "features", features)
 
 
-def mean_probability(heads: FoldHeads, features: Floats) -> Floats:
-    return expit(head_logits(heads, features).mean(1))
+def _probabilities(
+    heads: FoldHeads, features: Callable[[slice], Floats], count: int, stage: str | None
+) -> Floats:
+    def of(block: slice) -> Floats:
+        return expit(head_logits(heads, features(block)).mean(1))
+
+    return np.concatenate(list(in_blocks(of, count, PAIRS_AT_ONCE, stage)))
 
 
 def cluster(evidence: Evidence, pairs: Pairs, threshold: float) -> Ints:

@@ -50,12 +50,17 @@ def _alike(a: Ints, b: Ints) -> bool:
     return contained or shared >= _ALIKE * (len(a) + len(b) - shared)
 
 
-def find_originals(documents: Sequence[Document], days: float = np.inf) -> Ints:
-    """For each document, the first of its copies, which is at most `days` older."""
+def find_originals(
+    documents: Sequence[Document], days: float = np.inf, order: Sequence[int] = ()
+) -> Ints:
+    """For each document, the first of its copies, which is at most `days` older.
+
+    `order` is the canonical one, where the caller has it.
+    """
     originals = np.arange(len(documents))
     shingles: dict[int, Ints] = {}
     index: dict[int, deque[int]] = defaultdict(lambda: deque(maxlen=_REMEMBERED))
-    for i in canonical_order(documents):
+    for i in order or canonical_order(documents):
         own, date = _shingles(documents[i].text), documents[i].date
         hits = Counter(j for key in own[:_ASKED].tolist() for j in reversed(index.get(key, ())))
         for j, _ in hits.most_common(_CHECKED):

@@ -7,8 +7,10 @@ by their tokenisation.
 
 import html
 import re
+from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 _LETTER = r"(?:[^\W_]|[\u0300-\u036f])"
 _WORD = re.compile(
@@ -24,11 +26,11 @@ _NO_SPACE_BEFORE = {*",.;:!?)]%-/", "n't", "'s", "'re", "'ve", "'ll", "'d", "'m"
 _NO_SPACE_AFTER = {*"([$£€-/"}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Words:
     forms: tuple[str, ...]
-    starts: tuple[int, ...]  # offsets in the text as given
-    ends: tuple[int, ...]
+    starts: Sequence[int]  # offsets in the text as given
+    ends: Sequence[int]
 
     def __getitem__(self, part: slice) -> "Words":
         return Words(self.forms[part], self.starts[part], self.ends[part])
@@ -38,12 +40,13 @@ def split_words(text: str, start: int = 0, end: int | None = None) -> Words:
     """The words of `text[start:end]`. Each punctuation mark is a word."""
     matches = list(_WORD.finditer(text, start, len(text) if end is None else end))
     return Words(
-        tuple(_spell(match[0]) for match in matches),
-        tuple(match.start() for match in matches),
-        tuple(match.end() for match in matches),
+        tuple(map(_spell, map(re.Match.group, matches))),
+        array("i", map(re.Match.start, matches)),
+        array("i", map(re.Match.end, matches)),
     )
 
 
+@lru_cache(maxsize=2**17)  # and so a word is in memory once
 def _spell(word: str) -> str:
     if word.isalnum():
         return word

@@ -159,11 +159,12 @@ def candidate_recall(name: str, data: Path, split: str | None) -> str:
     model = _load(name, FastModel, "a fast model")
     gathered = model.gather([document for document in documents if document.mentions])
     first, second = candidate_pairs(gathered.evidence, model.config.candidates)
-    gold = numbered(mention.cluster for mention in gathered.mentions)
+    mentions, nodes = gathered.mentions()
+    gold = numbered(mention.cluster for mention in mentions)
     of_node = np.zeros(len(gathered.evidence.sentence), int)
-    of_node[gathered.node] = gold
+    of_node[nodes] = gold
     perfect = Pairs(len(of_node), first, second, 1.0 * (of_node[first] == of_node[second]))
-    found = numbered(zip(components(perfect, 0.5)[gathered.node], gold, strict=True))
+    found = numbered(zip(components(perfect, 0.5)[nodes], gold, strict=True))
     kept, links = ((sizes * (sizes - 1) // 2).sum() for sizes in map(np.bincount, (found, gold)))
     row = [str(len(gold)), str(len(first)), str(links), f"{kept / max(links, 1):.1%}"]
     return markdown_table(["Mentions", "Candidate pairs", "Gold links", "Survive"], [row], labels=0)

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import jax
 import jax.numpy as jnp
@@ -22,6 +22,8 @@ from escr_jax.progress import log, progress
 from escr_jax.training.samplers import Sampler
 from escr_jax.training.workdir import Checkpoints, MetricsLog
 
+Loss: TypeAlias = Callable[[Any, Batch, Array], Array]
+
 
 def cross_entropy(network: Any, batch: Batch, key: Array) -> Array:
     """[B] losses of a network whose logits are for the classes in `label`."""
@@ -35,7 +37,7 @@ class Task:
     collate: Callable[[Ints], Batch]
     # Scores of the network as it stands, on dev. The first one selects the model: higher wins.
     evaluate: Callable[[], dict[str, float]] | None
-    loss: Callable[[Any, Batch, Array], Array] = cross_entropy
+    loss: Loss = cross_entropy
 
 
 def _optimizer(config: Config, steps: int) -> optax.GradientTransformation:
@@ -59,28 +61,35 @@ def _optimizer(config: Config, steps: int) -> optax.GradientTransformation:
     )
 
 
-def _update_step(
-    task: Task, rebuild: Callable[..., Any], optimizer: optax.GradientTransformation, seed: int
-) -> Callable[..., tuple[Any, Any, Array]]:
+def update_step(
+    network: nnx.Module, loss: Loss, config: Config, steps: int
+) -> tuple[Callable[..., tuple[Any, Any, Array]], list[Array], Any, Any]:
+    """The jitted step and its first three arguments. Weights are a list, for Optax and Orbax."""
+    split: Any = nnx.split(network, nnx.Param, ...)
+    graph, variables, frozen = split
+    params, structure = jax.tree.flatten(variables)
+    optimizer = _optimizer(config, steps)
+
     def part_loss(params: Any, frozen: Any, part: Batch, key: Array) -> Array:
-        return task.loss(rebuild(params, frozen), part, key) @ part["weight"]
+        rebuilt = nnx.merge(graph, jax.tree.unflatten(structure, params), frozen)
+        return loss(rebuilt, part, key) @ part["weight"]
 
     def update(
         params: Any, moments: Any, frozen: Any, parts: Batch, step: Array
     ) -> tuple[Any, Any, Array]:
         count = len(parts["weight"])
-        keys = jax.random.split(jax.random.fold_in(jax.random.key(seed), step), count)
+        keys = jax.random.split(jax.random.fold_in(jax.random.key(config.seed), step), count)
 
         def add_part(total: Any, inputs: tuple[Batch, Array]) -> tuple[Any, None]:
             own = jax.value_and_grad(part_loss)(params, frozen, *inputs)
             return jax.tree.map(jnp.add, total, own), None
 
         zeros = (jnp.zeros(()), jax.tree.map(jnp.zeros_like, params))
-        (loss, gradients), _ = jax.lax.scan(add_part, zeros, (parts, keys), unroll=count == 1)
+        (total, gradients), _ = jax.lax.scan(add_part, zeros, (parts, keys), unroll=count == 1)
         updates, moments = optimizer.update(gradients, moments, params)
-        return optax.apply_updates(params, updates), moments, loss
+        return optax.apply_updates(params, updates), moments, total
 
-    return jax.jit(update, donate_argnums=1)
+    return jax.jit(update, donate_argnums=1), params, optimizer.init(params), frozen
 
 
 def _parts(task: Task, config: Config, step: int) -> Batch:
@@ -98,17 +107,9 @@ def fit(task: Task, config: Config, folder: Path) -> float:
     """Train, or resume. The network ends with its best weights, whose dev score is returned."""
     steps = config.steps or config.epochs * task.sampler.steps_per_epoch
     due = {math.ceil(steps * n / config.evaluations) for n in range(1, config.evaluations + 1)}
-    split: Any = nnx.split(task.network, nnx.Param, ...)
-    graph, variables, frozen = split
-    params, structure = jax.tree.flatten(variables)  # plain arrays, for Optax and Orbax
-    optimizer = _optimizer(config, steps)
-    update = _update_step(
-        task,
-        lambda params, frozen: nnx.merge(graph, jax.tree.unflatten(structure, params), frozen),
-        optimizer,
-        config.seed,
-    )
-    state = {"params": params, "moments": optimizer.init(params), "best": params}
+    update, params, moments, frozen = update_step(task.network, task.loss, config, steps)
+    structure = jax.tree.structure(nnx.state(task.network, nnx.Param))
+    state = {"params": params, "moments": moments, "best": params}
     state, frozen = on_all_hosts((state, frozen))
     state["best_score"] = -math.inf
 

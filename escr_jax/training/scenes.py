@@ -27,7 +27,6 @@ class Scene:
     """Some labelled documents, linked as one corpus. Axes: M mentions, P pairs."""
 
     gathered: Gathered
-    source: PairFeatures
     gold: Ints  # [M]
     fold: Ints  # [M], or UNKNOWN outside the training data
     pairs: Pairs
@@ -41,12 +40,12 @@ class Scene:
 
     def use_agreement(self, scorer: FoldHeads) -> None:
         """From now on the features are the re-scorer's."""
-        self.features = agreement_features(self.source, self.score(scorer))
+        self.features = agreement_features(self.gathered.evidence, self.score(scorer))
 
     def conll(self, heads: FoldHeads, threshold: float) -> float:
         labels = cluster(self.gathered.evidence, self.score(heads), threshold)
-        gold = numbered(mention.cluster for mention in self.gathered.mentions)
-        return conll(gold, labels[self.gathered.node])
+        mentions, nodes = self.gathered.mentions()
+        return conll(numbered(mention.cluster for mention in mentions), labels[nodes])
 
 
 class Scenes:
@@ -81,7 +80,7 @@ class Scenes:
         index = {self.documents[i].id: i for i in members}
         gold, fold = np.full((2, len(evidence.sentence)), UNKNOWN)
         clusters: dict[object, int] = {}
-        for m, node in zip(gathered.mentions, gathered.node.tolist(), strict=True):
+        for m, node in zip(*gathered.mentions(), strict=True):
             labelled, fold[node] = self.documents[index[m.doc]], self.folds[index[m.doc]]
             if labelled.is_annotated(m.start):
                 overlapping = (
@@ -89,11 +88,9 @@ class Scenes:
                 )
                 match = next(overlapping, None) if detect else m
                 gold[node] = clusters.setdefault(match.cluster if match else m, len(clusters))
-        pairs, source = (
-            Pairs(len(gold), first, second, np.zeros(len(first))),
-            PairFeatures(evidence),
-        )
-        return Scene(gathered, source, gold, fold, pairs, source(first, second).astype(np.float16))
+        pairs = Pairs(len(gold), first, second, np.zeros(len(first)))
+        features = PairFeatures(evidence)(first, second).astype(np.float16)
+        return Scene(gathered, gold, fold, pairs, features)
 
 
 def _snippet(document: Document, generator: np.random.Generator) -> Document:

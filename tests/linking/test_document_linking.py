@@ -13,7 +13,7 @@ from escr_jax.linking.mutual import components, mutual_links
 from escr_jax.linking.notices import Figures
 from escr_jax.linking.origins import Origins
 from escr_jax.linking.related import Subjects, related_documents
-from escr_jax.linking.vectors import Directions, cosines, quantise, sparse, unit
+from escr_jax.linking.vectors import Collector, cosines, quantise, sparse, unit
 
 SEEDS = st.integers(0, 10**6)
 
@@ -90,6 +90,8 @@ def test_related_documents_are_the_nearest_within_the_window():
 
 def test_quantised_cosines_are_close():
     vectors, (first, second) = np.random.default_rng(0).normal(size=(40, 384)), np.triu_indices(40)
-    found = cosines(Directions.of(quantise(vectors)), first, second)
+    collector = Collector(vectors.shape[1])
+    collector.add(quantise(vectors))
+    found = cosines(collector.directions(), first, second)
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
     assert found == pytest.approx((vectors @ vectors.T)[first, second], abs=0.003)

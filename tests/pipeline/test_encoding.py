@@ -61,14 +61,14 @@ def predict(fast, tmp_path, caplog):
     def run(texts, model=fast):
         caplog.clear()
         with caplog.at_level(logging.INFO, "escr_jax"):
-            result = clustering_json(model.predict(texts, cache=tmp_path))
+            result = "".join(clustering_json(model.predict(texts, cache=tmp_path)))
         return result, next(m for m in caplog.messages if "sentences" in m)
 
     return run
 
 
 def test_a_cache_changes_nothing_and_only_new_sentences_are_encoded(fast, predict):
-    expected = clustering_json(fast.predict(TEXTS))
+    expected = "".join(clustering_json(fast.predict(TEXTS)))
     predict(TEXTS[:1])
     assert predict(TEXTS) == (expected, "The cache has 1 of the sentences; 2 are new.")
     assert predict(TEXTS) == (expected, "The cache has 3 of the sentences; 0 are new.")

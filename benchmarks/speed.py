@@ -1,0 +1,168 @@
+"""The encoder against its peers on real sentences: python -m benchmarks.speed CORPUS forward|train
+
+A forward pass takes sentences that are already tokenised. The peers get them sorted by length, in
+batches of 32. A training step takes 24 rows of 80 tokens, with dropout, clipping and AdamW.
+ONNX Runtime needs `pip install ".[benchmarks]"`.
+"""
+
+import argparse
+import io
+import random
+import warnings
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import jax
+import numpy as np
+import torch
+import transformers
+from flax import nnx
+
+from benchmarks.timing import median_seconds
+from escr_jax.config import MINILM, Config
+from escr_jax.corpus import Batch, Ints
+from escr_jax.formats.documents import Reading
+from escr_jax.formats.hub import Checkpoint, find_encoder
+from escr_jax.formats.inputs import read_documents
+from escr_jax.formats.tables import markdown_table
+from escr_jax.models.devices import batch_rows, pad_rows, run_stream, tune_process
+from escr_jax.models.encoder import Encoder
+from escr_jax.models.layers import Mode
+from escr_jax.models.pair_classifier import PairClassifier
+from escr_jax.models.params import load_encoder
+from escr_jax.text.packing import pack, packed_batch
+from escr_jax.text.sentences import split_sentences
+from escr_jax.text.tokens import Tokenizer
+from escr_jax.training.loop import cross_entropy, update_step
+
+Works: TypeAlias = dict[str, Callable[[], object]]
+SENTENCES = {MINILM: 800, "google-bert/bert-base-uncased": 320}
+PRECISIONS = {"bfloat16": True, "float32": False}
+ROWS, LENGTH = 24, 80
+
+
+def _encoder(checkpoint: Checkpoint, mode: Mode) -> Encoder:
+    return load_encoder(checkpoint.config(), checkpoint.tensors(), mode, 0, checkpoint.name)
+
+
+def _last_states(encoder: Encoder, batch: Batch) -> Any:
+    return encoder(batch).states[-1]
+
+
+def _onnx(peer: Any, example: Sequence[Any]) -> Any:
+    import onnxruntime
+
+    class States(torch.nn.Module):  # type: ignore[misc]
+        def __init__(self) -> None:
+            super().__init__()
+            self.peer = peer
+
+        def forward(self, ids: Any, mask: Any) -> Any:
+            return self.peer(input_ids=ids, attention_mask=mask).last_hidden_state
+
+    file, axes = io.BytesIO(), {name: {0: "rows", 1: "tokens"} for name in ("ids", "mask")}
+    with warnings.catch_warnings(action="ignore"):
+        options = {"input_names": list(axes), "dynamic_axes": axes, "dynamo": False}
+        torch.onnx.export(States().eval(), tuple(example), file, **options)
+    return onnxruntime.InferenceSession(file.getvalue())
+
+
+def forward(checkpoint: Checkpoint, ids: Sequence[Ints]) -> tuple[Works, int]:
+    def ours(encoder: Encoder) -> None:
+        batches = []
+        for length, rows in pack([len(own) for own in ids]).items():
+            size, filled = batch_rows(length), [[ids[i] for i in row] for row in rows]
+            for start in range(0, len(rows), size):
+                batch = packed_batch(filled[start : start + size], length)
+                batches.append((None, pad_rows(batch, size)))
+        list(run_stream(_last_states, encoder, batches))
+
+    tensors, padded = [torch.tensor(own).long() for own in sorted(ids, key=len)], []
+    for start in range(0, len(ids), 32):
+        rows = torch.nn.utils.rnn.pad_sequence(tensors[start : start + 32], batch_first=True)
+        padded.append((rows, (rows > 0).long()))
+
+    def theirs(peer: Any) -> None:
+        with torch.inference_mode():
+            for rows, mask in padded:
+                peer(input_ids=rows, attention_mask=mask)
+
+    works: Works = {}
+    load = partial(transformers.AutoModel.from_pretrained, checkpoint.folder)
+    for name, half in PRECISIONS.items():
+        works[f"escr-jax {name}"] = partial(ours, _encoder(checkpoint, Mode("frozen", 0, 0, half)))
+        works[f"PyTorch {name}"] = partial(theirs, load(dtype=getattr(torch, name)))
+    session = _onnx(load(), padded[-1])
+    feeds = [{"ids": rows.numpy(), "mask": mask.numpy()} for rows, mask in padded]
+    works["ONNX Runtime float32"] = lambda: [session.run(None, feed) for feed in feeds]
+    return works, sum(map(len, ids))
+
+
+def _our_step(checkpoint: Checkpoint, batch: Batch, half: bool) -> Callable[[], object]:
+    config = Config()
+    encoder = _encoder(checkpoint, Mode("full", 0, config.encoder_dropout, half))
+    network = PairClassifier(encoder, config.dropout, nnx.Rngs(0))
+    update, params, moments, frozen = update_step(network, cross_entropy, config, 1000)
+    parts = jax.tree.map(lambda x: x[None], batch)
+
+    def step() -> float:
+        nonlocal params, moments
+        params, moments, loss = update(params, moments, frozen, parts, 1)
+        return float(loss)
+
+    return step
+
+
+def _their_step(checkpoint: Checkpoint, batch: Batch, half: bool) -> Callable[[], object]:
+    peer = transformers.AutoModelForSequenceClassification.from_pretrained(checkpoint.folder)
+    optimizer = torch.optim.AdamW(peer.train().parameters(), 2e-5)
+    rows, labels = (torch.tensor(batch[key]).long() for key in ("ids", "label"))
+
+    def step() -> None:
+        optimizer.zero_grad()
+        with torch.autocast("cpu", torch.bfloat16, enabled=half):
+            loss = peer(input_ids=rows, labels=labels).loss
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(peer.parameters(), 1.0)
+        optimizer.step()
+
+    return step
+
+
+def train(checkpoint: Checkpoint, ids: Sequence[Ints]) -> tuple[Works, int]:
+    rows = np.concatenate(ids)[: ROWS * LENGTH].reshape(ROWS, LENGTH)
+    batch = {"ids": rows, "types": 0 * rows, "mask": rows >= 0, "label": rows[:, 0] % 2}
+    batch["weight"] = np.full(ROWS, 1 / ROWS, np.float32)
+    works = {
+        f"{system} {name}": make(checkpoint, batch, half)
+        for name, half in PRECISIONS.items()
+        for system, make in (("escr-jax", _our_step), ("PyTorch", _their_step))
+    }
+    return works, rows.size
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", type=Path)
+    parser.add_argument("work", choices=("forward", "train"))
+    flags = parser.parse_args()
+    tune_process(training=flags.work == "train")
+    transformers.logging.set_verbosity_error()
+    documents = random.Random(0).sample(read_documents(flags.corpus, Reading()).documents, 200)
+    sentences = [words.forms for document in documents for words in split_sentences(document.text)]
+    for name, count in SENTENCES.items():
+        checkpoint = find_encoder(name)
+        tokenizer = Tokenizer(checkpoint.tokenizer())
+        ids = [tokenizer.alone(own.ids.tolist()) for own in tokenizer.encode(sentences[:count])]
+        works, tokens = {"forward": forward, "train": train}[flags.work](checkpoint, ids)
+        seconds = median_seconds(works, 3)
+        base = seconds["PyTorch float32"]
+        rows = [[key, f"{tokens / s:,.0f}", f"{base / s:.2f}"] for key, s in seconds.items()]
+        print(markdown_table([checkpoint.name, "Tokens/s", "Ratio"], rows), flush=True)
+        del works
+
+
+if __name__ == "__main__":
+    main()
