@@ -34,7 +34,7 @@ def long_articles(articles: Sequence[list[str]], chance: random.Random) -> Itera
         digits = str.maketrans("0123456789", "".join(chance.sample("0123456789", 10)))
         for sentence in (s for own in chance.sample(articles, len(articles)) for s in own):
             parts = re.split(f"({_WORD.pattern})", sentence.translate(digits))
-            lines.append("".join(swapped.get(part, part) for part in parts))
+            lines.append("".join(swapped.get(part) or part for part in parts))
             if (words := words + len(sentence.split())) >= 1000:
                 yield "\n\n".join(lines)
                 lines, words = [], 0

@@ -38,7 +38,7 @@ from escr_jax.text.tokens import Tokenizer
 from escr_jax.training.loop import cross_entropy, update_step
 
 Works: TypeAlias = dict[str, Callable[[], object]]
-SENTENCES = {MINILM: 800, "google-bert/bert-base-uncased": 320}
+SENTENCES = {MINILM: 1400, "google-bert/bert-base-uncased": 320}
 PRECISIONS = {"bfloat16": True, "float32": False}
 ROWS, LENGTH = 24, 80
 

@@ -22,7 +22,7 @@ LEVELS = [
     {"formats", "linking", "metrics"},
     {"models"},
     {"text"},
-    {"config", "corpus", "errors", "limits", "progress"},
+    {"config", "corpus", "errors", "limits", "progress", "threads"},
 ]
 
 

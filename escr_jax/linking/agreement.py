@@ -11,7 +11,6 @@ from scipy.sparse import csr_array, eye_array
 from scipy.special import logit
 
 from escr_jax.corpus import Floats, Ints, Pairs
-from escr_jax.linking.blocks import in_blocks
 from escr_jax.linking.evidence import Evidence
 from escr_jax.linking.pair_features import both_ends
 from escr_jax.linking.related import mirrored
@@ -27,6 +26,7 @@ from escr_jax.linking.vectors import (
     weighted,
 )
 from escr_jax.progress import progress
+from escr_jax.threads import in_blocks
 
 FEATURES = 29
 _FAINT = 0.03  # links below this are left out of neighbourhoods

@@ -44,7 +44,7 @@ def _merges(
 ) -> Iterator[tuple[int, int]]:
     edges: dict[int, dict[int, tuple[float, int]]] = defaultdict(dict)  # sum, count
     size: dict[int, int] = defaultdict(lambda: 1)
-    heap = []
+    heap: list[tuple[float, int, int]] = []
     for i, j, p in zip(pairs.first.data, pairs.second.data, pairs.probability.data, strict=True):
         edges[i][j] = edges[j][i] = (p, 1)
         if p > threshold:

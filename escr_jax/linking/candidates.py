@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from escr_jax.corpus import Floats, Ints
-from escr_jax.linking.blocks import in_blocks
 from escr_jax.linking.evidence import Evidence
+from escr_jax.threads import in_blocks
 
 _DOCUMENTS_AT_ONCE, _ROWS_AT_ONCE = 20, 256
 _MOST_COMPARED = 4000  # mentions of related documents, and of a long document itself

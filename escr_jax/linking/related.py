@@ -7,7 +7,6 @@ import numpy as np
 from scipy.sparse import vstack
 
 from escr_jax.corpus import Flags, Floats, Ints, Pairs
-from escr_jax.linking.blocks import in_blocks
 from escr_jax.linking.notices import ALIKE, Figures
 from escr_jax.linking.vectors import (
     Sparse,
@@ -19,6 +18,7 @@ from escr_jax.linking.vectors import (
     shares,
     sparse,
 )
+from escr_jax.threads import in_blocks
 
 _TERMS, _POSTINGS = 40, 200  # a document's heaviest terms, and a term's heaviest documents
 _ROWS_AT_ONCE = 250

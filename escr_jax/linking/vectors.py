@@ -8,8 +8,8 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from escr_jax.corpus import Floats, Ints
-from escr_jax.linking.blocks import in_blocks
 from escr_jax.linking.shelf import MappedRows, Shelf
+from escr_jax.threads import in_blocks
 
 Sparse: TypeAlias = Any  # a csr_array
 PAIRS_AT_ONCE, _DENSE_PAIRS, _ROWS_AT_ONCE = 16_384, 512, 4096  # what a processor's cache holds

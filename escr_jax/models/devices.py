@@ -6,10 +6,9 @@ import platform
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
-from itertools import chain, pairwise
 from operator import itemgetter
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import jax
 import numpy as np
@@ -20,6 +19,7 @@ from escr_jax.corpus import Batch, Floats, Ints, Item, group
 from escr_jax.models.layers import Dense
 from escr_jax.progress import progress
 from escr_jax.text.tokens import bucket
+from escr_jax.threads import in_threads
 
 # For each device. A CPU gains nothing from more, and loses its caches.
 CPU_BATCH_TOKENS, ACCELERATOR_BATCH_TOKENS = 1024, 16384
@@ -107,15 +107,17 @@ def batch_rows(length: int) -> int:
 def run_stream(
     function: Callable[[Any, Batch], Any], model: nnx.Module, batches: Iterable[tuple[Item, Batch]]
 ) -> Iterator[tuple[Item, Any]]:
-    """Yield each batch's tag with `function(model, batch)`, while the next batch runs."""
+    """Yield each batch's tag with `function(model, batch)`, while the next ones run."""
     graph, state = nnx.split(_settled(model))
     state = jax.device_put(state, sharding())
-    started = (
-        (tag, _apply(function, graph, state, jax.device_put(batch, sharding("data"))))
-        for tag, batch in batches
-    )
-    for (tag, output), _ in pairwise(chain(started, [(None, None)])):
-        yield cast(Item, tag), jax.device_get(output)
+
+    def run(tagged: tuple[Item, Batch]) -> tuple[Item, Any]:
+        tag, batch = tagged
+        output = _apply(function, graph, state, jax.device_put(batch, sharding("data")))
+        return tag, jax.device_get(output)
+
+    # With two at once, one batch's products fill the time in which the other uses a single core.
+    return in_threads(run, batches, 2 if jax.local_device_count() == 1 else 1)
 
 
 def run_batches(

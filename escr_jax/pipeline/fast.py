@@ -16,7 +16,6 @@ from escr_jax.corpus import Corpus, Document, Floats, Ints, Pairs, Skipped
 from escr_jax.formats.cache import Cache, open_cache
 from escr_jax.linking import agreement, pair_features
 from escr_jax.linking.average import average_linkage
-from escr_jax.linking.blocks import in_blocks
 from escr_jax.linking.candidates import candidate_pairs
 from escr_jax.linking.events import Linked
 from escr_jax.linking.evidence import Evidence
@@ -34,6 +33,7 @@ from escr_jax.pipeline.gathering import Gathered, gather, split_texts
 from escr_jax.text.language import foreign_language
 from escr_jax.text.sentences import MAX_WORDS, has_words
 from escr_jax.text.shapes import SHAPES
+from escr_jax.threads import in_blocks
 
 _HOPELESS = 0.02  # a pair that scores less is not re-scored; chosen on dev
 _SUPPORT = 4  # see average_linkage

@@ -1,0 +1,42 @@
+"""Work on several cores, with its results in order. NumPy, SciPy and XLA let threads run."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+from escr_jax.corpus import Item
+from escr_jax.progress import progress
+
+_Task = TypeVar("_Task")
+_CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+_THREADS = min(_CORES, 4)  # more would mostly wait for the interpreter, each holding a block
+
+
+def in_threads(
+    work: Callable[[_Task], Item], tasks: Iterable[_Task], most: int = _THREADS
+) -> Iterator[Item]:
+    """Like `map`. It runs only a little ahead of its reader."""
+    threads = min(most, _THREADS)
+    running: deque[Future[Item]] = deque()
+    with ThreadPoolExecutor(threads) as pool:
+        for task in tasks:
+            running.append(pool.submit(work, task))
+            if len(running) > threads:
+                yield running.popleft().result()
+        yield from (future.result() for future in running)
+
+
+def in_blocks(
+    work: Callable[[slice], Item], total: int, size: int, stage: str | None = None
+) -> Iterator[Item]:
+    """`work` on each block of `size` rows, in order. No rows make one empty block."""
+    if total <= size:
+        yield work(slice(0, total))
+        return
+    blocks = [slice(start, min(start + size, total)) for start in range(0, total, size)]
+    with progress(stage, total) as advance:
+        for block, result in zip(blocks, in_threads(work, blocks), strict=True):
+            yield result
+            advance(block.stop - block.start)
