@@ -3,18 +3,19 @@
 python train.py --config=configs/epase_small.py --workdir=runs/full --config.data=data/ecbplus
 """
 
-from escr_jax.config import MINILM, EpaseConfig
+from escr_jax.config import EpaseConfig
 
 config = EpaseConfig(
-    encoder=MINILM,
+    # Like BERT, and unlike the MiniLM that embeds sentences, it has learnt to read pairs.
+    encoder="cross-encoder/ms-marco-MiniLM-L6-v2@233902d25c440f23af6f7d6e94d2946bac0bee0a",
     tuning="lora",
     max_length=32,
     encoder_dropout=0.0,
     role_width=64,
     sem_feed_forward=512,
-    downsample=0.12,
-    steps=500,
-    learning_rate=1.2e-3,
+    downsample=0.3,
+    steps=1200,
+    learning_rate=1e-3,
     warmup=0.06,
     evaluations=1,
     dev_pairs=2000,
