@@ -3,7 +3,7 @@
 Axes: P pairs, M mentions.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
@@ -14,6 +14,7 @@ from escr_jax.corpus import Floats, Ints, Pairs
 from escr_jax.linking.evidence import Evidence
 from escr_jax.linking.pair_features import both_ends
 from escr_jax.linking.related import mirrored
+from escr_jax.linking.shelf import Shelf
 from escr_jax.linking.vectors import (
     Sparse,
     cosines,
@@ -34,14 +35,20 @@ _NEIGHBOURS = 40
 _MENTIONS_AT_ONCE = 10_000
 
 
-def agreement_features(evidence: Evidence, pairs: Pairs) -> Floats:
-    """[P, FEATURES] in half precision, from the first head's probabilities of pairs in order."""
-    table = np.empty((FEATURES, len(pairs.first)), np.float16)
+def agreement_features(evidence: Evidence, pairs: Pairs) -> Callable[[slice], Floats]:
+    """From the first head's probabilities. The result gives [P, FEATURES] for a block of pairs."""
+    shelf, starts = Shelf(), []
     with progress("Re-scoring", FEATURES) as advance:
-        for row, column in zip(table, _columns(evidence, pairs), strict=True):
-            row[:] = column
+        for column in _columns(evidence, pairs):
+            starts.append(shelf.add(column.astype(np.float16).tobytes()).start)
             advance(1)
-    return table.T
+
+    def rows(block: slice) -> Floats:
+        low, high, _ = block.indices(len(pairs.first))
+        data = b"".join(shelf.read(slice(at + 2 * low, at + 2 * high)) for at in starts)
+        return np.frombuffer(data, np.float16).reshape(FEATURES, -1).T
+
+    return rows
 
 
 def _columns(e: Evidence, pairs: Pairs) -> Iterator[Floats]:
@@ -52,8 +59,8 @@ def _columns(e: Evidence, pairs: Pairs) -> Iterator[Floats]:
     links = _strongest(mirrored(pairs.where(p > _FAINT)), _NEIGHBOURS)
     yield from _votes(links, pairs)
     yield from _rivals(pairs, [np.zeros_like(e.document), e.document, e.sentence])
-    itself = eye_array(pairs.size, format="csr", dtype=np.float32)
-    yield from _neighbourhoods(e, mapped(links, np.square) + itself, i, j)
+    links = mapped(links, np.square) + eye_array(pairs.size, format="csr", dtype=np.float32)
+    yield from _neighbourhoods(e, links, i, j)
     yield _in_common(e, pairs)
 
 

@@ -2,6 +2,7 @@
 
 import mmap
 import tempfile
+import threading
 import weakref
 from contextlib import suppress
 from itertools import count
@@ -38,7 +39,7 @@ def _discard(file: IO[bytes]) -> None:
 class Shelf:
     def __init__(self) -> None:
         self._file = tempfile.SpooledTemporaryFile(IN_MEMORY)  # noqa: SIM115
-        self._size = 0
+        self._size, self._reading = 0, threading.Lock()
         weakref.finalize(self, _discard, self._file)
 
     def add(self, data: bytes) -> slice:
@@ -56,8 +57,9 @@ class Shelf:
         return slice(self._size - len(data), self._size)
 
     def read(self, place: slice) -> bytes:
-        self._file.seek(place.start)
-        return self._file.read(place.stop - place.start)
+        with self._reading:
+            self._file.seek(place.start)
+            return self._file.read(place.stop - place.start)
 
     def rows(self, width: int) -> Ints | MappedRows:
         """All that was added, as [N, width] bytes."""

@@ -39,7 +39,7 @@ class Terms:
         capital = np.array([f[0].isupper() for f in forms])[form] & content
         counts = [np.bincount(self.sentence[x], minlength=len(sizes)) for x in (capital, content)]
         self.headline = counts[0] > 0.7 * counts[1]  # [S]
-        telling = ~self.headline[self.sentence] & content
+        telling = np.repeat(~self.headline, sizes) & content
         telling[self.starts[:-1]] = False
         # A capital in a table's row says nothing either.
         prose = np.array([forms[-1] in ".!?\"'" for forms in sentences])[self.sentence]

@@ -123,8 +123,8 @@ class FastModel(EncoderModel, DocumentModel):
         pairs = self._scored(evidence)
         if (hopeful := pairs.probability > _HOPELESS).any():
             votes = agreement.agreement_features(evidence, pairs.where(hopeful))
-            heads = self.network.rescorer
-            pairs.probability[hopeful] = _probabilities(heads, votes.__getitem__, len(votes), None)
+            heads, count = self.network.rescorer, int(hopeful.sum())
+            pairs.probability[hopeful] = _probabilities(heads, votes, count, "Weighing")
         return pairs
 
 

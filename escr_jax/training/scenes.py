@@ -40,7 +40,7 @@ class Scene:
 
     def use_agreement(self, scorer: FoldHeads) -> None:
         """From now on the features are the re-scorer's."""
-        self.features = agreement_features(self.gathered.evidence, self.score(scorer))
+        self.features = agreement_features(self.gathered.evidence, self.score(scorer))(slice(None))
 
     def conll(self, heads: FoldHeads, threshold: float) -> float:
         labels = cluster(self.gathered.evidence, self.score(heads), threshold)

@@ -7,13 +7,14 @@ from hypothesis import strategies as st
 from scipy.cluster.hierarchy import fcluster, linkage
 
 from escr_jax.corpus import Pairs, group
+from escr_jax.linking import agreement, average
 from escr_jax.linking.average import average_linkage
 from escr_jax.linking.groups import all_pairs
 from escr_jax.linking.mutual import components, mutual_links
 from escr_jax.linking.notices import Figures
 from escr_jax.linking.origins import Origins
 from escr_jax.linking.related import Subjects, related_documents
-from escr_jax.linking.vectors import Collector, cosines, quantise, sparse, unit
+from escr_jax.linking.vectors import Collector, cosines, largest, quantise, sparse, unit
 
 SEEDS = st.integers(0, 10**6)
 
@@ -95,3 +96,41 @@ def test_quantised_cosines_are_close():
     found = cosines(collector.directions(), first, second)
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
     assert found == pytest.approx((vectors @ vectors.T)[first, second], abs=0.003)
+
+
+def random_pairs(seed, size):
+    generator, (first, second) = np.random.default_rng(seed), np.triu_indices(size, 1)
+    pairs = Pairs(size, first, second, generator.random(len(first), np.float32))
+    return pairs.where((generator.random(len(first)) < 0.15) | (second == 1))
+
+
+@given(SEEDS)
+def test_clustering_a_few_parts_at_a_time_changes_nothing(seed):
+    pairs = random_pairs(seed, 30)
+    whole = average_linkage(pairs, 0.8, 1)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(average, "_PAIRS_AT_ONCE", 2)
+        assert partition(average_linkage(pairs, 0.8, 1)) == partition(whole)
+
+
+@given(SEEDS)
+def test_a_pairs_rivals_are_those_of_a_loop(seed):
+    pairs, part = random_pairs(seed, 20), np.arange(20) // 6
+    p = pairs.matrix()
+
+    def rival(owner, other):
+        return max(p[owner, k] for k in range(20) if part[k] == part[other] and k != other)
+
+    ends = zip(pairs.first, pairs.second, strict=True)
+    expected = np.sort([(rival(i, j), rival(j, i)) for i, j in ends]).T
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(agreement, "_MENTIONS_AT_ONCE", 3)
+        np.testing.assert_array_equal(list(agreement._rivals(pairs, [part])), expected)
+
+
+@given(SEEDS, st.integers(1, 5))
+def test_a_row_keeps_its_largest_values_and_the_first_of_equal_ones(seed, count):
+    dense = np.random.default_rng(seed).integers(5, size=(6, 9)) / 8
+    kept = largest(sparse(*dense.nonzero(), dense.shape, dense[dense > 0]), count)
+    np.put_along_axis(dense, np.argsort(-dense, 1, kind="stable")[:, count:], 0, 1)
+    np.testing.assert_array_equal(kept.toarray(), dense)

@@ -7,6 +7,7 @@ from flax import nnx
 
 from escr_jax.errors import InputError
 from escr_jax.formats.hub import find_encoder
+from escr_jax.models.devices import run_stream
 from escr_jax.models.encoder import Encoder
 from escr_jax.models.layers import Dense, Mode
 from escr_jax.models.pair_classifier import PairClassifier
@@ -151,6 +152,18 @@ def test_adapter_gradients_are_those_of_the_plain_formula(bfloat16, tolerance):
     expected = jax.grad(plain, argnums=(0, 1, 2))(x, layer.lora_a[...], b)
     for got, want in zip((to_x, state["lora_a"][...], state["lora_b"][...]), expected, strict=True):
         assert np.abs(got - want).max() < tolerance * np.abs(want).max()
+
+
+@pytest.mark.parametrize("bfloat16", [False, True])
+def test_a_run_merges_the_adapters_of_a_copy(bfloat16):
+    x = np.random.default_rng(0).normal(size=(8, 16)).astype("f4")
+    layer = Dense(16, 8, Mode("lora", 4, bfloat16=bfloat16), nnx.Rngs(0))
+    layer.lora_b[...] = jax.numpy.asarray(x[:4, :8])
+    expected = layer(x)
+    [(_, found)] = run_stream(lambda model, batch: model(batch["x"]), layer, [(None, {"x": x})])
+    np.testing.assert_allclose(found, expected, atol=1e-2 if bfloat16 else 1e-5)
+    np.testing.assert_array_equal(layer(x), expected)
+    assert layer.adapted
 
 
 def test_albert_xxlarge_has_pytorchs_parameter_count():
