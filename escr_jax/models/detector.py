@@ -111,6 +111,8 @@ def tagged_spans(forms: Sequence[str], tags: Floats) -> list[tuple[int, int]]:
     for first in (tags[:, OUTSIDE] < 1 - _LEAST_PROBABILITY).nonzero()[0].tolist():
         p = rows[first + 1][BEGIN] + rows[first + 1][INSIDE] * rows[first][OUTSIDE]
         for last in range(first + 1, min(first + _LONGEST, len(forms)) + 1):
+            if p <= _LEAST_PROBABILITY:
+                break
             whole = forms[first].isalnum() and forms[last - 1].isalnum()
             if whole and any(map(str.isalpha, "".join(forms[first:last]))):
                 found.append((p * (1 - rows[last + 1][INSIDE]), first, last))

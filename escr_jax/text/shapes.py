@@ -13,9 +13,9 @@ SHAPES = 12
 
 
 @lru_cache(maxsize=2**17)
-def _shape(word: str) -> tuple[bool, ...]:
+def _shape(word: str) -> bytes:
     lower, classes = word.lower(), word_classes(word)
-    return (
+    flags = (
         word.istitle(),
         word.isalpha(),
         lower in FUNCTION_WORDS,
@@ -27,8 +27,10 @@ def _shape(word: str) -> tuple[bool, ...]:
         lower.endswith(("ion", "ions", "ment", "ments", "al", "ance", "ure")),
         lower.endswith(("er", "ers", "or", "ors", "ist", "ists")),
     )
+    return bytes(flags)
 
 
 def word_shapes(forms: Sequence[str]) -> Floats:
     """[words, SHAPES] of 0 and 1."""
-    return np.array(list(map(_shape, forms)), np.float32).reshape(-1, SHAPES)
+    flags = np.frombuffer(b"".join(map(_shape, forms)), np.uint8)
+    return flags.reshape(-1, SHAPES).astype(np.float32)
