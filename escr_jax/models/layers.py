@@ -44,9 +44,13 @@ def split_key(key: Array | None, n: int) -> list[Array | None]:
 
 
 def dropout(x: Array, rate: float, key: Array | None) -> Array:
+    """The mask is a hash of each position. JAX's generator takes a sixth of a step on a CPU."""
     if key is None or rate == 0:
         return x
-    return jnp.where(jax.random.bernoulli(key, 1 - rate, x.shape), x / (1 - rate), 0)
+    bits = jax.lax.iota(jnp.uint32, x.size) * np.uint32(0x9E3779B9) + jax.random.bits(key)
+    for shift, factor in ((16, 0x85EBCA6B), (13, 0xC2B2AE35)):  # MurmurHash3's mixing
+        bits = (bits ^ (bits >> shift)) * np.uint32(factor)
+    return jnp.where(bits.reshape(x.shape) >= np.uint32(rate * 2**32), x / (1 - rate), 0)
 
 
 def gelu(x: Array) -> Array:
@@ -72,6 +76,11 @@ def _halved(equation: str, a: Array, b: Array) -> Array:
     return jnp.einsum(equation, a, b, preferred_element_type=jnp.float32)
 
 
+def _transposed(x: Array) -> Array:
+    """A true copy. On a CPU, XLA takes a slow product for an operand that is only viewed so."""
+    return jax.lax.optimization_barrier(x.T.reshape(-1)).reshape(x.shape[::-1])
+
+
 @jax.custom_vjp
 def _bfloat16_product(x: Array, kernel: Array) -> Array:
     return _halved("ni,io->no", x, kernel)
@@ -80,9 +89,8 @@ def _bfloat16_product(x: Array, kernel: Array) -> Array:
 def _bfloat16_backward(saved: tuple[Array, Array], g: Array) -> tuple[Array, Array]:
     """Left to itself, JAX multiplies the float32 cotangent in float32: most of a training step."""
     x, kernel = saved
-    # A true copy. On a CPU, XLA goes back to float32 for an operand that is only viewed transposed.
-    flat = jax.lax.optimization_barrier(x.astype(jnp.bfloat16).T.reshape(-1))
-    return _halved("no,io->ni", g, kernel), _halved("in,no->io", flat.reshape(x.shape[::-1]), g)
+    inputs = _transposed(x.astype(jnp.bfloat16))
+    return _halved("no,io->ni", g, kernel), _halved("in,no->io", inputs, g)
 
 
 _bfloat16_product.defvjp(lambda *saved: (_bfloat16_product(*saved), saved), _bfloat16_backward)
@@ -99,7 +107,8 @@ def _adapted_product(product: _Product, x: Array, kernel: Array, a: Array, b: Ar
 def _adapted_backward(product: _Product, saved: tuple[Array, ...], g: Array) -> tuple[Any, ...]:
     x, kernel, a, b = saved
     (to_x,) = jax.vjp(lambda x: product(x, kernel + a @ b), x)[1](g)
-    return to_x, None, ((g @ b.T).T @ x).T, (x @ a).T @ g
+    to_a = _transposed(_transposed(g @ _transposed(b)) @ x)
+    return to_x, None, to_a, _transposed(x @ a) @ g
 
 
 _adapted_product.defvjp(lambda f, *saved: (_adapted_product(f, *saved), saved), _adapted_backward)

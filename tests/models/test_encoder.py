@@ -9,7 +9,7 @@ from escr_jax.errors import InputError
 from escr_jax.formats.hub import find_encoder
 from escr_jax.models.devices import run_stream
 from escr_jax.models.encoder import Encoder
-from escr_jax.models.layers import Dense, Mode
+from escr_jax.models.layers import Dense, Mode, dropout
 from escr_jax.models.pair_classifier import PairClassifier
 from escr_jax.models.params import load_encoder, load_pooler, read_architecture, trained_weights
 
@@ -152,6 +152,16 @@ def test_adapter_gradients_are_those_of_the_plain_formula(bfloat16, tolerance):
     expected = jax.grad(plain, argnums=(0, 1, 2))(x, layer.lora_a[...], b)
     for got, want in zip((to_x, state["lora_a"][...], state["lora_b"][...]), expected, strict=True):
         assert np.abs(got - want).max() < tolerance * np.abs(want).max()
+
+
+@pytest.mark.parametrize("rate", [0.1, 0.5])
+def test_dropout_has_its_rate_and_no_pattern(rate):
+    ones = np.ones((512, 384), "f4")
+    one, other = (np.asarray(dropout(ones, rate, jax.random.key(seed))) for seed in (0, 1))
+    assert np.unique(one) == pytest.approx([0, 1 / (1 - rate)])
+    assert (one == 0).mean() == pytest.approx(rate, abs=0.005)
+    for related in (other, np.roll(one, 1, 0), np.roll(one, 1, 1), np.roll(one, 2, 1)):
+        assert abs(np.corrcoef(one.ravel(), related.ravel())[0, 1]) < 0.01
 
 
 @pytest.mark.parametrize("bfloat16", [False, True])
