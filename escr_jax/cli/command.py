@@ -1,6 +1,7 @@
 """What the commands share: flags, messages, and exit status 2 for the user's faults."""
 
 import argparse
+import atexit
 import errno
 import gc
 import logging
@@ -88,6 +89,7 @@ def run(command: Callable[[Sequence[str] | None], None], argv: Sequence[str] | N
     log.setLevel(logging.INFO)
     _quieten_orbax()
     gc.set_threshold(100_000)  # imports and corpora make millions of objects that live on
+    atexit.register(gc.freeze)  # collecting them at exit would take a sixth of a short run
     try:
         command(argv)
         sys.stdout.flush()

@@ -116,6 +116,11 @@ def _sources(path: tuple[Any, ...], family: str) -> list[str]:
     return [f"encoder.{layers}.{path[1]}.{n}.{suffix}" for n in _LAYER[family][path[2]].split()]
 
 
+def _joined(parts: list[Floats]) -> Floats:
+    """With no copy of a lone part, such as the large table of words."""
+    return parts[0] if len(parts) == 1 else np.concatenate(parts)
+
+
 def load_encoder(
     config: Mapping[str, Any], tensors: Mapping[str, Floats], mode: Mode, seed: int, source: str
 ) -> Encoder:
@@ -135,9 +140,9 @@ def load_encoder(
             names = _sources(path, config["model_type"])
             part = (*shape[:-1], shape[-1] // len(names))
             if path[-1] == "kernel":  # PyTorch stores [outputs, inputs]
-                value = np.concatenate([_take(unused, n, part[::-1], source) for n in names]).T
+                value = _joined([_take(unused, n, part[::-1], source) for n in names]).T
             else:
-                value = np.concatenate([_take(unused, n, part, source) for n in names])
+                value = _joined([_take(unused, n, part, source) for n in names])
         halved = path[-1] == "kernel" and mode.bfloat16 and mode.tuning == "frozen"
         variable.set_value(
             jax.device_put(np.asarray(value, jnp.bfloat16 if halved else np.float32))
