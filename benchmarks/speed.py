@@ -150,6 +150,7 @@ def main() -> None:
     flags = parser.parse_args()
     tune_process(training=flags.work == "train")
     transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
     documents = random.Random(0).sample(read_documents(flags.corpus, Reading()).documents, 200)
     sentences = [words.forms for document in documents for words in split_sentences(document.text)]
     for name, count in SENTENCES.items():
