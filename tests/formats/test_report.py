@@ -95,5 +95,11 @@ def test_the_page_says_what_it_left_out(show, result, monkeypatch):
     expect(show(result).locator("#left-out")).to_contain_text("leaves out 10 articles")
 
 
+def test_the_page_names_only_what_it_left_out(show, result, monkeypatch):
+    mentions = sum(len(event.mentions) for event in result.clusters)
+    monkeypatch.setattr(report, "MOST_MENTIONS", mentions - 1)
+    expect(show(result).locator("#left-out")).to_contain_text("leaves out 1 event and 1 mention,")
+
+
 def test_an_empty_result(show, fast):
     expect(show(fast.predict([])).locator("#summary")).to_contain_text("0 articles")

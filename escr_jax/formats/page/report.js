@@ -174,8 +174,9 @@ function drawHeader({ documents, eventless, events: all, mentions, skipped }) {
   byId("summary").textContent = joined(count(documents, "article"), stories, count(all, "event"), count(mentions, "mention"), none);
   const lost = mentions - events.reduce((sum, event) => sum + event.mentions.length, 0);
   byId("left-out").hidden = !lost;
-  byId("left-out").textContent = `To stay quick, this page leaves out ${count(documents - eventless - articles.length, "article")}, `
-    + `${count(all - events.length, "event")} and ${count(lost, "mention")}, the smallest events first. The JSON and CSV outputs have them all.`;
+  const parts = [[documents - eventless - articles.length, "article"], [all - events.length, "event"], [lost, "mention"]];
+  const what = new Intl.ListFormat("en-GB").format(parts.filter(([n]) => n).map((part) => count(...part)));
+  byId("left-out").textContent = `To stay quick, this page leaves out ${what}, the smallest events first. The JSON and CSV outputs have them all.`;
   byId("skipped").hidden = !skipped;
   const listed = skipped > data.skipped.length ? ` (the first ${data.skipped.length} are listed)` : "";
   byId("skipped").firstChild.textContent = `${skipped.toLocaleString("en")} skipped${listed}`;
