@@ -104,7 +104,7 @@ def _our_step(checkpoint: Checkpoint, batch: Batch, half: bool) -> Callable[[], 
     config = Config()
     encoder = _encoder(checkpoint, Mode("full", 0, config.encoder_dropout, half))
     network = PairClassifier(encoder, config.dropout, nnx.Rngs(0))
-    update, params, moments, frozen = update_step(network, cross_entropy, config, 1000)
+    update, params, moments, frozen = update_step(network, cross_entropy, config, 1000, {})
     parts = jax.tree.map(lambda x: x[None], batch)
 
     def step() -> float:

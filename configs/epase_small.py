@@ -16,6 +16,7 @@ config = EpaseConfig(
     downsample=0.3,
     steps=1200,
     learning_rate=1e-3,
+    sem_rate=0.05,  # at the adapters' rate, S_sem soon gives every event the same vector
     warmup=0.06,
     evaluations=1,
     dev_pairs=2000,

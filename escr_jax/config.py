@@ -136,6 +136,7 @@ class EpaseConfig(LemmaConfig):
     sem_layers: int = _number(2, least=1)
     sem_heads: int = _number(4, least=1)
     sem_feed_forward: int = _number(2048, least=1)
+    sem_rate: float = _number(1.0, most=1)  # share of learning_rate for its layers and W_u
 
     threshold: float = _number(0.5, most=1)  # δ
     tune: bool = False  # choose δ on dev after training

@@ -2,8 +2,8 @@
 
 import math
 import time
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -38,6 +38,8 @@ class Task:
     # Scores of the network as it stands, on dev. The first one selects the model: higher wins.
     evaluate: Callable[[], dict[str, float]] | None
     loss: Loss = cross_entropy
+    # Shares of the learning rate, by how a weight's name starts. The others have all of it.
+    rates: Mapping[str, float] = field(default_factory=dict)
 
 
 def _optimizer(config: Config, steps: int) -> optax.GradientTransformation:
@@ -62,13 +64,16 @@ def _optimizer(config: Config, steps: int) -> optax.GradientTransformation:
 
 
 def update_step(
-    network: nnx.Module, loss: Loss, config: Config, steps: int
+    network: nnx.Module, loss: Loss, config: Config, steps: int, rates: Mapping[str, float]
 ) -> tuple[Callable[..., tuple[Any, Any, Array]], list[Array], Any, Any]:
     """The jitted step and its first three arguments. Weights are a list, for Optax and Orbax."""
     split: Any = nnx.split(network, nnx.Param, ...)
     graph, variables, frozen = split
     params, structure = jax.tree.flatten(variables)
     optimizer = _optimizer(config, steps)
+    paths = (path for path, _ in jax.tree.leaves_with_path(variables))
+    names = (jax.tree_util.keystr(path, simple=True, separator=".") for path in paths)
+    shares = [math.prod(r for start, r in rates.items() if n.startswith(start)) for n in names]
 
     def part_loss(params: Any, frozen: Any, part: Batch, key: Array) -> Array:
         rebuilt = nnx.merge(graph, jax.tree.unflatten(structure, params), frozen)
@@ -87,6 +92,7 @@ def update_step(
         zeros = (jnp.zeros(()), jax.tree.map(jnp.zeros_like, params))
         (total, gradients), _ = jax.lax.scan(add_part, zeros, (parts, keys), unroll=count == 1)
         updates, moments = optimizer.update(gradients, moments, params)
+        updates = [share * own for share, own in zip(shares, updates, strict=True)]
         return optax.apply_updates(params, updates), moments, total
 
     return jax.jit(update, donate_argnums=1), params, optimizer.init(params), frozen
@@ -107,14 +113,15 @@ def fit(task: Task, config: Config, folder: Path) -> float:
     """Train, or resume. The network ends with its best weights, whose dev score is returned."""
     steps = config.steps or config.epochs * task.sampler.steps_per_epoch
     due = {math.ceil(steps * n / config.evaluations) for n in range(1, config.evaluations + 1)}
-    update, params, moments, frozen = update_step(task.network, task.loss, config, steps)
-    structure = jax.tree.structure(nnx.state(task.network, nnx.Param))
+    network = task.network
+    update, params, moments, frozen = update_step(network, task.loss, config, steps, task.rates)
+    structure = jax.tree.structure(nnx.state(network, nnx.Param))
     state = {"params": params, "moments": moments, "best": params}
     state, frozen = on_all_hosts((state, frozen))
     state["best_score"] = -math.inf
 
     def use(weights: Any) -> None:
-        nnx.update(task.network, jax.tree.unflatten(structure, on_this_host(weights)))
+        nnx.update(network, jax.tree.unflatten(structure, on_this_host(weights)))
 
     checkpoints = Checkpoints(folder)
     done, state = checkpoints.restore(state)

@@ -11,6 +11,7 @@ from escr_jax.formats.config_files import read_config
 from escr_jax.formats.documents import Reading
 from escr_jax.formats.hub import find_encoder
 from escr_jax.formats.inputs import read_documents
+from escr_jax.models.params import trained_weights
 from escr_jax.pipeline.fast import FastModel
 from escr_jax.training.detection import teach
 
@@ -43,7 +44,7 @@ def test_the_papers_setting():
     assert (c.oversample, c.downsample, c.groups, c.threshold, c.tune) == (1, 0.5, 20, 0.5, False)
     assert (c.role_width, 2 * c.phi_width, c.roles, c.types) == (384, 50, "verbs", True)
     assert (c.sem_layers, c.sem_heads, c.sem_feed_forward) == (2, 4, 2048)
-    assert (c.learning_rate, c.dropout, c.batch_size) == (2e-5, 0.1, 24)
+    assert (c.learning_rate, c.sem_rate, c.dropout, c.batch_size) == (2e-5, 1, 0.1, 24)
 
 
 def test_cluster_lemma_is_near_the_papers(data, score, tmp_path, capsys):
@@ -111,6 +112,16 @@ def test_an_ablation_removes_its_weights(config, switch, absent, flags, tmp_path
     names = load_file(tmp_path / "run" / "weights.safetensors")
     assert "w_s.kernel" in names
     assert not any(name.startswith(absent) for name in names)
+
+
+def test_sem_rate_holds_back_the_layers_of_s_sem_alone(flags, tmp_path):
+    more = ["--config.steps=1", "--config.sem_rate=0", "--config.tune=false"]
+    assert train.main(["--config=epase_small", *flags, *more]) == 0
+    model = escr_jax.load(tmp_path / "run")
+    start = trained_weights(type(model)(model.config, model.checkpoint).network)
+    moved = {n for n, w in trained_weights(model.network).items() if (w != start[n]).any()}
+    assert {"coref", "s_sem.phi", "s_sem.roles", "s_sem.w_sem.kernel"} <= moved
+    assert not any(name.startswith(("s_sem.layers", "s_sem.w_u")) for name in moved)
 
 
 def test_a_corpus_without_types_is_refused(flags, refused, documents_file, tmp_path):

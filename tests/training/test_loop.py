@@ -24,7 +24,7 @@ class Line(nnx.Module):
         return self.layer(dropout(batch["x"], self.rate, key))
 
 
-def run(folder, config=CONFIG, scores=None, rate=0.3, stop_after=None, x=X):
+def run(folder, config=CONFIG, scores=None, rate=0.3, stop_after=None, x=X, rates=None):
     """The weights at the end, and those seen by each evaluation."""
     network, seen, calls = Line(rate), [], []
 
@@ -39,13 +39,22 @@ def run(folder, config=CONFIG, scores=None, rate=0.3, stop_after=None, x=X):
         return {"score": scores.pop(0)}
 
     sampler = Sampler(np.zeros(len(X), int), config.batch_size, config.seed)
-    fit(Task(network, sampler, collate, evaluate if scores is not None else None), config, folder)
+    task = Task(network, sampler, collate, None if scores is None else evaluate, rates=rates or {})
+    fit(task, config, folder)
     return trained_weights(network), seen
 
 
 def log(folder):
     lines = [json.loads(line) for line in (folder / "metrics.jsonl").read_text().splitlines()]
     return [(line["step"], line["loss"], line.get("dev_score")) for line in lines]
+
+
+def test_a_named_weight_moves_at_its_share_of_the_rate(tmp_path):
+    start, config = trained_weights(Line(0)), CONFIG.replace({"steps": 1})
+    end, _ = run(tmp_path, config, rates={"layer.kernel": 0.05})
+    # Adam's first step is the learning rate, whatever the gradient.
+    assert np.abs(end["layer.kernel"] - start["layer.kernel"]) == pytest.approx(0.005, rel=1e-3)
+    assert np.abs(end["layer.bias"] - start["layer.bias"]) == pytest.approx(0.1, rel=1e-3)
 
 
 def test_the_best_model_is_kept_and_every_step_is_logged(tmp_path):
