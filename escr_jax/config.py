@@ -9,6 +9,9 @@ from typing import Any, ClassVar, Literal, Self, get_args, get_origin
 from escr_jax.errors import InputError, suggest
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
+MPNET = "sentence-transformers/all-mpnet-base-v2@e8c3b32edf5434bc2275fc9bab85f82640a19130"
+# Like BERT, and unlike the MiniLM that embeds sentences, it has learnt to read pairs.
+MINILM_PAIRS = "cross-encoder/ms-marco-MiniLM-L6-v2@233902d25c440f23af6f7d6e94d2946bac0bee0a"
 
 
 def _number(default: float, least: float = 0, most: float = math.inf) -> Any:
@@ -177,8 +180,54 @@ class FastConfig(Config):
     threshold: float = _number(0.35, most=1)  # on the mean probability between two clusters
 
 
+@dataclass(frozen=True, kw_only=True)
+class AccurateConfig(FastConfig):
+    """`fast` on a larger encoder, and EPASE's pair model for the pairs that it doubts."""
+
+    kind: ClassVar[str] = "accurate"
+
+    encoder: str = MPNET
+    doubts: int = _number(8, least=1)  # pairs of each mention that the pair model reads
+    tagger: str = "roles"  # a bundled name or a model folder
+
+    pair_encoder: str = MINILM_PAIRS
+    pair_revision: str = ""  # training fills it in
+    pair_length: int = _number(64, least=16)  # tokens in one input
+    pair_lead: int = _number(8)  # of them, from the opening of each mention's document
+    pair_epochs: int = _number(2, least=1)
+    pair_batch_size: int = _number(24, least=1)
+    pair_learning_rate: float = _number(1e-3)
+
+    def pair_config(self, half: int) -> EpaseConfig:
+        """Of the pair model that trains on one half of the stories."""
+        return EpaseConfig(
+            encoder=self.pair_encoder,
+            tuning="lora",
+            lora_rank=self.lora_rank,
+            precision=self.precision,
+            max_length=self.pair_length,
+            encoder_dropout=0.0,
+            types=False,
+            roles="all",
+            tagger=self.tagger,
+            role_width=64,
+            sem_layers=1,
+            sem_feed_forward=512,
+            sem_rate=0.05,
+            seed=self.seed ^ half,
+            steps=self.steps,
+            epochs=self.pair_epochs,
+            batch_size=self.pair_batch_size,
+            learning_rate=self.pair_learning_rate,
+            warmup=0.06,
+            evaluations=1,
+            save_every=100,
+        )
+
+
 KINDS: dict[str, type[Config]] = {
-    kind.kind: kind for kind in (SentenceConfig, RoleConfig, LemmaConfig, EpaseConfig, FastConfig)
+    kind.kind: kind
+    for kind in (SentenceConfig, RoleConfig, LemmaConfig, EpaseConfig, FastConfig, AccurateConfig)
 }
 
 

@@ -15,6 +15,7 @@ _CLASSES = {
     "lemma": "LemmaModel",
     "epase": "EpaseModel",
     "fast": "FastModel",
+    "accurate": "AccurateModel",
 }
 
 

@@ -63,9 +63,10 @@ def train_heads(
     fit(Task(heads, sampler, collate, evaluate if dev else None, _loss), config, folder)
 
 
-def train_fast(config: FastConfig, workdir: Path) -> None:
+def train_scorer(model: FastModel, workdir: Path) -> tuple[list[Scene], Scene | None]:
+    """Detector and scorer. Returns the scenes of train and of dev, with out-of-fold scores."""
+    config = model.config
     labelled = read_labelled(config)
-    model = FastModel(config, find_encoder(config.encoder))
     usable = [model.usable(Corpus(tuple(part))) for part in labelled]
     for entry in (entry for corpus in usable for entry in corpus.skipped):
         log.warning("Document %r is left out: %s.", entry.doc, entry.reason)
@@ -84,11 +85,23 @@ def train_fast(config: FastConfig, workdir: Path) -> None:
     if not (scenes := training_scenes(model, train)):
         raise nothing
     held_out = Scenes(model, dev, np.full(len(dev), UNKNOWN)).make(range(len(dev))) if dev else None
-    network = model.network
     log.info("Training the scorer.")
-    train_heads(network.scorer, scenes, held_out, config, workdir / "scorer")
+    train_heads(model.network.scorer, scenes, held_out, config, workdir / "scorer")
     for scene in filter(None, [*scenes, held_out]):
-        scene.use_agreement(network.scorer)
+        scene.pairs = scene.score(model.network.scorer)
+    return scenes, held_out
+
+
+def train_rescorer(
+    model: FastModel, scenes: Sequence[Scene], dev: Scene | None, workdir: Path
+) -> None:
+    for scene in filter(None, [*scenes, dev]):
+        scene.use_agreement()
     log.info("Training the re-scorer.")
-    train_heads(network.rescorer, scenes, held_out, config, workdir / "rescorer")
+    train_heads(model.network.rescorer, scenes, dev, model.config, workdir / "rescorer")
+
+
+def train_fast(config: FastConfig, workdir: Path) -> None:
+    model = FastModel(config, find_encoder(config.encoder))
+    train_rescorer(model, *train_scorer(model, workdir), workdir)
     model.save(workdir)

@@ -2,8 +2,17 @@
 
 from pathlib import Path
 
-from escr_jax.config import Config, EpaseConfig, FastConfig, LemmaConfig, RoleConfig, SentenceConfig
+from escr_jax.config import (
+    AccurateConfig,
+    Config,
+    EpaseConfig,
+    FastConfig,
+    LemmaConfig,
+    RoleConfig,
+    SentenceConfig,
+)
 from escr_jax.formats.files import check_writable
+from escr_jax.training.accurate import train_accurate
 from escr_jax.training.epase import train_epase, train_lemma
 from escr_jax.training.fast import train_fast
 from escr_jax.training.roles import train_roles
@@ -18,6 +27,8 @@ def train(config: Config, workdir: Path) -> None:
             train_sentences(config, workdir)
         case RoleConfig():
             train_roles(config, workdir)
+        case AccurateConfig():
+            train_accurate(config, workdir)
         case FastConfig():
             train_fast(config, workdir)
         case EpaseConfig():

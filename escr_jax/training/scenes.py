@@ -38,9 +38,9 @@ class Scene:
         own = np.where(fold == UNKNOWN, logits.mean(1), logits[np.arange(len(fold)), fold])
         return replace(self.pairs, probability=expit(own))
 
-    def use_agreement(self, scorer: FoldHeads) -> None:
+    def use_agreement(self) -> None:
         """From now on the features are the re-scorer's."""
-        self.features = agreement_features(self.gathered.evidence, self.score(scorer))(slice(None))
+        self.features = agreement_features(self.gathered.evidence, self.pairs)(slice(None))
 
     def conll(self, heads: FoldHeads, threshold: float) -> float:
         labels = cluster(self.gathered.evidence, self.score(heads), threshold)

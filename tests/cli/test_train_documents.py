@@ -138,6 +138,13 @@ def test_fast_learns_a_users_documents(flags, documents_file, score, tmp_path):
     assert [m.text for c in result.clusters for m in c.mentions] == ["flood"]
 
 
+def test_accurate_learns_a_users_documents(flags, tiny, documents_file, score, tmp_path, capsys):
+    more = ["--config.steps=80", f"--config.pair_encoder={tiny}"]
+    assert train.main(["--config=accurate", *flags, *more]) == 0
+    assert "Training reader 2 of 2" in capsys.readouterr().err
+    assert score(documents_file, "dev")["conll"] > 95
+
+
 def test_a_teacher_tags_the_sentences_that_have_no_labels(tiny, documents_file, tmp_path):
     keys = {"encoder": str(tiny), "teacher": str(tiny), "steps": 80, "detectors": 1}
     config = read_config("fast").replace(keys)

@@ -1,0 +1,18 @@
+"""`fast` on frozen MPNet, with EPASE's pair model for the pairs that it doubts.
+
+python train.py --config=configs/accurate.py --workdir=runs/accurate --config.data=data/ecbplus
+"""
+
+from escr_jax.config import AccurateConfig
+
+config = AccurateConfig(
+    detector_epochs=9,
+    epochs=5,
+    batch_size=1024,
+    learning_rate=4e-3,
+    warmup=0.05,
+    weight_decay=0.1,
+    evaluations=1,
+    save_every=1000,
+    half_size=True,
+)
