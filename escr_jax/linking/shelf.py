@@ -4,13 +4,14 @@ import mmap
 import tempfile
 import threading
 import weakref
+from collections.abc import Callable
 from contextlib import suppress
 from itertools import count
-from typing import IO
+from typing import IO, Any
 
 import numpy as np
 
-from escr_jax.corpus import Ints
+from escr_jax.corpus import Ints, Pairs
 from escr_jax.errors import InputError
 
 IN_MEMORY = 2**27  # bytes
@@ -66,3 +67,11 @@ class Shelf:
         if self._size > IN_MEMORY:
             return MappedRows(self._file, width)
         return np.frombuffer(self.read(slice(0, self._size)), np.int8).reshape(-1, width)
+
+
+def set_aside(pairs: Pairs) -> Callable[[], Pairs]:
+    """Shelve pairs that are not needed for a while. The result gives them back, read-only."""
+    shelf, size = Shelf(), pairs.size
+    columns: tuple[Any, ...] = (pairs.first, pairs.second, pairs.probability)
+    places = [(shelf.add(column.tobytes()), column.dtype) for column in columns]
+    return lambda: Pairs(size, *(np.frombuffer(shelf.read(at), dtype) for at, dtype in places))

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
+from dataclasses import replace
 from functools import cached_property, partial
 
 import jax
@@ -20,9 +21,10 @@ from escr_jax.linking.candidates import candidate_pairs
 from escr_jax.linking.events import Linked
 from escr_jax.linking.evidence import Evidence
 from escr_jax.linking.origins import Origins
+from escr_jax.linking.shelf import set_aside
 from escr_jax.linking.vectors import PAIRS_AT_ONCE
 from escr_jax.models.detector import Detector, Reader
-from escr_jax.models.devices import run_rows
+from escr_jax.models.devices import release_memory, run_rows
 from escr_jax.models.encoder import Encoder
 from escr_jax.models.linker import FoldHeads, fold_logits
 from escr_jax.models.params import trained_weights
@@ -93,8 +95,12 @@ class FastModel(EncoderModel, DocumentModel):
         evidence = gathered.evidence
         labels = cluster(evidence, self._rescored(evidence), config.threshold)
         stories = average_linkage(evidence.related.nearest, _STORY_SIMILARITY, _SUPPORT)
+        release_memory()
         mentions, nodes = gathered.mentions()
-        return Linked(mentions, labels[nodes], gathered.originals, stories[gathered.family])
+        linked = Linked(mentions, labels[nodes], gathered.originals, stories[gathered.family])
+        del gathered, evidence
+        release_memory()
+        return linked
 
     def gather(self, documents: Sequence[Document], cache: Cache | None = None) -> Gathered:
         splits = split_texts(documents, self.most_words)
@@ -121,11 +127,17 @@ class FastModel(EncoderModel, DocumentModel):
 
     def _rescored(self, evidence: Evidence) -> Pairs:
         pairs = self._scored(evidence)
-        if (hopeful := pairs.probability > _HOPELESS).any():
-            votes = agreement.agreement_features(evidence, pairs.where(hopeful))
-            heads, count = self.network.rescorer, int(hopeful.sum())
-            pairs.probability[hopeful] = _probabilities(heads, votes, count, "Weighing")
-        return pairs
+        if not (hopeful := pairs.probability > _HOPELESS).any():
+            return pairs
+        take_back, pairs = set_aside(pairs), pairs.where(hopeful)
+        release_memory()
+        votes = agreement.agreement_features(evidence, pairs)
+        rescored = _probabilities(self.network.rescorer, votes, len(pairs.first), "Weighing")
+        release_memory()
+        pairs = take_back()
+        probability = pairs.probability.copy()
+        probability[hopeful] = rescored
+        return replace(pairs, probability=probability)
 
 
 def head_logits(heads: FoldHeads, features: Floats) -> Floats:
