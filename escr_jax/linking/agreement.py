@@ -35,6 +35,11 @@ _NEIGHBOURS = 40
 _MENTIONS_AT_ONCE = 10_000
 
 
+def log_odds(probability: Floats) -> Floats:
+    """Finite at 0 and 1, so that a head can read them."""
+    return logit(np.clip(probability, 1e-4, 1 - 1e-4))
+
+
 def agreement_features(evidence: Evidence, pairs: Pairs) -> Callable[[slice], Floats]:
     """From the first head's probabilities. The result gives [P, FEATURES] for a block of pairs."""
     shelf, starts = Shelf(), []
@@ -53,7 +58,7 @@ def agreement_features(evidence: Evidence, pairs: Pairs) -> Callable[[slice], Fl
 
 def _columns(e: Evidence, pairs: Pairs) -> Iterator[Floats]:
     i, j, p = pairs.first, pairs.second, pairs.probability
-    yield logit(np.clip(p, 1e-4, 1 - 1e-4))
+    yield log_odds(p)
     yield p
     yield from (own[i] == own[j] for own in (e.sentence, e.document))
     links = _strongest(mirrored(pairs.where(p > _FAINT)), _NEIGHBOURS)

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.special import logit
 
 from escr_jax.corpus import Flags, Floats, Ints, Pairs
+from escr_jax.linking.agreement import log_odds
 from escr_jax.linking.evidence import Evidence
 from escr_jax.linking.vectors import ranks
 from escr_jax.pipeline.documents import Marked
@@ -64,15 +64,11 @@ class Doubts:
         total, orders = np.zeros(len(self.first)), (1, -1)
         for inputs, own, order in zip(self.inputs, readers & self.readable, orders, strict=True):
             first, second = (self.first[own], self.second[own])[::order]
-            total[own] += _logit(inputs.remembered(first, second, "Reading"))
+            total[own] += log_odds(inputs.remembered(first, second, "Reading"))
         return total / readers.sum(0)
 
 
 def referee_features(e: Evidence, pairs: Pairs, logits: Floats) -> Floats:
     """[P, FEATURES]: what each stage says, and the cases in which their trust differs."""
     alike = (own[pairs.first] == own[pairs.second] for own in (e.document, e.lemma))
-    return np.stack([_logit(pairs.probability), logits, *alike], 1).astype(np.float32)
-
-
-def _logit(probability: Floats) -> Floats:
-    return logit(np.clip(probability, 1e-4, 1 - 1e-4))
+    return np.stack([log_odds(pairs.probability), logits, *alike], 1).astype(np.float32)
