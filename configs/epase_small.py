@@ -3,10 +3,11 @@
 python train.py --config=configs/epase_small.py --workdir=runs/full --config.data=data/ecbplus
 """
 
-from escr_jax.config import MINILM_PAIRS, EpaseConfig
+from escr_jax.config import EpaseConfig
 
 config = EpaseConfig(
-    encoder=MINILM_PAIRS,
+    # Like BERT, and unlike the MiniLM that embeds sentences, it has learnt to read pairs.
+    encoder="cross-encoder/ms-marco-MiniLM-L6-v2@233902d25c440f23af6f7d6e94d2946bac0bee0a",
     tuning="lora",
     max_length=32,
     encoder_dropout=0.0,

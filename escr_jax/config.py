@@ -10,8 +10,7 @@ from escr_jax.errors import InputError, suggest
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 MPNET = "sentence-transformers/all-mpnet-base-v2@e8c3b32edf5434bc2275fc9bab85f82640a19130"
-# Like BERT, and unlike the MiniLM that embeds sentences, it has learnt to read pairs.
-MINILM_PAIRS = "cross-encoder/ms-marco-MiniLM-L6-v2@233902d25c440f23af6f7d6e94d2946bac0bee0a"
+ROBERTA = "FacebookAI/roberta-base@e2da8e2f811d1448a5b465c236feacd80ffbac7b"
 
 
 def _number(default: float, least: float = 0, most: float = math.inf) -> Any:
@@ -182,46 +181,37 @@ class FastConfig(Config):
 
 @dataclass(frozen=True, kw_only=True)
 class AccurateConfig(FastConfig):
-    """`fast` on a larger encoder, and EPASE's pair model for the pairs that it doubts."""
+    """`fast` on a larger encoder, and a cross-encoder for the sentences that it doubts."""
 
     kind: ClassVar[str] = "accurate"
 
     encoder: str = MPNET
-    doubts: int = _number(8, least=1)  # pairs of each mention that the pair model reads
-    tagger: str = "roles"  # a bundled name or a model folder
+    passage_length: int = _number(256, least=32)  # tokens that the cross-encoder reads at once
+    readings: int = _number(3, least=1)  # passages that a sentence may be in
+    trust: float = _number(0.5, most=1)  # the cross-encoder's share of a pair's log odds
 
-    pair_encoder: str = MINILM_PAIRS
-    pair_revision: str = ""  # training fills it in
-    pair_length: int = _number(64, least=16)  # tokens in one input
-    pair_lead: int = _number(8)  # of them, from the opening of each mention's document
-    pair_epochs: int = _number(2, least=1)
-    pair_batch_size: int = _number(24, least=1)
-    pair_learning_rate: float = _number(1e-3)
+    cross_encoder: str = ROBERTA
+    cross_revision: str = ""  # training fills it in
+    cross_layers: int = _number(10, least=1)  # that are used, from the first
+    cross_tuned: int = _number(10, least=1)  # the last of those, which have adapters
+    cross_rounds: int = _number(1, least=1)  # times that training chooses passages
+    cross_batch_size: int = _number(1, least=1)
+    cross_learning_rate: float = _number(3e-4)
+    lora_rank: int = _number(8, least=1)
 
-    def pair_config(self, half: int) -> EpaseConfig:
-        """Of the pair model that trains on one half of the stories."""
-        return EpaseConfig(
-            encoder=self.pair_encoder,
+    def cross_config(self) -> Config:
+        return Config(
             tuning="lora",
             lora_rank=self.lora_rank,
             precision=self.precision,
-            max_length=self.pair_length,
             encoder_dropout=0.0,
-            types=False,
-            roles="all",
-            tagger=self.tagger,
-            role_width=64,
-            sem_layers=1,
-            sem_feed_forward=512,
-            sem_rate=0.05,
-            seed=self.seed ^ half,
+            seed=self.seed,
             steps=self.steps,
-            epochs=self.pair_epochs,
-            batch_size=self.pair_batch_size,
-            learning_rate=self.pair_learning_rate,
+            epochs=1,
+            batch_size=self.cross_batch_size,
+            learning_rate=self.cross_learning_rate,
             warmup=0.06,
             evaluations=1,
-            save_every=100,
         )
 
 

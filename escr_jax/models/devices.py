@@ -16,7 +16,7 @@ from flax import nnx
 from jax.sharding import Mesh, NamedSharding, PartitionSpec
 
 from escr_jax.corpus import Batch, Floats, Ints, Item, group
-from escr_jax.models.layers import Dense
+from escr_jax.models.layers import settle
 from escr_jax.progress import progress
 from escr_jax.text.tokens import bucket
 from escr_jax.threads import in_threads
@@ -98,9 +98,7 @@ def _apply(function: Callable[..., Any], graph: Any, state: Any, batch: Batch) -
 
 def _settled(model: nnx.Module) -> nnx.Module:
     model = nnx.clone(model)
-    for _, module in list(nnx.iter_modules(model)):
-        if isinstance(module, Dense):
-            module.settle()
+    settle(model)
     return model
 
 

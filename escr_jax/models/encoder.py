@@ -1,6 +1,6 @@
 """One encoder for BERT, ALBERT, RoBERTa and MPNet. Axes are as in `layers`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import jax
@@ -20,6 +20,7 @@ from escr_jax.models.layers import (
     dropout,
     padding_bias,
     sentence_bias,
+    settle,
     split_key,
 )
 
@@ -75,6 +76,13 @@ class Encoder(nnx.Module):
         self.layers = nnx.List(
             [TransformerLayer(architecture.layer, mode, rngs) for _ in range(distinct)]
         )
+
+    def trim(self, depth: int, tuned: int) -> None:
+        """Keep at most `depth` layers, and adapters only in the last `tuned` of them."""
+        self.architecture = replace(self.architecture, depth=min(depth, self.architecture.depth))
+        self.layers = nnx.List(list(self.layers)[:depth])
+        for layer in list(self.layers)[:-tuned]:
+            settle(layer)
 
     def embed(self, ids: Array) -> Array:
         """[B, T] -> [B, T, embedding width]."""

@@ -142,10 +142,17 @@ class Dense(nnx.Module):
         kernel, dtype = self.kernel.get_value(), jnp.bfloat16 if self.bfloat16 else jnp.float32
         if self.adapted:
             kernel += np.asarray(self.lora_a[...]) @ np.asarray(self.lora_b[...])
+            del self.lora_a, self.lora_b
         self.adapted = False
         if kernel.dtype != dtype:
             kernel = jax.device_put(np.asarray(kernel).astype(dtype))
         self.kernel = Frozen(kernel)
+
+
+def settle(model: nnx.Module) -> None:
+    for _, module in list(nnx.iter_modules(model)):
+        if isinstance(module, Dense):
+            module.settle()
 
 
 class Norm(nnx.Module):

@@ -1,50 +1,47 @@
 """The `accurate` model: `fast`, with a second opinion on the pairs that its scorer doubts."""
 
-import numpy as np
-from flax import nnx
-from scipy.special import expit
+from functools import cached_property
 
 from escr_jax.config import AccurateConfig
 from escr_jax.corpus import Pairs
 from escr_jax.formats.hub import Checkpoint, find_encoder
 from escr_jax.linking.evidence import Evidence
-from escr_jax.models.linker import FoldHeads
-from escr_jax.pipeline import doubts
-from escr_jax.pipeline.epase import EpaseModel
-from escr_jax.pipeline.fast import FastModel, FastNetwork, head_logits
-
-_REFEREE_WIDTH = 8
-
-
-class AccurateNetwork(FastNetwork):
-    def __init__(self, model: "AccurateModel", rngs: nnx.Rngs) -> None:
-        super().__init__(model.encoder, model.config, rngs)
-        self.readers = nnx.List([reader.network for reader in model.readers])
-        self.referee = FoldHeads(doubts.FEATURES, _REFEREE_WIDTH, model.config.folds, 0.0, rngs)
+from escr_jax.models.cross_encoder import CrossEncoder
+from escr_jax.pipeline.base import open_encoder
+from escr_jax.pipeline.fast import FastModel, FastNetwork
+from escr_jax.pipeline.passages import Passages, weighed
 
 
 class AccurateModel(FastModel):
-    """Two readers each train on half of the stories, so every training pair has an unseen score."""
-
     config: AccurateConfig
-    network: AccurateNetwork
 
     def __init__(self, config: AccurateConfig, checkpoint: Checkpoint) -> None:
-        pairs = find_encoder(config.pair_encoder, config.pair_revision or None)
-        config = config.replace({"pair_encoder": pairs.name, "pair_revision": pairs.revision})
+        source = find_encoder(config.cross_encoder, config.cross_revision or None)
+        config = config.replace({"cross_encoder": source.name, "cross_revision": source.revision})
+        encoder, self._cross_tokenizer = open_encoder(config.cross_config(), source)
+        encoder.trim(config.cross_layers, config.cross_tuned)
+        self.cross_encoder = CrossEncoder(encoder, config.dropout)
         super().__init__(config, checkpoint)
-        self.readers = [EpaseModel(config.pair_config(half), pairs) for half in (0, 1)]
-        self.network = AccurateNetwork(self, nnx.Rngs(config.seed))
 
-    def network_to_fill(self) -> AccurateNetwork:
-        return self.network
+    @cached_property
+    def network(self) -> FastNetwork:  # type: ignore[override]
+        return self._with_cross_encoder(self._new_network())
+
+    def network_to_fill(self) -> FastNetwork:
+        return self._with_cross_encoder(super().network_to_fill())
+
+    def _with_cross_encoder(self, network: FastNetwork) -> FastNetwork:
+        """So that both stages' weights are stored as one."""
+        network.cross_encoder = self.cross_encoder  # type: ignore[attr-defined]
+        return network
+
+    def passages(self, evidence: Evidence, pairs: Pairs) -> Passages:
+        return Passages(self.cross_encoder, self._cross_tokenizer, self.config, evidence, pairs)
+
+    def second_opinion(self, evidence: Evidence, pairs: Pairs) -> Pairs:
+        if not (len(pairs.first) and self.config.trust):
+            return pairs
+        return weighed(pairs, self.passages(evidence, pairs).read(), self.config.trust)
 
     def _scored(self, evidence: Evidence) -> Pairs:
-        pairs = super()._scored(evidence)
-        if len(rows := doubts.doubtful(pairs, self.config.doubts)):
-            doubted = pairs.where(rows)
-            read = doubts.Doubts(self.readers, self.config.pair_lead, [(evidence, doubted)])
-            logits = read.logits(np.ones((2, len(rows)), bool))
-            features = doubts.referee_features(evidence, doubted, logits)
-            pairs.probability[rows] = expit(head_logits(self.network.referee, features).mean(1))
-        return pairs
+        return self.second_opinion(evidence, super()._scored(evidence))

@@ -14,6 +14,7 @@ from escr_jax.errors import InputError
 from escr_jax.formats.hub import Checkpoint, find_encoder
 from escr_jax.formats.model_folder import Manifest, read_weights, write_model
 from escr_jax.models.devices import has_bfloat16
+from escr_jax.models.encoder import Encoder
 from escr_jax.models.layers import Mode
 from escr_jax.models.params import load_encoder, restore_weights, trained_weights
 from escr_jax.progress import log
@@ -34,23 +35,27 @@ class Model(ABC):
         return self.config if threshold is None else self.config.replace({"threshold": threshold})
 
 
+def open_encoder(config: Config, checkpoint: Checkpoint) -> tuple[Encoder, Tokenizer]:
+    bfloat16 = has_bfloat16() if config.precision == "auto" else config.precision == "bfloat16"
+    mode = Mode(config.tuning, config.lora_rank, config.encoder_dropout, bfloat16)
+    encoder = load_encoder(
+        checkpoint.config(), checkpoint.tensors(), mode, config.seed, checkpoint.name
+    )
+    backend = checkpoint.tokenizer()
+    if backend.get_vocab_size() > encoder.architecture.vocabulary:
+        raise InputError(
+            f"encoder {checkpoint.name}: its tokenizer has {backend.get_vocab_size()} tokens "
+            f"and its weights {encoder.architecture.vocabulary}. Get both from one model."
+        )
+    return encoder, Tokenizer(backend)
+
+
 class EncoderModel(Model):
     network: nnx.Module
 
     def __init__(self, config: Config, checkpoint: Checkpoint) -> None:
         self.config, self.checkpoint = config, checkpoint
-        bfloat16 = has_bfloat16() if config.precision == "auto" else config.precision == "bfloat16"
-        mode = Mode(config.tuning, config.lora_rank, config.encoder_dropout, bfloat16)
-        self.encoder = load_encoder(
-            checkpoint.config(), checkpoint.tensors(), mode, config.seed, checkpoint.name
-        )
-        backend = checkpoint.tokenizer()
-        if backend.get_vocab_size() > self.encoder.architecture.vocabulary:
-            raise InputError(
-                f"encoder {checkpoint.name}: its tokenizer has {backend.get_vocab_size()} tokens "
-                f"and its weights {self.encoder.architecture.vocabulary}. Get both from one model."
-            )
-        self.tokenizer = Tokenizer(backend)
+        self.encoder, self.tokenizer = open_encoder(config, checkpoint)
         self.max_length = min(config.max_length, self.encoder.architecture.max_length)
 
     @classmethod

@@ -3,7 +3,6 @@
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -19,6 +18,7 @@ from escr_jax.pipeline.base import Model
 from escr_jax.text.copies import canonical_order
 from escr_jax.text.lemmas import head, lemma
 from escr_jax.text.sentences import locate, split_sentences, with_sentence
+from escr_jax.text.words import Words
 
 
 @dataclass(frozen=True)
@@ -81,32 +81,20 @@ def _without_gold(document: Document) -> Document:
 
 
 @dataclass(frozen=True)
-class Marked:
-    """Mentions in their sentences: all that the pair model reads of them."""
-
-    sentences: Sequence[Sequence[str]]  # the words of those that have a mention
-    places: list[tuple[int, int, int]]  # sentence, first word, word after the last
-    heads: list[int]
-    types: Sequence[object]
-
-    @cached_property
-    def lemmas(self) -> list[str]:
-        words = zip(self.places, self.heads, strict=True)
-        return [lemma(self.sentences[place[0]][word]) for place, word in words]
-
-
-@dataclass(frozen=True)
-class GivenMentions(Marked):
+class GivenMentions:
     """The mentions of documents, in an order that is the same for any order of the documents."""
 
     mentions: list[Mention]
     document: Ints
-    overrun: list[bool]  # whether a mention goes on after its sentence
+    sentences: list[Words]  # those that have a mention
+    places: list[tuple[int, int, int]]  # sentence, first word, word after the last
+    heads: list[int]
+    lemmas: list[str]
 
 
 def given_mentions(documents: Sequence[Document]) -> GivenMentions:
-    sentences: list[Sequence[str]] = []
-    mentions, owners, places, overrun = [], [], [], []
+    sentences: list[Words] = []
+    mentions, owners, places = [], [], []
     for d in canonical_order(documents):
         given = documents[d].mentions or ()
         own, kept = split_sentences(documents[d].text, given), dict[int, int]()
@@ -114,11 +102,10 @@ def given_mentions(documents: Sequence[Document]) -> GivenMentions:
             index, first, last = locate(own, mention)
             if index not in kept:
                 kept[index] = len(sentences)
-                sentences.append(own[index].forms)
+                sentences.append(own[index])
             mentions.append(with_sentence(mention, own[index]))
             owners.append(d)
             places.append((kept[index], first, last))
-            overrun.append(bool(mention.text[own[index].ends[-1] - mention.start :].strip()))
-    heads = [first + head(sentences[s][first:last]) for s, first, last in places]
-    types = [mention.type for mention in mentions]
-    return GivenMentions(sentences, places, heads, types, mentions, np.array(owners, int), overrun)
+    heads = [first + head(sentences[s].forms[first:last]) for s, first, last in places]
+    lemmas = [lemma(sentences[place[0]].forms[h]) for place, h in zip(places, heads, strict=True)]
+    return GivenMentions(mentions, np.array(owners, int), sentences, places, heads, lemmas)

@@ -155,6 +155,12 @@ def encode_phrases(
     return np.array(vectors, np.int8).reshape(-1, model.encoder.width)
 
 
+def mention_weights(spans: Ints, words: Ints) -> Ints:
+    """[K, 3], [N] -> [K, N]: 1 for each of a mention's words, and 2 for its head."""
+    first, heads, last = spans.T[:, :, None]
+    return ((first <= words) & (words < last)) * (1 + (words == heads))
+
+
 def _mentions(
     forms: Forms, spans: Sequence[tuple[int, int]], words: Floats, vector: Floats
 ) -> EncodedSentence:
@@ -162,9 +168,9 @@ def _mentions(
         none = np.zeros((0, len(VIEWS), len(vector)), np.int8)
         return EncodedSentence(quantise(vector), np.zeros((0, 3), np.int32), none)
     places = np.array([(a, a + head(forms[a:b]), b) for a, b in spans], np.int32)
-    first, heads, last = places.T[:, :, None]
+    first, _, last = places.T[:, :, None]
     at, layers = np.arange(len(forms)), words.reshape(len(forms), DEPTHS, -1)
-    own = ((first <= at) & (at < last)) * (1 + (at == heads))
+    own = mention_weights(places, at)
     left, right = (
         np.where(d > 0, 0.5 ** (np.abs(d) / _HALVING), 0) for d in (first - at, at - last + 1)
     )

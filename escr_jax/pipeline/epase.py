@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import compress
 
 import numpy as np
 from flax import nnx
@@ -54,14 +53,7 @@ class EpaseModel(EncoderModel, DocumentModel):
         roles: Sequence[Ints | None] = [None] * len(given.mentions)
         if self.config.s_sem:
             roles = mention_roles(given, self.tagger, self.config.roles)
-        pairs = MentionPairs(self, self.config, given, roles)
-        too_long = pairs.too_long | np.array(given.overrun, bool)
-        if mention := next(compress(given.mentions, too_long), None):
-            raise InputError(
-                f"document {mention.doc!r}: the mention {mention.start}-{mention.end} is too "
-                "long for the encoder to read whole. Mark the few words that name the event."
-            )
-        return pairs
+        return MentionPairs(self, self.config, given, roles)
 
     def links(self, pairs: MentionPairs, groups: Ints, thresholds: tuple[float, float]) -> Pairs:
         """The links among mentions in these groups, for any δ between the thresholds."""

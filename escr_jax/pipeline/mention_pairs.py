@@ -2,22 +2,23 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from escr_jax.config import EpaseConfig
 from escr_jax.corpus import Batch, Floats, Ints, numbered
+from escr_jax.errors import InputError
 from escr_jax.models.devices import run_batches
 from escr_jax.models.epase import LABELS
 from escr_jax.models.pair_classifier import same_event
 from escr_jax.pipeline.base import EncoderModel
-from escr_jax.pipeline.documents import Marked
+from escr_jax.pipeline.documents import GivenMentions
 from escr_jax.pipeline.roles import RoleInputs, RoleModel
 from escr_jax.text.tokens import Tokens, share_budget, spread
 
 
-def mention_roles(given: Marked, tagger: RoleModel, roles: str) -> list[Ints | None]:
+def mention_roles(given: GivenMentions, tagger: RoleModel, roles: str) -> list[Ints | None]:
     """§3.3.1: for each mention, the LABELS of its sentence's words, if a predicate matches it."""
     inputs = RoleInputs(tagger, given.sentences)
     kinds, matched = inputs.kinds(), {}
@@ -41,18 +42,12 @@ class _Side:
     rows: Ints  # [3, tokens]: id, whether it is [COREF], role
     start: int  # of the tokens that are never cut
     end: int
-    lead: tuple[int, ...] = ()  # ids from the document's opening, which follow and are never cut
-
-    @property
-    def least(self) -> int:
-        return self.end - self.start + len(self.lead)
 
     def cut(self, length: int) -> Ints:
-        """At most `length` tokens, or the `least`: context goes evenly from both sides."""
-        size, spare = self.rows.shape[1], max(0, length - self.least)
+        """At most `length` tokens, or the mention alone: context goes evenly from both sides."""
+        size, spare = self.rows.shape[1], max(0, length - (self.end - self.start))
         left = min(self.start, max(spare // 2, spare - (size - self.end)))
-        lead = np.outer([1, 0, 0], self.lead).astype(np.int32)
-        return np.hstack([self.rows[:, self.start - left : self.end + spare - left], lead])
+        return self.rows[:, self.start - left : self.end + spare - left]
 
 
 def _side(tokens: Tokens, first: int, last: int, roles: Ints | None, markers: bool) -> _Side:
@@ -70,11 +65,10 @@ class MentionPairs:
         self,
         model: EncoderModel,
         config: EpaseConfig,
-        given: Marked,
+        given: GivenMentions,
         roles: Sequence[Ints | None],
-        leads: Sequence[tuple[int, ...]] = (),
     ) -> None:
-        self.model, tokens = model, model.tokenizer.encode(given.sentences)
+        self.model, tokens = model, model.tokenizer.encode([w.forms for w in given.sentences])
         self.sides = [
             _side(tokens[s], first, last, own, config.markers)
             for (s, first, last), own in zip(given.places, roles, strict=True)
@@ -83,19 +77,22 @@ class MentionPairs:
             self.sides = [
                 _Side(side.rows * np.array([[1], [0], [0]], np.int32), 0, 0) for side in self.sides
             ]
-        if leads:
-            self.sides = [replace(s, lead=own) for s, own in zip(self.sides, leads, strict=True)]
-        self.counts = np.array([side.rows.shape[1] + len(side.lead) for side in self.sides], int)
-        self.least = np.array([side.least for side in self.sides], int)
+        self.counts = np.array([side.rows.shape[1] for side in self.sides], int)
+        self.least = np.array([side.end - side.start for side in self.sides], int)
         room = (model.encoder.architecture.max_length - model.tokenizer.specials(2)) // 2
-        self.too_long = self.least > room
+        for mention, (s, _, _), size in zip(given.mentions, given.places, self.least, strict=True):
+            if size > room or mention.text[given.sentences[s].ends[-1] - mention.start :].strip():
+                raise InputError(
+                    f"document {mention.doc!r}: the mention {mention.start}-{mention.end} is too "
+                    "long for the encoder to read whole. Mark the few words that name the event."
+                )
         has_phi = config.s_sem and config.phi
         self.lemmas = numbered(given.lemmas)
-        types = numbered(own if config.types else None for own in given.types)
+        types = numbered(m.type if config.types else None for m in given.mentions)
         self.features = np.stack([self.lemmas, types], -1) * has_phi
         # Mentions that the model cannot tell apart, as in a copied sentence, are scored once.
         self.views = numbered(
-            (side.rows.tobytes(), side.start, side.lead, *own)
+            (side.rows.tobytes(), side.start, *own)
             for side, own in zip(self.sides, self.features.tolist(), strict=True)
         )
         self._scores: dict[tuple[int, int], float] = {}
@@ -129,11 +126,10 @@ class MentionPairs:
             scores[rows] = out
         return scores
 
-    def remembered(self, first: Ints, second: Ints, stage: str | None = None) -> Floats:
+    def remembered(self, first: Ints, second: Ints) -> Floats:
         """The same for a finished model, which need not read an input twice."""
         keys = list(zip(self.views[first].tolist(), self.views[second].tolist(), strict=True))
         new = {key: n for n, key in enumerate(keys) if key not in self._scores}
         rows = np.array(list(new.values()), int)
-        scores = self.probabilities(first[rows], second[rows], stage)
-        self._scores.update(zip(new, scores, strict=True))
+        self._scores.update(zip(new, self.probabilities(first[rows], second[rows]), strict=True))
         return np.array([self._scores[key] for key in keys], np.float32)

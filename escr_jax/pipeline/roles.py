@@ -15,6 +15,7 @@ from escr_jax.models.tagger import FARTHEST, KINDS, UNMARKED, RoleTagger, best_s
 from escr_jax.pipeline.base import EncoderModel
 from escr_jax.text.sentences import MAX_WORDS, split_sentences
 from escr_jax.text.tokens import spread
+from escr_jax.text.words import Words
 
 NO_PREDICATE = -1
 
@@ -32,7 +33,7 @@ class RoleModel(EncoderModel):
     def tag(self, text: str) -> list[Predicate]:
         """The predicates of a raw or tokenised text, each with its arguments."""
         sentences = split_sentences(text, most=min(MAX_WORDS, self.budget(1)))
-        inputs = RoleInputs(self, [words.forms for words in sentences])
+        inputs = RoleInputs(self, sentences)
         kinds = inputs.kinds()
         found = [(s, w) for s, own in enumerate(kinds) for w, kind in enumerate(own) if kind]
         predicates = []
@@ -46,9 +47,9 @@ class RoleModel(EncoderModel):
 class RoleInputs:
     """Tokenised sentences. An example is (sentence, its predicate's word or NO_PREDICATE)."""
 
-    def __init__(self, model: RoleModel, sentences: Sequence[Sequence[str]]) -> None:
-        self.model, self.sizes = model, [len(forms) for forms in sentences]
-        tokens = model.tokenizer.encode(sentences)
+    def __init__(self, model: RoleModel, sentences: Sequence[Words]) -> None:
+        self.model, self.sizes = model, [len(words.forms) for words in sentences]
+        tokens = model.tokenizer.encode([words.forms for words in sentences])
         self.tokens = [own.within(model.budget(1)) for own in tokens]
 
     def lengths(self, examples: Sequence[tuple[int, int]]) -> Ints:

@@ -78,6 +78,12 @@ class Tokenizer:
         parts = (ids if own == 0 else [special] for own, special, _ in self._templates[1])
         return np.array([i for part in parts for i in part], np.int32)
 
+    def in_a_row(self, sentences: Sequence[Tokens]) -> tuple[Ints, Ints]:
+        """Any number of sentences' ids, with a separator after each, and where each one starts."""
+        specials = self.alone([])
+        parts = [specials[: self.leading], *(np.append(s.ids, specials[-1]) for s in sentences)]
+        return np.concatenate(parts), np.cumsum([len(part) for part in parts[:-1]])
+
     def spell(self, ids: Ints) -> list[str]:
         return [self._backend.id_to_token(i) or "" for i in ids.tolist()]
 

@@ -62,17 +62,6 @@ def pair_sampling(labels: Ints, config: EpaseConfig) -> Callable[[np.random.Gene
     )
 
 
-def fit_pairs(
-    model: EpaseModel,
-    sampler: Sampler,
-    collate: Callable[[Ints], Batch],
-    evaluate: Callable[[], dict[str, float]] | None,
-    folder: Path,
-) -> None:
-    rates = dict.fromkeys(("s_sem.layers.", "s_sem.w_u."), model.config.sem_rate)
-    fit(Task(model.network, sampler, collate, evaluate, rates=rates), model.config, folder)
-
-
 def train_epase(config: EpaseConfig, workdir: Path) -> None:
     documents, dev_documents = read_labelled(config)
     check_types([*documents, *dev_documents], config)
@@ -93,7 +82,9 @@ def train_epase(config: EpaseConfig, workdir: Path) -> None:
         "There are %d ordered pairs to train on, %d of them coreferent. An epoch has %d steps.",
         *(len(train.labels), train.labels.sum(), sampler.steps_per_epoch),
     )
-    fit_pairs(model, sampler, train.collate, dev.pair_f1 if dev else None, workdir)
+    rates = dict.fromkeys(("s_sem.layers.", "s_sem.w_u."), config.sem_rate)
+    evaluate = dev.pair_f1 if dev else None
+    fit(Task(model.network, sampler, train.collate, evaluate, rates=rates), config, workdir)
     if dev and config.tune:
         links = model.links(dev.pairs, dev.groups, (min(DELTAS), max(DELTAS)))
         scores = {delta: conll(dev.gold, components(links, delta)) for delta in DELTAS}

@@ -37,16 +37,14 @@ def train_heads(
     parts = []
     for scene in scenes:
         ends = np.stack([scene.pairs.first, scene.pairs.second], 1)
-        known = (scene.gold[ends] != UNKNOWN).all(1)
-        gold = scene.gold[ends[known]]
-        # A cluster's pairs grow with the square of its size, and its worth in the scores does not.
-        sizes = np.bincount(scene.gold[scene.gold != UNKNOWN])[gold]
+        same, importance = scene.targets()
+        known = importance > 0
         parts.append(
             {
                 "features": scene.features[known],
-                "label": (gold[:, 0] == gold[:, 1]).astype(np.float32),
+                "label": same[known],
                 "folds": scene.fold[ends[known]].astype(np.int32),
-                "importance": (sizes.prod(1) ** -0.125).astype(np.float32),
+                "importance": importance[known],
             }
         )
     data = {key: np.concatenate([part[key] for part in parts]) for key in parts[0]}

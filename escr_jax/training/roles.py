@@ -40,8 +40,7 @@ def span_scores(model: RoleModel, sentences: Sequence[RoleSentence]) -> dict[str
     """F1 in percent of arguments with the exact role and span, given the predicates."""
     words = [split_words(sentence.text) for sentence in sentences]
     gold = [(s, p) for s, sentence in enumerate(sentences) for p in sentence.predicates]
-    inputs = RoleInputs(model, [own.forms for own in words])
-    found = inputs.arguments([(s, _word(words[s], p)) for s, p in gold])
+    found = RoleInputs(model, words).arguments([(s, _word(words[s], p)) for s, p in gold])
     right, total = Counter[str](), Counter[str]()
     for (s, predicate), spans in zip(gold, found, strict=True):
         said = {(role, words[s].starts[i], words[s].ends[j - 1]) for role, i, j in spans}
@@ -85,7 +84,7 @@ def train_roles(config: RoleConfig, workdir: Path) -> None:
     claim_workdir(workdir, model, [dataclasses.astuple(sentence) for sentence in train + dev])
 
     words = [split_words(sentence.text) for sentence in train]
-    inputs = RoleInputs(model, [own.forms for own in words])
+    inputs = RoleInputs(model, words)
     marks = [(s, p) for s, sentence in enumerate(train) for p in (None, *sentence.predicates)]
     examples = [(s, _word(words[s], p) if p else NO_PREDICATE) for s, p in marks]
     is_easy = np.array([not (p and p.arguments) for _, p in marks])

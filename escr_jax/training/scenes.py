@@ -38,6 +38,14 @@ class Scene:
         own = np.where(fold == UNKNOWN, logits.mean(1), logits[np.arange(len(fold)), fold])
         return replace(self.pairs, probability=expit(own))
 
+    def targets(self) -> tuple[Floats, Floats]:
+        """[P] each: 1 for one event, and the pair's weight in a loss, which is 0 without labels."""
+        gold = self.gold[np.stack([self.pairs.first, self.pairs.second])]
+        # A cluster's pairs grow with the square of its size, and its worth in the scores does not.
+        sizes = np.bincount(self.gold - UNKNOWN)[gold - UNKNOWN]
+        importance = (gold != UNKNOWN).all(0) * sizes.prod(0) ** -0.125
+        return (gold[0] == gold[1]).astype(np.float32), importance.astype(np.float32)
+
     def use_agreement(self) -> None:
         """From now on the features are the re-scorer's."""
         self.features = agreement_features(self.gathered.evidence, self.pairs)(slice(None))

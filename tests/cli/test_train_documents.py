@@ -139,9 +139,9 @@ def test_fast_learns_a_users_documents(flags, documents_file, score, tmp_path):
 
 
 def test_accurate_learns_a_users_documents(flags, tiny, documents_file, score, tmp_path, capsys):
-    more = ["--config.steps=80", f"--config.pair_encoder={tiny}"]
+    more = ["--config.steps=80", f"--config.cross_encoder={tiny}"]
     assert train.main(["--config=accurate", *flags, *more]) == 0
-    assert "Training reader 2 of 2" in capsys.readouterr().err
+    assert "Training the cross-encoder" in capsys.readouterr().err
     assert score(documents_file, "dev")["conll"] > 95
 
 

@@ -68,7 +68,7 @@ def test_truncation_keeps_the_mentions(model):
         == 30
     )
     with pytest.raises(InputError, match="too long for the encoder"):
-        model.pairs(marked("*" + "fire " * 300 + "hit*", "*flood*"))
+        batch_of(model, "*" + "fire " * 300 + "hit*", "*flood*")
 
 
 def test_the_baseline_cannot_tell_which_mention_is_meant(model):

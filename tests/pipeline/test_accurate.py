@@ -1,0 +1,72 @@
+import numpy as np
+import pytest
+
+import escr_jax
+from escr_jax.config import AccurateConfig
+from escr_jax.corpus import Document, Mention, Pairs
+from escr_jax.formats.hub import find_encoder
+from escr_jax.models.params import trained_weights
+from escr_jax.pipeline.accurate import AccurateModel
+from escr_jax.pipeline.passages import weighed
+
+TEXTS = ("a *fire* hit orsa", "kelm was *hit* by a *flood*", "the *flood* began")
+
+
+@pytest.fixture(scope="module")
+def model(tiny):
+    encoders = {"encoder": str(tiny), "cross_encoder": str(tiny)}
+    config = AccurateConfig(**encoders, cross_tuned=1, precision="float32")
+    return AccurateModel(config, find_encoder(str(tiny)))
+
+
+def passages_of(model, *texts):
+    """The mentions stand between stars, and every pair of them is in doubt."""
+    documents = []
+    for n, text in enumerate(texts):
+        parts = text.split("*")
+        ends = np.cumsum([len(part) for part in parts]).tolist()
+        mentions = (Mention(n, ends[k - 1], ends[k], parts[k]) for k in range(1, len(parts), 2))
+        documents.append(Document(n, "".join(parts), tuple(mentions)))
+    evidence = model.gather(documents).evidence
+    first, second = np.triu_indices(len(evidence.sentence), 1)
+    pairs = Pairs(len(evidence.sentence), first, second, np.full(len(first), 0.5))
+    return model.passages(evidence, pairs)
+
+
+def test_a_passage_has_its_sentences_in_a_row_and_pools_each_mentions_tokens(model):
+    passages = passages_of(model, *TEXTS)
+    order = sorted(range(3), key=lambda s: passages.evidence.sentences[s])
+    batch = passages.collate([order])
+    tokens = np.array(model.tokenizer.spell(batch["ids"][0]))
+    assert " ".join(tokens[batch["mask"][0]]) == (
+        "[CLS] a fire hit orsa [SEP] kelm was hit by a flood [SEP] the flood began [SEP]"
+    )
+    assert batch["pool"][0].nonzero()[1].tolist() == [2, 8, 11, 14]
+    assert batch["pool"][0].sum(1)[:5].tolist() == [1, 1, 1, 1, 0]
+
+
+def test_each_pair_gets_its_own_score_from_the_passage(model):
+    passages = passages_of(model, *TEXTS)
+    (passage,) = passages.choose()
+    logits = np.asarray(model.cross_encoder(passages.collate([passage])))[0]
+    assert passages.read() == pytest.approx(logits[np.triu_indices(4, 1)], abs=1e-4)
+
+
+def test_a_sentence_too_long_for_a_passage_keeps_the_first_stages_scores(model):
+    passages = passages_of(model, "*hit* " + "xyzw " * 63, "a *flood* began", "the *fire* began")
+    long = np.array([len(words) > 50 for words in passages.evidence.sentences])
+    pairs = passages.pairs
+    changed = weighed(pairs, passages.read(), 0.5).probability != 0.5
+    assert changed.tolist() == (~long[pairs.first] & ~long[pairs.second]).tolist()
+
+
+def test_trust_is_the_share_of_the_log_odds():
+    pairs = Pairs(2, np.array([0]), np.array([1]), np.array([0.5]))
+    assert weighed(pairs, np.log([16.0]), 0.25).probability == pytest.approx([2 / 3])
+
+
+def test_a_folder_holds_both_stages_and_only_the_tuned_layers(model, tmp_path):
+    model.save(tmp_path)
+    saved, loaded = (trained_weights(m.network) for m in (model, escr_jax.load(tmp_path)))
+    assert {name.split(".")[3] for name in saved if "lora" in name} == {"1"}
+    np.testing.assert_equal(loaded, saved)
