@@ -1,4 +1,4 @@
-"""`fast` on frozen MPNet, and a cross-encoder on RoBERTa for the sentences that it doubts.
+"""`fast` on frozen MPNet, and a cross-encoder on RoBERTa-large for the sentences that it doubts.
 
 python train.py --config=configs/accurate.py --workdir=runs/accurate --config.data=data/ecbplus
 """

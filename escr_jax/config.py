@@ -10,7 +10,7 @@ from escr_jax.errors import InputError, suggest
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 MPNET = "sentence-transformers/all-mpnet-base-v2@e8c3b32edf5434bc2275fc9bab85f82640a19130"
-ROBERTA = "FacebookAI/roberta-base@e2da8e2f811d1448a5b465c236feacd80ffbac7b"
+ROBERTA_LARGE = "FacebookAI/roberta-large@722cf37b1afa9454edce342e7895e588b6ff1d59"
 
 
 def _number(default: float, least: float = 0, most: float = math.inf) -> Any:
@@ -188,12 +188,12 @@ class AccurateConfig(FastConfig):
     encoder: str = MPNET
     passage_length: int = _number(256, least=32)  # tokens that the cross-encoder reads at once
     readings: int = _number(3, least=1)  # passages that a sentence may be in
-    trust: float = _number(0.5, most=1)  # the cross-encoder's share of a pair's log odds
+    trust: float = _number(0.6, most=1)  # the cross-encoder's share of a pair's log odds
 
-    cross_encoder: str = ROBERTA
+    cross_encoder: str = ROBERTA_LARGE
     cross_revision: str = ""  # training fills it in
-    cross_layers: int = _number(10, least=1)  # that are used, from the first
-    cross_tuned: int = _number(10, least=1)  # the last of those, which have adapters
+    cross_layers: int = _number(20, least=1)  # that are used, from the first
+    cross_tuned: int = _number(12, least=1)  # the last of those, which have adapters
     cross_rounds: int = _number(1, least=1)  # times that training chooses passages
     cross_batch_size: int = _number(1, least=1)
     cross_learning_rate: float = _number(3e-4)

@@ -13,7 +13,7 @@ from escr_jax.models.layers import Standardise, dropout
 class CrossEncoder(nnx.Module):
     """Beside the encoder's inputs, a batch has `pool` [B, K, T]: each mention's tokens.
 
-    A pair's score is the cosine of its mentions. Any larger head learns the training stories.
+    A pair's score is the cosine of its mentions. A network on top learns the training stories.
     """
 
     def __init__(self, encoder: Encoder, rate: float) -> None:
