@@ -14,6 +14,7 @@ from escr_jax.formats.records import json_lines
 from escr_jax.formats.standin import COMPOSITES, read_standin
 from escr_jax.models.devices import tune_process
 from escr_jax.training import document_experiments, sentence_experiments
+from escr_jax.training.error_kinds import error_table
 from escr_jax.training.plots import check_figure_path
 
 log = logging.getLogger("escr_jax")
@@ -66,6 +67,7 @@ def _parser() -> Parser:
             "coreference scores, and gains over the first",
             document_experiments.tables,
         ),
+        ("errors", "wrong links by kind", error_table),
     ):
         command = commands.add_parser(name, help=about)
         command.add_argument("workdirs", nargs="+", type=path, help="finished runs")

@@ -68,6 +68,12 @@ def test_cluster_lemma_is_near_the_papers(data, score, tmp_path, capsys):
     assert f"{across:.1f} [" in (out := capsys.readouterr().out)
     assert "+0.0 [+0.0, +0.0]" in out
 
+    assert experiments.main(["errors", str(tmp_path / "run"), "--split=test"]) == 0
+    rows = [line.split("|") for line in capsys.readouterr().out.splitlines()[2:]]
+    splits = sum(int(row[2]) for row in rows if "Split" in row[1])
+    recall = score(corpus, "test")["muc"]["recall"]
+    assert splits == round((1780 - 805) * (1 - recall / 100))  # mentions less chains are links
+
 
 def test_epase_learns_a_users_documents(
     flags, documents_file, score, tmp_path, capsys, refused, jsonl
