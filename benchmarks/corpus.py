@@ -1,7 +1,7 @@
 """Raw text to events, whole process: python -m benchmarks.corpus INPUT [--limit=N] [--no_peer]
 
 The peer is PyTorch at its defaults, merely embedding the same sentences with the same encoder.
-Flags that this command does not know, such as --report, go to `predict.py`.
+Flags that this command does not know, such as --model or --detect, go to `predict.py`.
 """
 
 import argparse
@@ -13,6 +13,7 @@ import tempfile
 import time
 from pathlib import Path
 
+from escr_jax.cli.command import SPLITS
 from escr_jax.config import MINILM
 from escr_jax.formats.documents import Reading
 from escr_jax.formats.hub import find_encoder
@@ -52,12 +53,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("input", type=Path)
     parser.add_argument("--limit", type=int)
+    parser.add_argument("--split", choices=SPLITS)
     parser.add_argument("--no_peer", action="store_true")
     flags, more = parser.parse_known_args()
-    documents = read_documents(flags.input, Reading()).documents[: flags.limit]
+    documents = read_documents(flags.input, Reading(flags.split)).documents[: flags.limit]
     with tempfile.TemporaryDirectory() as folder:
         output, texts = Path(folder, "events.json"), Path(folder, "sentences.json")
         given = [f"--input={flags.input}", f"--limit={len(documents)}", f"--output={output}"]
+        given += [f"--split={flags.split}"] if flags.split else []
         results = {"escr-jax": measure("predict.py", *given, *more)}
         if not flags.no_peer:
             sentences = {w.forms for document in documents for w in split_sentences(document.text)}
