@@ -26,7 +26,7 @@ from escr_jax.linking.vectors import (
 )
 from escr_jax.text.keywords import REPORTING_WORDS
 
-FEATURES = 72
+FEATURES, DOCUMENT_FEATURES = 72, 15
 
 
 def both_ends(a: ArrayLike, b: ArrayLike) -> tuple[Floats, Floats]:
@@ -108,6 +108,11 @@ class PairFeatures:
             i, j, inverse = distinct(owner[first], owner[second])
             columns += [column[inverse] for column in features(i, j)]
         return np.array(columns, np.float32).T
+
+    def of_documents(self, first: Ints, second: Ints) -> Floats:
+        """[P, DOCUMENT_FEATURES]: the last of those, which compare the two documents."""
+        i, j, inverse = distinct(self.evidence.document[first], self.evidence.document[second])
+        return np.array(list(self._documents(i, j)), np.float32).T[inverse]
 
     def _mentions(self, i: Ints, j: Ints) -> Iterator[Floats]:
         e, terms, views = self.evidence, self.evidence.terms, self.evidence.views

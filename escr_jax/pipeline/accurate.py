@@ -1,11 +1,16 @@
 """The `accurate` model: `fast`, with a second opinion on the pairs that its scorer doubts."""
 
+from collections.abc import Callable
 from functools import cached_property
 
+import numpy as np
+
 from escr_jax.config import AccurateConfig
-from escr_jax.corpus import Pairs
+from escr_jax.corpus import Floats, Pairs
 from escr_jax.formats.hub import Checkpoint, find_encoder
+from escr_jax.linking import agreement
 from escr_jax.linking.evidence import Evidence
+from escr_jax.linking.pair_features import DOCUMENT_FEATURES, PairFeatures
 from escr_jax.models.cross_encoder import CrossEncoder
 from escr_jax.pipeline.base import open_encoder
 from escr_jax.pipeline.fast import FastModel, FastNetwork
@@ -14,6 +19,7 @@ from escr_jax.pipeline.passages import Passages, weighed
 
 class AccurateModel(FastModel):
     config: AccurateConfig
+    _rescorer_inputs = agreement.FEATURES + DOCUMENT_FEATURES
 
     def __init__(self, config: AccurateConfig, checkpoint: Checkpoint) -> None:
         source = find_encoder(config.cross_encoder, config.cross_revision or None)
@@ -45,3 +51,13 @@ class AccurateModel(FastModel):
 
     def _scored(self, evidence: Evidence) -> Pairs:
         return self.second_opinion(evidence, super()._scored(evidence))
+
+    def rescorer_features(self, evidence: Evidence, pairs: Pairs) -> Callable[[slice], Floats]:
+        """With those of the two documents: single sentences do not tell like stories apart."""
+        votes, features = super().rescorer_features(evidence, pairs), PairFeatures(evidence)
+
+        def rows(block: slice) -> Floats:
+            documents = features.of_documents(pairs.first[block], pairs.second[block])
+            return np.hstack([votes(block), documents], dtype=np.float16)
+
+        return rows

@@ -43,19 +43,21 @@ _STORY_SIMILARITY = 0.2
 
 
 class FastNetwork(nnx.Module):
-    def __init__(self, encoder: Encoder, config: FastConfig, rngs: nnx.Rngs) -> None:
+    def __init__(self, encoder: Encoder, config: FastConfig, rescorer_inputs: int) -> None:
+        rngs = nnx.Rngs(config.seed)
         self.detector = Detector(encoder, SHAPES, config, rngs)
         heads = (config.head_width, config.folds, config.dropout, rngs)
         self.scorer = FoldHeads(pair_features.FEATURES, *heads)
-        self.rescorer = FoldHeads(agreement.FEATURES, *heads)
+        self.rescorer = FoldHeads(rescorer_inputs, *heads)
 
 
 class FastModel(EncoderModel, DocumentModel):
     config: FastConfig
     can_cache = True
+    _rescorer_inputs = agreement.FEATURES
 
     def _new_network(self) -> FastNetwork:
-        return FastNetwork(self.encoder, self.config, nnx.Rngs(self.config.seed))
+        return FastNetwork(self.encoder, self.config, self._rescorer_inputs)
 
     @cached_property
     def network(self) -> FastNetwork:  # type: ignore[override]
@@ -125,13 +127,17 @@ class FastModel(EncoderModel, DocumentModel):
             )
         return Pairs(len(evidence.sentence), first, second, probability)
 
+    def rescorer_features(self, evidence: Evidence, pairs: Pairs) -> Callable[[slice], Floats]:
+        """The result gives them for a block of the scored pairs."""
+        return agreement.agreement_features(evidence, pairs)
+
     def _rescored(self, evidence: Evidence) -> Pairs:
         pairs = self._scored(evidence)
         if not (hopeful := pairs.probability > _HOPELESS).any():
             return pairs
         take_back, pairs = set_aside(pairs), pairs.where(hopeful)
         release_memory()
-        votes = agreement.agreement_features(evidence, pairs)
+        votes = self.rescorer_features(evidence, pairs)
         rescored = _probabilities(self.network.rescorer, votes, len(pairs.first), "Weighing")
         release_memory()
         pairs = take_back()

@@ -94,7 +94,7 @@ def train_rescorer(
     model: FastModel, scenes: Sequence[Scene], dev: Scene | None, workdir: Path
 ) -> None:
     for scene in filter(None, [*scenes, dev]):
-        scene.use_agreement()
+        scene.features = model.rescorer_features(scene.gathered.evidence, scene.pairs)(slice(None))
     log.info("Training the re-scorer.")
     train_heads(model.network.rescorer, scenes, dev, model.config, workdir / "rescorer")
 

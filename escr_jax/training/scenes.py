@@ -8,7 +8,6 @@ from scipy.special import expit
 
 from escr_jax.corpus import Document, Floats, Ints, Pairs, numbered
 from escr_jax.formats.splits import gold_stories
-from escr_jax.linking.agreement import agreement_features
 from escr_jax.linking.candidates import candidate_pairs
 from escr_jax.linking.pair_features import PairFeatures
 from escr_jax.models.linker import FoldHeads
@@ -45,10 +44,6 @@ class Scene:
         sizes = np.bincount(self.gold - UNKNOWN)[gold - UNKNOWN]
         importance = (gold != UNKNOWN).all(0) * sizes.prod(0) ** -0.125
         return (gold[0] == gold[1]).astype(np.float32), importance.astype(np.float32)
-
-    def use_agreement(self) -> None:
-        """From now on the features are the re-scorer's."""
-        self.features = agreement_features(self.gathered.evidence, self.pairs)(slice(None))
 
     def conll(self, heads: FoldHeads, threshold: float) -> float:
         labels = cluster(self.gathered.evidence, self.score(heads), threshold)

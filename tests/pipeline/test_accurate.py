@@ -5,6 +5,8 @@ import escr_jax
 from escr_jax.config import AccurateConfig
 from escr_jax.corpus import Document, Mention, Pairs
 from escr_jax.formats.hub import find_encoder
+from escr_jax.linking.agreement import agreement_features
+from escr_jax.linking.pair_features import DOCUMENT_FEATURES, PairFeatures
 from escr_jax.models.params import trained_weights
 from escr_jax.pipeline.accurate import AccurateModel
 from escr_jax.pipeline.passages import weighed
@@ -70,3 +72,13 @@ def test_a_folder_holds_both_stages_and_only_the_tuned_layers(model, tmp_path):
     saved, loaded = (trained_weights(m.network) for m in (model, escr_jax.load(tmp_path)))
     assert {name.split(".")[3] for name in saved if "lora" in name} == {"1"}
     np.testing.assert_equal(loaded, saved)
+
+
+def test_the_rescorer_also_sees_what_the_scorer_knows_of_the_two_documents(model):
+    passages = passages_of(model, *TEXTS)
+    evidence, pairs = passages.evidence, passages.pairs
+    block = slice(1, 5)
+    features = model.rescorer_features(evidence, pairs)(block)
+    votes = agreement_features(evidence, pairs)(block)
+    documents = PairFeatures(evidence)(pairs.first, pairs.second)[block, -DOCUMENT_FEATURES:]
+    assert features == pytest.approx(np.hstack([votes, documents]), abs=2e-3)
