@@ -10,7 +10,7 @@ from escr_jax.errors import InputError, suggest
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 MPNET = "sentence-transformers/all-mpnet-base-v2@e8c3b32edf5434bc2275fc9bab85f82640a19130"
-ROBERTA_LARGE = "FacebookAI/roberta-large@722cf37b1afa9454edce342e7895e588b6ff1d59"
+ROBERTA_MNLI = "FacebookAI/roberta-large-mnli@2a8f12d27941090092df78e4ba6f0928eb5eac98"
 
 
 def _number(default: float, least: float = 0, most: float = math.inf) -> Any:
@@ -186,17 +186,18 @@ class AccurateConfig(FastConfig):
     kind: ClassVar[str] = "accurate"
 
     encoder: str = MPNET
+    threshold: float = _number(0.45, most=1)
     passage_length: int = _number(256, least=32)  # tokens that the cross-encoder reads at once
     readings: int = _number(3, least=1)  # passages that a sentence may be in
-    trust: float = _number(0.6, most=1)  # the cross-encoder's share of a pair's log odds
+    trust: float = _number(0.75, most=1)  # the cross-encoder's share of a pair's log odds
 
-    cross_encoder: str = ROBERTA_LARGE
+    cross_encoder: str = ROBERTA_MNLI
     cross_revision: str = ""  # training fills it in
     cross_layers: int = _number(20, least=1)  # that are used, from the first
     cross_tuned: int = _number(12, least=1)  # the last of those, which have adapters
     cross_rounds: int = _number(1, least=1)  # times that training chooses passages
     cross_batch_size: int = _number(1, least=1)
-    cross_learning_rate: float = _number(3e-4)
+    cross_learning_rate: float = _number(1e-3)
     lora_rank: int = _number(8, least=1)
 
     def cross_config(self) -> Config:
