@@ -195,7 +195,7 @@ class AccurateConfig(FastConfig):
     cross_revision: str = ""  # training fills it in
     cross_layers: int = _number(20, least=1)  # that are used, from the first
     cross_tuned: int = _number(12, least=1)  # the last of those, which have adapters
-    cross_rounds: int = _number(1, least=1)  # times that training chooses passages
+    cross_rounds: int = _number(2, least=1)  # times that training chooses passages
     cross_batch_size: int = _number(1, least=1)
     cross_learning_rate: float = _number(1e-3)
     lora_rank: int = _number(8, least=1)
