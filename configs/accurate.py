@@ -1,4 +1,4 @@
-"""`fast` on frozen MPNet, and a cross-encoder on RoBERTa-large for the sentences that it doubts.
+"""The bundled `accurate` model: `fast` on MPNet, and a cross-encoder on RoBERTa-large.
 
 python train.py --config=configs/accurate.py --workdir=runs/accurate --config.data=data/ecbplus
 """
@@ -6,6 +6,7 @@ python train.py --config=configs/accurate.py --workdir=runs/accurate --config.da
 from escr_jax.config import AccurateConfig
 
 config = AccurateConfig(
+    teacher="FacebookAI/roberta-base@e2da8e2f811d1448a5b465c236feacd80ffbac7b",
     detector_epochs=9,
     epochs=5,
     batch_size=1024,
