@@ -95,7 +95,7 @@ class FastModel(EncoderModel, DocumentModel):
         with open_cache(run.cache, self._identity()) if run.cache else nullcontext() as cache:
             gathered = self.gather(documents, cache)
         evidence = gathered.evidence
-        labels = cluster(evidence, self._rescored(evidence), config.threshold)
+        labels = cluster(evidence, self.rescored(evidence), config.threshold)
         stories = average_linkage(evidence.related.nearest, _STORY_SIMILARITY, _SUPPORT)
         release_memory()
         mentions, nodes = gathered.mentions()
@@ -131,7 +131,7 @@ class FastModel(EncoderModel, DocumentModel):
         """The result gives them for a block of the scored pairs."""
         return agreement.agreement_features(evidence, pairs)
 
-    def _rescored(self, evidence: Evidence) -> Pairs:
+    def rescored(self, evidence: Evidence) -> Pairs:
         pairs = self._scored(evidence)
         if not (hopeful := pairs.probability > _HOPELESS).any():
             return pairs
