@@ -45,7 +45,7 @@ class AccurateModel(FastModel):
         return Passages(self.cross_encoder, self._cross_tokenizer, self.config, evidence, pairs)
 
     def second_opinion(self, evidence: Evidence, pairs: Pairs) -> Pairs:
-        if not len(pairs.first):
+        if not (len(pairs.first) and self.config.trust):
             return pairs
         return weighed(pairs, self.passages(evidence, pairs).read(), self.config.trust)
 
