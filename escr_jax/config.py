@@ -191,6 +191,7 @@ class AccurateConfig(FastConfig):
     threshold: float = _number(0.45, most=1)
     passage_length: int = _number(256, least=32)  # tokens that the cross-encoder reads at once
     readings: int = _number(3, least=1)  # passages that a sentence may be in
+    budget: float = _number(1.0)  # tokens in all passages, over those in the documents
     trust: float = _number(0.75, most=1)  # the cross-encoder's share of a pair's log odds
 
     cross_encoder: str = ROBERTA_MNLI

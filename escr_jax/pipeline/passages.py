@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,7 @@ from escr_jax.text.tokens import Tokenizer, bucket
 
 _TOKENS_PER_MENTION = 4  # a passage has at most its length over this many mentions
 _LEAST_DOUBT = 0.5  # in a sentence, that is worth a passage
+_FREE_PASSAGES = 200  # that are read whatever the budget
 _SENTENCES_AT_ONCE = 4_000
 
 
@@ -57,7 +59,10 @@ class Passages:
             doubt += doubt.T
         room, least = self.length - self.tokenizer.leading, 0 if generator else _LEAST_DOUBT
         chosen = choose_passages(doubt, self._sizes, room, self.config.readings, least)
-        return [generator.permutation(own).tolist() if generator else own for own in chosen]
+        if generator:
+            return [generator.permutation(own).tolist() for own in chosen]
+        affordable = int(self.config.budget * self._tokens.sum() / self.length)
+        return list(islice(chosen, max(affordable, _FREE_PASSAGES)))
 
     def mentions(self, passage: Sequence[int]) -> Ints:
         """[K]."""

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from escr_jax import pipeline
-from escr_jax.config import AccurateConfig, FastConfig
+from escr_jax.config import FastConfig
 from escr_jax.corpus import Batch, Ints, Mention, Pairs, group
 from escr_jax.errors import InputError
 from escr_jax.formats.model_folder import find_model, read_manifest
@@ -15,7 +15,6 @@ from escr_jax.progress import log
 from escr_jax.training.scenes import Scene, pair_weights
 
 _SHARE = 0.5  # of the pairs without labels, that are taught
-_READINGS = 2  # at most; whole articles have many times the doubt of their labelled sentences
 
 
 def check_teacher(name: str) -> None:
@@ -30,8 +29,6 @@ def _answers(name: str, scene: Scene) -> tuple[Pairs, Ints, Ints]:
     """The teacher's pairs and clusters, and its mention for each one of the scene."""
     teacher = pipeline.load(name)
     assert isinstance(teacher, FastModel)
-    if isinstance(config := teacher.config, AccurateConfig):
-        teacher.config = config.replace({"readings": min(config.readings, _READINGS)})
     mentions, nodes = scene.gathered.mentions()
     spans = [Mention(m.doc, m.start, m.end, m.text) for m in mentions]
     found = {own[0].doc: tuple(own) for own in group(spans, (m.doc for m in spans))}
@@ -42,7 +39,7 @@ def _answers(name: str, scene: Scene) -> tuple[Pairs, Ints, Ints]:
     theirs = np.zeros(scene.pairs.size, int)
     theirs[nodes] = [node[m.doc, m.start, m.end] for m in mentions]
     pairs = teacher.rescored(gathered.evidence)
-    return pairs, cluster(gathered.evidence, pairs, config.threshold), theirs
+    return pairs, cluster(gathered.evidence, pairs, teacher.config.threshold), theirs
 
 
 def taught_examples(config: FastConfig, scene: Scene) -> list[Batch]:

@@ -82,3 +82,15 @@ def test_the_rescorer_also_sees_what_the_scorer_knows_of_the_two_documents(model
     votes = agreement_features(evidence, pairs)(block)
     documents = PairFeatures(evidence)(pairs.first, pairs.second)[block, -DOCUMENT_FEATURES:]
     assert features == pytest.approx(np.hstack([votes, documents]), abs=2e-3)
+
+
+def test_the_budget_keeps_the_first_passages_and_spares_training(model, monkeypatch):
+    texts = [f"a *fire* hit orsa and kelm in {n}" for n in range(10, 70)]
+    passages = passages_of(model, *texts)
+    every, training = passages.choose(), passages.choose(np.random.default_rng(0))
+    tokens = sum(len(t.ids) + 1 for t in model.tokenizer.encode(passages.evidence.sentences))
+    assert 0 < tokens // 256 < min(len(every), len(training))  # small inputs are read in full
+
+    monkeypatch.setattr("escr_jax.pipeline.passages._FREE_PASSAGES", 0)
+    assert passages.choose() == every[: tokens // 256]
+    assert passages.choose(np.random.default_rng(0)) == training
