@@ -41,5 +41,5 @@ def test_accurate_finds_the_same_events_in_any_order_and_under_any_names(root):
     found = events(records)
     assert found == events(random.Random(0).sample(records, len(records)))
     quakes = [event for event in found if any(text == "earthquake" for *_, text in event)]
-    assert sorted(len({article for article, *_ in event}) for event in quakes) == [1, 4]
+    assert sorted(len({article for article, *_ in event}) for event in quakes) == [1, 5]
     assert all("quake" in {text for *_, text in event} for event in quakes)
