@@ -3,10 +3,10 @@
 python train.py --config=configs/accurate.py --workdir=runs/accurate --config.data=data/ecbplus
 """
 
-from escr_jax.config import AccurateConfig
+from escr_jax.config import ROBERTA, AccurateConfig
 
 config = AccurateConfig(
-    teacher="FacebookAI/roberta-base@e2da8e2f811d1448a5b465c236feacd80ffbac7b",
+    teacher=ROBERTA,
     detector_epochs=9,
     epochs=5,
     batch_size=1024,

@@ -3,10 +3,10 @@
 python train.py --config=configs/fast.py --workdir=runs/fast --config.data=data/ecbplus
 """
 
-from escr_jax.config import FastConfig
+from escr_jax.config import ROBERTA, FastConfig
 
 config = FastConfig(
-    teacher="FacebookAI/roberta-base@e2da8e2f811d1448a5b465c236feacd80ffbac7b",
+    teacher=ROBERTA,
     detector_epochs=9,
     epochs=5,
     batch_size=1024,

@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 
 from escr_jax import pipeline
 from escr_jax.config import FastConfig
-from escr_jax.corpus import Batch, Ints, Mention, Pairs, group
+from escr_jax.corpus import Batch, Ints, Pairs, group
 from escr_jax.errors import InputError
 from escr_jax.formats.model_folder import find_model, read_manifest
 from escr_jax.pipeline.fast import FastModel, cluster
@@ -30,8 +30,7 @@ def _answers(name: str, scene: Scene) -> tuple[Pairs, Ints, Ints]:
     teacher = pipeline.load(name)
     assert isinstance(teacher, FastModel)
     mentions, nodes = scene.gathered.mentions()
-    spans = [Mention(m.doc, m.start, m.end, m.text) for m in mentions]
-    found = {own[0].doc: tuple(own) for own in group(spans, (m.doc for m in spans))}
+    found = {own[0].doc: tuple(own) for own in group(mentions, (m.doc for m in mentions))}
     gathered = teacher.gather(
         [replace(d, mentions=found.get(d.id, ())) for d, _, _ in scene.gathered.sources]
     )
