@@ -29,7 +29,7 @@ def _flags(argv: Sequence[str] | None) -> argparse.Namespace:
     parser = Parser(description=__doc__)
     add = parser.add_argument
     add("--input", required=True, type=path, help="CSV, TSV, JSON, .txt, a folder, or ECB+")
-    add("--model", help="fast, accurate, sentences or a folder (default: fast or sentences)")
+    add("--model", help="a bundled name or a folder (default: fast, or sentences for articles)")
     add("--output", type=path, help="a .json or .csv file (default: print JSON)")
     add("--report", type=path, help="an .html page of the events in documents")
     add("--split", choices=SPLITS, help="the part of a labelled input to use")
