@@ -164,8 +164,6 @@ class FastConfig(Config):
 
     # A larger encoder. A detector on it tags the training sentences that have no labels.
     teacher: str = ""
-    # A finished fast or accurate model. It labels the pairs of mentions in those sentences.
-    pair_teacher: str = ""
     detectors: int = _number(3, least=1)
     detector_width: int = _number(160, least=1)
     detector_epochs: int = _number(18, least=1)

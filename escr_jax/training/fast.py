@@ -17,7 +17,6 @@ from escr_jax.models.linker import FoldHeads
 from escr_jax.pipeline.fast import FastModel
 from escr_jax.progress import log
 from escr_jax.training.detection import train_detector
-from escr_jax.training.distillation import check_teacher, taught_examples
 from escr_jax.training.labelled import as_json, read_labelled
 from escr_jax.training.loop import Task, fit
 from escr_jax.training.samplers import Sampler
@@ -33,8 +32,21 @@ def _loss(heads: Any, batch: Batch, key: Array) -> Array:
 
 
 def train_heads(
-    heads: FoldHeads, parts: Sequence[Batch], dev: Scene | None, config: FastConfig, folder: Path
+    heads: FoldHeads, scenes: Sequence[Scene], dev: Scene | None, config: FastConfig, folder: Path
 ) -> None:
+    parts = []
+    for scene in scenes:
+        ends = np.stack([scene.pairs.first, scene.pairs.second], 1)
+        same, importance = scene.targets()
+        known = importance > 0
+        parts.append(
+            {
+                "features": scene.features[known],
+                "label": same[known],
+                "folds": scene.fold[ends[known]].astype(np.int32),
+                "importance": importance[known],
+            }
+        )
     data = {key: np.concatenate([part[key] for part in parts]) for key in parts[0]}
     heads.standardise.measure(data["features"])
 
@@ -52,8 +64,6 @@ def train_heads(
 def train_scorer(model: FastModel, workdir: Path) -> tuple[list[Scene], Scene | None]:
     """Detector and scorer. Returns the scenes of train and of dev, with out-of-fold scores."""
     config = model.config
-    if config.pair_teacher:
-        check_teacher(config.pair_teacher)
     labelled = read_labelled(config)
     usable = [model.usable(Corpus(tuple(part))) for part in labelled]
     for entry in (entry for corpus in usable for entry in corpus.skipped):
@@ -73,10 +83,8 @@ def train_scorer(model: FastModel, workdir: Path) -> tuple[list[Scene], Scene | 
     if not (scenes := training_scenes(model, train)):
         raise nothing
     held_out = Scenes(model, dev, np.full(len(dev), UNKNOWN)).make(range(len(dev))) if dev else None
-    examples = [scene.labelled() for scene in scenes]
-    examples += taught_examples(config, max(scenes, key=lambda s: (s.gold == UNKNOWN).sum()))
     log.info("Training the scorer.")
-    train_heads(model.network.scorer, examples, held_out, config, workdir / "scorer")
+    train_heads(model.network.scorer, scenes, held_out, config, workdir / "scorer")
     for scene in filter(None, [*scenes, held_out]):
         scene.pairs = scene.score(model.network.scorer)
     return scenes, held_out
@@ -88,8 +96,7 @@ def train_rescorer(
     for scene in filter(None, [*scenes, dev]):
         scene.features = model.rescorer_features(scene.gathered.evidence, scene.pairs)(slice(None))
     log.info("Training the re-scorer.")
-    examples = [scene.labelled() for scene in scenes]
-    train_heads(model.network.rescorer, examples, dev, model.config, workdir / "rescorer")
+    train_heads(model.network.rescorer, scenes, dev, model.config, workdir / "rescorer")
 
 
 def train_fast(config: FastConfig, workdir: Path) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import expit
 
-from escr_jax.corpus import Batch, Document, Floats, Ints, Pairs, numbered
+from escr_jax.corpus import Document, Floats, Ints, Pairs, numbered
 from escr_jax.formats.splits import gold_stories
 from escr_jax.linking.candidates import candidate_pairs
 from escr_jax.linking.pair_features import PairFeatures
@@ -19,11 +19,6 @@ from escr_jax.training.labelled import conll
 
 UNKNOWN = -1
 _FEW_DOCUMENTS, _FEW_LINES = 4, 3
-
-
-def pair_weights(clusters: Ints, ends: Ints) -> Floats:
-    """[P], for [2, P] mentions. A cluster's pairs grow faster with its size than its worth does."""
-    return (np.bincount(clusters)[clusters[ends]].prod(0) ** -0.125).astype(np.float32)
 
 
 @dataclass
@@ -44,25 +39,11 @@ class Scene:
 
     def targets(self) -> tuple[Floats, Floats]:
         """[P] each: 1 for one event, and the pair's weight in a loss, which is 0 without labels."""
-        ends = np.stack([self.pairs.first, self.pairs.second])
-        gold = self.gold[ends]
-        importance = (gold != UNKNOWN).all(0) * pair_weights(self.gold - UNKNOWN, ends)
-        return (gold[0] == gold[1]).astype(np.float32), importance
-
-    def examples(self, rows: Ints, label: Floats, importance: Floats) -> Batch:
-        """These pairs, as a head trains on them."""
-        ends = np.stack([self.pairs.first[rows], self.pairs.second[rows]], 1)
-        return {
-            "features": self.features[rows],
-            "label": label,
-            "folds": self.fold[ends].astype(np.int32),
-            "importance": importance,
-        }
-
-    def labelled(self) -> Batch:
-        same, importance = self.targets()
-        known = np.flatnonzero(importance)
-        return self.examples(known, same[known], importance[known])
+        gold = self.gold[np.stack([self.pairs.first, self.pairs.second])]
+        # A cluster's pairs grow with the square of its size, and its worth in the scores does not.
+        sizes = np.bincount(self.gold - UNKNOWN)[gold - UNKNOWN]
+        importance = (gold != UNKNOWN).all(0) * sizes.prod(0) ** -0.125
+        return (gold[0] == gold[1]).astype(np.float32), importance.astype(np.float32)
 
     def conll(self, heads: FoldHeads, threshold: float) -> float:
         labels = cluster(self.gathered.evidence, self.score(heads), threshold)
