@@ -1,0 +1,1 @@
+"""Events and stories in full-length, dated news. See docs/real-news.md."""

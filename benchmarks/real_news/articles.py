@@ -1,0 +1,59 @@
+"""The articles. They are their publishers', so they are read from clones of two repositories."""
+
+import io
+import json
+import subprocess
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from escr_jax.errors import InputError
+
+Row: TypeAlias = dict[str, Any]
+
+NEWS, STORIES = "ramybaly/Article-Bias-Prediction", "fhamborg/Giveme5W1H"
+_TREES = {
+    NEWS: "ced8111a720948e6a410e52031ace99c4e53f096:data/jsons",
+    STORIES: "fb427b8ed9cf07ed7450a01146244903053018a3:"
+    "Giveme5W1H/examples/datasets/news_cluster/data",
+}
+
+
+def _records(repository: str, clone: Path, names: Iterable[str] | None = None) -> list[Row]:
+    """The JSON files with these names, or all."""
+    git = ["git", "-C", str(clone)]
+    listing = subprocess.run(
+        [*git, "ls-tree", "-r", _TREES[repository]], capture_output=True, text=True
+    )
+    if listing.returncode:
+        raise InputError(
+            f"{clone}: not a clone of {repository} ({listing.stderr.strip()}). "
+            f"Run: git clone --bare https://github.com/{repository} {clone}"
+        )
+    files = (line.split(maxsplit=3)[2:] for line in listing.stdout.splitlines())
+    blob = {Path(name).stem: digest for digest, name in files if name.endswith(".json")}
+    wanted = "".join(f"{blob[name]}\n" for name in (blob if names is None else names))
+    blobs = io.BytesIO(
+        subprocess.check_output([*git, "cat-file", "--batch"], input=wanted.encode())
+    )
+    return [json.loads(blobs.read(int(header.split()[2]) + 1)) for header in blobs]
+
+
+def news_articles(clone: Path, names: Iterable[str] | None = None) -> list[Row]:
+    """Those with these ids, or all, in the Documents form."""
+    return [
+        {"id": record["ID"]}
+        | {key: record[key] for key in ("date", "source", "url", "title")}
+        | {"text": record["content_original"]}
+        for record in _records(NEWS, clone, names)
+    ]
+
+
+def story_articles(clone: Path) -> tuple[list[Row], dict[str, str]]:
+    """The articles, and the story that the corpus's authors gave each one."""
+    records = [record for record in _records(STORIES, clone) if record["text"]]
+    rows = [
+        {"id": r["dId"], "date": r["date_publish"]} | {k: r[k] for k in ("url", "title", "text")}
+        for r in records
+    ]
+    return rows, {r["dId"]: r["newsCluster"]["Event"] for r in records}

@@ -1,0 +1,141 @@
+"""Draw words and sentences from a period of news, to be labelled by labelling.md.
+
+python -m benchmarks.real_news.draw CLONE FIRST_DAY LAST_DAY PERIOD.json > to-label.txt
+
+No model takes part in the draw. PERIOD.json gets an empty label for each numbered line.
+"""
+
+import json
+import random
+import re
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TypeAlias
+
+from benchmarks.real_news.articles import Row, news_articles
+from escr_jax.text.keywords import FUNCTION_WORDS
+from escr_jax.text.lemmas import lemma, word_classes
+from escr_jax.text.sentences import split_sentences
+
+Place: TypeAlias = tuple[int, int, int]  # article, start, end
+
+ALLOWED = ("2014-01-01", "2018-09-30")  # the rest of the collection is dev, or held out
+# The dev periods were drawn from this list alone.
+_COMMON = """kill(ed|ing|ings|s)? (die[ds]?|deaths?) murder(ed|s)? assassinat(ed|ion)
+(slain|slaying) massacres? rampage (shot|shootings?) (air)?strikes? struck attack(ed|s)?
+raid(ed|s)? (bombings?|bombed) (explosions?|exploded|blasts?) (invasion|invaded|incursion|offensive)
+(withdrawal|withdrew|pullout) (cease-?fire|truce) (wounded|injured) (crash(ed)?|downed|downing)
+(arrest(ed|s)?|captured?|detained) (charged|indicted|indictment) (convicted|sentenced|acquitted)
+(protests?|protested|demonstrations?|riots?|unrest|looting) (rally|marched) (voted?|passed|defeated)
+impeach(ed|ment) (trial|hearing|testified|testimony|deposition)
+(resigned|resignation|fired|firing|ousted) (signed|signing|vetoed) (met|meeting|summit|visit(ed)?)
+(debate|speech|briefing) (ruled|ruling|sued|lawsuit) (launched|deployed|stormed)
+(suicide|funeral|manhunt|shootout|disappearance) (announced|announcement) (endorsed|endorsement)
+(released|mailed)"""
+_WIDER = """(earth)?quakes? hurricanes? storms? flood(s|ed|ing)? (wild)?fires? blaze landfall
+tornado(es)? erupt(ed|ion) outbreak epidemic infected diagnosed spill leak(ed)? collapsed?
+derail(ed|ment) (sank|sinking|capsized) accident disaster tragedy evacuat(ed|ion) rescued?
+destroyed damaged? kidnap(ped|ping) abduct(ed|ion) stabb(ed|ing) assault(ed)? robbery hack(ed)?
+breach beheading execut(ed|ion) siege standoff escaped? fled pleaded verdict investigation probe
+subpoena(ed)? pardon(ed)? merger acqui(red|sition) bought sale bankruptcy layoffs bailout recall
+(plunged?|selloff|fell|rose) fined? settlement tariffs? sanctions deal agreement talks
+negotiations coup referendum election primary (won|victory|lost) nominat(ed|ion)
+confirm(ed|ation) appointed approved rejected blocked ban(ned)? shutdown war clash(es|ed)?
+seized annex(ed|ation) expelled test trip interview conference convention ceremony
+apolog(y|ized) decision incident scandal crisis"""
+_FROM_COMMON, _FROM_WIDER = 270, 150
+# Any other verb or noun of action. Several occurrences of each are drawn, so that there are pairs.
+_OTHER_LEMMAS, _OCCURRENCES = 30, 6
+_ACTION_NOUN = re.compile(r"\w{3,}(tion|sion|ment)s?")
+_SENTENCES, _ODD_WEIGHT = 200, 4
+
+
+def _pattern(words: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{'|'.join(words.split())})\b", re.IGNORECASE)
+
+
+def _words(articles: Sequence[Row], generator: random.Random) -> list[Place]:
+    common, wider = _pattern(_COMMON), _pattern(_WIDER)
+    listed: dict[re.Pattern[str], list[Place]] = {common: [], wider: []}
+    others: dict[str, list[Place]] = defaultdict(list)
+    pasts: Counter[str] = Counter()
+    for n, article in enumerate(articles):
+        for match in re.finditer(r"\b[A-Za-z]{3,}\b", article["text"]):
+            word, place = match[0], (n, *match.span())
+            if pattern := next((p for p in listed if p.fullmatch(word)), None):
+                listed[pattern].append(place)
+            elif word.islower() and word not in FUNCTION_WORDS:
+                others[lemma(word)].append(place)
+                past = word_classes(word) <= {"VERB", "ADJ"} and word != lemma(word)
+                pasts[lemma(word)] += past or bool(_ACTION_NOUN.fullmatch(word))
+    eventful = [w for w, own in others.items() if 4 * pasts[w] > len(own) >= _OCCURRENCES]
+    eventful.sort(key=lambda w: generator.expovariate(len(others[w])))
+    drawn = generator.sample(listed[common], _FROM_COMMON)
+    drawn += generator.sample(listed[wider], _FROM_WIDER)
+    for word in eventful[:_OTHER_LEMMAS]:
+        drawn += generator.sample(others[word], _OCCURRENCES)
+    return sorted(drawn)
+
+
+def _sentences(articles: Sequence[Row], generator: random.Random) -> list[Place]:
+    """Distinct ones. Those that look unlike prose, or stand at an edge, are likelier."""
+    weights: dict[Place, float] = {}
+    seen: set[str] = set()
+    for n, article in enumerate(articles):
+        text = article["text"]
+        spans = [(words.starts[0], words.ends[-1]) for words in split_sentences(text)]
+        for k, (start, end) in enumerate(spans):
+            if (sentence := text[start:end]) not in seen:
+                seen.add(sentence)
+                odd = [
+                    sentence[-1] not in ".?!\"”’'",
+                    k < 1 or k >= len(spans) - 2,
+                    text[max(start - 1, 0)] == "\n" == text[end : end + 1] and len(sentence) < 90,
+                    bool(re.search(r"[|@©/]|^\W*(\w+ ){0,2}\w+:", sentence)),
+                ]
+                weights[n, start, end] = _ODD_WEIGHT ** min(sum(odd), 2) * (1 + 2 * odd[0])
+    return sorted(sorted(weights, key=lambda p: generator.expovariate(weights[p]))[:_SENTENCES])
+
+
+def _lines(
+    articles: Sequence[Row], places: Sequence[Place], mark: str, before: int, after: int
+) -> Iterator[str]:
+    previous = None
+    for number, (n, start, end) in enumerate(places):
+        text = articles[n]["text"]
+        if n != previous:
+            yield f"## {articles[n]['date']} {articles[n]['title']}"
+        previous = n
+        shown = f"{text[max(0, start - before) : start]}[[{text[start:end]}]]{text[end:][:after]}"
+        yield " ".join([f"{mark}{number}:", *re.sub(r"\s*\n\s*", " ¶ ", shown).split()])
+
+
+def main(clone: str, first: str, last: str, output: str) -> None:
+    if not ALLOWED[0] <= first <= last <= ALLOWED[1]:
+        sys.exit(f"{first} to {last}: training periods lie from {ALLOWED[0]} to {ALLOWED[1]}.")
+    dated = (a for a in news_articles(Path(clone)) if a["date"][4:5] == "-")
+    articles = [a for a in dated if first <= a["date"] <= last]
+    articles.sort(key=lambda a: (a["date"], a["id"]))
+    generator = random.Random(first)
+    words, sentences = _words(articles, generator), _sentences(articles, generator)
+    print("# Words", *_lines(articles, words, "W", 200, 140), sep="\n")
+    print("# Sentences", *_lines(articles, sentences, "S", 50, 40), sep="\n")
+    print("# Articles")
+    for n, article in enumerate(articles):
+        print(f"A{n}: {article['date']} {article['title']} |", *article["text"][:200].split())
+    period = {
+        "first": first,
+        "last": last,
+        "articles": [article["id"] for article in articles],
+        "stories": [""] * len(articles),
+        "facts": {},
+        "words": [[articles[n]["id"], start, end, "", ""] for n, start, end in words],
+        "sentences": [[articles[n]["id"], start, end, ""] for n, start, end in sentences],
+    }
+    Path(output).write_text(json.dumps(period))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
