@@ -2,7 +2,8 @@
 
 python -m benchmarks.real_news.draw CLONE FIRST_DAY LAST_DAY PERIOD.json > to-label.txt
 
-No model takes part in the draw. PERIOD.json gets an empty label for each numbered line.
+No model takes part in the draw. PERIOD.json gets an empty label for each numbered line. Where it is
+a labelled period already, it gets more words, and the labels in use are listed first.
 """
 
 import json
@@ -45,9 +46,10 @@ negotiations coup referendum election primary (won|victory|lost) nominat(ed|ion)
 confirm(ed|ation) appointed approved rejected blocked ban(ned)? shutdown war clash(es|ed)?
 seized annex(ed|ation) expelled test trip interview conference convention ceremony
 apolog(y|ized) decision incident scandal crisis"""
-_FROM_COMMON, _FROM_WIDER = 270, 150
-# Any other verb or noun of action. Several occurrences of each are drawn, so that there are pairs.
-_OTHER_LEMMAS, _OCCURRENCES = 30, 6
+# Words from the common list and the wider one; any other verbs and nouns of action, and how many
+# occurrences of each, so that there are pairs.
+_FIRST_DRAW, _LATER_DRAW = (270, 150, 30, 6), (430, 170, 100, 2)
+_FREQUENT = 6
 _ACTION_NOUN = re.compile(r"\w{3,}(tion|sion|ment)s?")
 _SENTENCES, _ODD_WEIGHT = 200, 4
 
@@ -56,7 +58,8 @@ def _pattern(words: str) -> re.Pattern[str]:
     return re.compile(rf"\b(?:{'|'.join(words.split())})\b", re.IGNORECASE)
 
 
-def _words(articles: Sequence[Row], generator: random.Random) -> list[Place]:
+def _words(articles: Sequence[Row], generator: random.Random, taken: set[Place]) -> list[Place]:
+    from_common, from_wider, lemmas, occurrences = _LATER_DRAW if taken else _FIRST_DRAW
     common, wider = _pattern(_COMMON), _pattern(_WIDER)
     listed: dict[re.Pattern[str], list[Place]] = {common: [], wider: []}
     others: dict[str, list[Place]] = defaultdict(list)
@@ -64,18 +67,20 @@ def _words(articles: Sequence[Row], generator: random.Random) -> list[Place]:
     for n, article in enumerate(articles):
         for match in re.finditer(r"\b[A-Za-z]{3,}\b", article["text"]):
             word, place = match[0], (n, *match.span())
+            if place in taken:
+                continue
             if pattern := next((p for p in listed if p.fullmatch(word)), None):
                 listed[pattern].append(place)
             elif word.islower() and word not in FUNCTION_WORDS:
                 others[lemma(word)].append(place)
                 past = word_classes(word) <= {"VERB", "ADJ"} and word != lemma(word)
                 pasts[lemma(word)] += past or bool(_ACTION_NOUN.fullmatch(word))
-    eventful = [w for w, own in others.items() if 4 * pasts[w] > len(own) >= _OCCURRENCES]
+    eventful = [w for w, own in others.items() if 4 * pasts[w] > len(own) >= _FREQUENT]
     eventful.sort(key=lambda w: generator.expovariate(len(others[w])))
-    drawn = generator.sample(listed[common], _FROM_COMMON)
-    drawn += generator.sample(listed[wider], _FROM_WIDER)
-    for word in eventful[:_OTHER_LEMMAS]:
-        drawn += generator.sample(others[word], _OCCURRENCES)
+    drawn = generator.sample(listed[common], from_common)
+    drawn += generator.sample(listed[wider], from_wider)
+    for word in eventful[:lemmas]:
+        drawn += generator.sample(others[word], occurrences)
     return sorted(drawn)
 
 
@@ -112,14 +117,29 @@ def _lines(
         yield " ".join([f"{mark}{number}:", *re.sub(r"\s*\n\s*", " ¶ ", shown).split()])
 
 
+def _draw_more(articles: Sequence[Row], path: Path) -> None:
+    period, number = json.loads(path.read_text()), {a["id"]: n for n, a in enumerate(articles)}
+    known = {(number[name], start, end): label for name, start, end, label, *_ in period["words"]}
+    print("# Labels in use")
+    for label, (n, start, end) in sorted({v: k for k, v in known.items() if "/" in v}.items()):
+        print(label, "|", *articles[n]["text"][max(start - 40, 0) : end + 40].split())
+    words = _words(articles, random.Random(f"{period['first']} {len(known)}"), set(known))
+    print("# Words", *_lines(articles, words, "W", 200, 140), sep="\n")
+    period["words"] += [[articles[n]["id"], start, end, "", ""] for n, start, end in words]
+    path.write_text(json.dumps(period))
+
+
 def main(clone: str, first: str, last: str, output: str) -> None:
     if not ALLOWED[0] <= first <= last <= ALLOWED[1]:
         sys.exit(f"{first} to {last}: training periods lie from {ALLOWED[0]} to {ALLOWED[1]}.")
     dated = (a for a in news_articles(Path(clone)) if a["date"][4:5] == "-")
     articles = [a for a in dated if first <= a["date"] <= last]
     articles.sort(key=lambda a: (a["date"], a["id"]))
+    if Path(output).exists():
+        _draw_more(articles, Path(output))
+        return
     generator = random.Random(first)
-    words, sentences = _words(articles, generator), _sentences(articles, generator)
+    words, sentences = _words(articles, generator, set()), _sentences(articles, generator)
     print("# Words", *_lines(articles, words, "W", 200, 140), sep="\n")
     print("# Sentences", *_lines(articles, sentences, "S", 50, 40), sep="\n")
     print("# Articles")

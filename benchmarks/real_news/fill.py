@@ -27,12 +27,13 @@ def main(drawn: str, answers: str, output: str) -> None:
             given[name] = rest
     wrong = []
     for mark, (key, form) in _ANSWERS.items():
-        for n, item in enumerate(period[key]):
+        empty = [(k, item) for k, item in enumerate(period[key]) if not item or item[3:4] == [""]]
+        for n, (k, item) in enumerate(empty):
             answer = given.get(f"{mark}{n}", [])
             if not form.fullmatch(" ".join(answer)):
                 wrong.append(f"{mark}{n}")
             else:
-                period[key][n] = answer[0] if mark == "A" else item[:3] + answer
+                period[key][k] = answer[0] if mark == "A" else item[:3] + answer
     if wrong:
         sys.exit(f"{answers}: missing, or not as labelling.md asks: {' '.join(wrong)}")
     Path(output).write_text(json.dumps(period).replace('["', '\n["') + "\n")
