@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 .PHONY: demo test
 
 demo: $(VENV)/.run
-	$(BIN)/python predict.py --input=examples/articles.csv \
+	$(BIN)/python predict.py --input=examples/news.csv \
 		--output=runs/demo/events.json --report=runs/demo/events.html
 	@echo "Open runs/demo/events.html in a browser."
 

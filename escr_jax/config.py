@@ -162,6 +162,8 @@ class FastConfig(Config):
     tuning: Literal["frozen"] = "frozen"
     max_length: int = _number(256, least=16)
 
+    news: str = "news"  # the model with the other stages: a bundled name or a folder
+
     # A larger encoder. A detector on it tags the training sentences that have no labels.
     teacher: str = ""
     detectors: int = _number(3, least=1)
@@ -172,12 +174,42 @@ class FastConfig(Config):
     detector_learning_rate: float = _number(1e-3)
     detector_weight_decay: float = _number(1.0)
 
+    detector_threshold: float = _number(0.5, most=1)  # on a mention with exactly its span
+    context_halving: float = _number(3.0, least=0.1)  # words, after which context counts half
+
     related: int = _number(40, least=1)  # documents that each one is compared with
+    days: int = _number(45)  # the longest time between two of those
+    related_similarity: float = _number(0.06, most=1)  # their least cosine
+    related_names: float = _number(0.15, most=1)  # least share of one's names that the other has
+    lead: float = _number(4.0, least=0.1)  # sentences, after which one counts half in the lead
+    title_weight: float = _number(0.5)  # in a document's subject, where text and lead have 1 each
+    # Words weigh as in a corpus with this many more documents, on other matters. Without them,
+    # what the three articles of a small input share would count for nothing.
+    unseen_documents: int = _number(100, least=1)
+
+    # A routine report is one of a series of like documents with other figures in the same slots.
+    routine_sentences: int = _number(12)  # the first ones, whose figures are compared
+    routine_similarity: float = _number(0.18, most=1)  # from which documents are alike
+    routine_series: int = _number(12, least=1)  # its least length; a real story in ECB+ has ten
+    routine_share: float = _number(0.6, most=1)  # of the like documents with common slots
+    routine_other_figures: float = _number(0.3, most=1)  # most share of common figures in it
+    routine_company: float = _number(0.2, most=1)  # routine share of like ones, which makes one
+    # Two are related where they share these shares of their names, slots and figures, or a day.
+    routine_names: float = _number(0.5, most=1)
+    routine_same_slots: float = _number(0.7, most=1)
+    routine_same_figures: float = _number(0.4, most=1)
+
     candidates: int = _number(30, least=1)  # mentions that each one is paired with
-    days: int = _number(45)  # the longest time between two reports of one event
+    candidate_likeness: float = _number(0.55)  # their least sum of cosines
+    own_similarity: float = _number(0.5, most=1)  # of a document to itself, or it would crowd
     head_width: int = _number(48, least=1)
     folds: int = _number(4, least=2)  # by story; each has a head that does not train on it
+    rescore_from: float = _number(0.02, most=1)  # a pair that scores less keeps its score
+    support: float = _number(4.0)  # see events/average_linkage.py
     threshold: float = _number(0.35, most=1)  # on the mean probability between two clusters
+    # The log odds that event linking needs, beyond the usual, to join two lone mentions that this
+    # threshold keeps apart. They fall with the size of the larger cluster.
+    caution: float = _number(2.0)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -190,6 +222,8 @@ class AccurateConfig(FastConfig):
     threshold: float = _number(0.45, most=1)
     passage_length: int = _number(256, least=32)  # tokens that the cross-encoder reads at once
     readings: int = _number(3, least=1)  # passages that a sentence may be in
+    sure: float = _number(0.03, most=0.5)  # a probability this near to 0 or 1 is not in doubt
+    passage_doubt: float = _number(0.5)  # in a sentence, that is worth a passage
     budget: float = _number(1.0)  # tokens in all passages, over those in the documents
     trust: float = _number(0.75, most=1)  # the cross-encoder's share of a pair's log odds
 
@@ -218,9 +252,81 @@ class AccurateConfig(FastConfig):
         )
 
 
+@dataclass(frozen=True, kw_only=True)
+class NewsConfig(Config):
+    """The stages for raw news that every `fast` and `accurate` model shares.
+
+    `data` is a folder of labelled news (docs/real-news.md).
+    """
+
+    kind: ClassVar[str] = "news"
+
+    mentions: str = "fast"  # the model whose mentions and scores training uses
+    corpus: str = ""  # ECB+ or labelled documents, to train on too
+
+    corpus_weight: float = _number(0.5)  # of its examples
+    aspect_target: float = _number(
+        0.4, most=1
+    )  # for an attack and its deaths, where 1 is one event
+    thinnings: int = _number(15)  # sparse corpora that each large one gives, to learn stories from
+    thinned_stories: int = _number(10, least=1)  # in each of those
+    misdated: float = _number(0.2, most=1)  # the share of their documents that get a wrong date
+    passes: int = _number(3, least=1)  # of linking the training corpora, and learning from that
+    extra_every: int = _number(3, least=1)  # rounds, in which labelled clusters seek each other
+    documents_per_part: int = _number(40, least=1)  # a corpus gives a small one for each so many
+
+    unseen_documents: int = _number(100, least=1)  # as in FastConfig
+    furniture_threshold: float = _number(0.6, most=1)
+    furniture_c: float = _number(3.0, least=1e-6)  # the inverse of the L2 penalty
+    status_c: float = _number(0.2, least=1e-6)
+    status_width: int = _number(128, least=1)  # of the head on the encoder's vectors
+    status_dropout: float = _number(0.3, most=0.9)
+    status_share: float = _number(0.65, most=1)  # that head's share of the logits
+    status_epochs: int = _number(10, least=1)
+    status_batch_size: int = _number(256, least=1)
+    status_learning_rate: float = _number(1e-3)
+    encoder_width: int = _number(384, least=1)  # training fills in this and `encoder`
+
+    profile_size: int = _number(90, least=1)  # entries that a field of a profile keeps
+    link_from: float = _number(0.03, most=1)  # a pair of mentions that scores less is left out
+    cluster_threshold: float = _number(0.9, most=1)  # of the clusters that linking starts from
+    candidates: int = _number(3, least=1)  # clusters that each one picks, by links and by search
+    candidate_link: float = _number(0.15)  # the least sum of scores between the two
+    search_every: int = _number(3, least=1)  # rounds
+    search_status: float = _number(0.15, most=1)  # least probability of a happening or plan
+    search_triggers: int = _number(2, least=1)  # a key is one of these
+    search_terms: int = _number(10, least=1)  # with one of these
+    search_postings: int = _number(20, least=1)  # clusters that are found under one key
+    search_size_power: float = _number(0.2)  # by which a large cluster is nearer
+    search_likeness: float = _number(0.1)  # the least product of two clusters' keys
+
+    # The probability that joins two clusters falls from the first to the last, and then stays.
+    first_threshold: float = _number(0.8, most=1)
+    event_threshold: float = _number(0.32, most=1)
+    story_threshold: float = _number(0.25, most=1)
+    falling_rounds: int = _number(6, least=1)
+    level_rounds: int = _number(4)
+    rejudge_from: float = _number(0.1, most=1)  # a pair that scored less is not judged anew
+    story_neighbours: int = _number(15, least=1)  # documents, at any distance in time
+
+    # Importance: see events/ranking.py.
+    order_lead: float = _number(2.0, least=0.1)  # sentences, after which a mention counts half
+    order_prominence: float = _number(4.0)  # what title and lead add to a report's 1
+    order_outlet_power: float = _number(0.6, most=1)  # n reports of one outlet count as n to this
+    order_planned: float = _number(0.8, most=1)  # beside 1 for what happened
+    order_speech: float = _number(0.1, most=1)
+    order_status_power: float = _number(2.0)
+
+    head_width: int = _number(64, least=1)
+    folds: int = _number(4, least=2)  # of the status, and heads that are averaged
+
+
 KINDS: dict[str, type[Config]] = {
     kind.kind: kind
-    for kind in (SentenceConfig, RoleConfig, LemmaConfig, EpaseConfig, FastConfig, AccurateConfig)
+    for kind in (
+        *(SentenceConfig, RoleConfig, LemmaConfig, EpaseConfig),
+        *(FastConfig, AccurateConfig, NewsConfig),
+    )
 }
 
 

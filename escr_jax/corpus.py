@@ -45,6 +45,10 @@ class Document:
     # Known to a corpus and never to a model: they serve to build training data and to score.
     topic: str | None = None
     annotated: tuple[tuple[int, int], ...] | None = None  # the spans with complete labels
+    # In a prediction.
+    story: int | None = None
+    copy_of: Name | None = None  # the id of the first of its copies
+    passed_over: tuple[tuple[int, int], ...] = ()  # the spans of furniture and markup
 
     def is_annotated(self, offset: int) -> bool:
         return self.annotated is None or any(a <= offset < b for a, b in self.annotated)
@@ -125,7 +129,19 @@ class Cluster:
     sources: int = 0
     first_date: datetime.date | None = None
     last_date: datetime.date | None = None
-    story: int | None = None  # shared by events of related documents; 0 is the largest story
+    story: int | None = None  # that of most of its documents
+    status: str | None = None  # happened, planned, reported speech or not actual
+
+
+@dataclass(frozen=True)
+class Story:
+    """The documents on one piece of news and its direct follow-ups. Story 0 is the largest."""
+
+    id: int
+    title: str
+    documents: int
+    first_date: datetime.date | None = None
+    last_date: datetime.date | None = None
 
 
 @dataclass(frozen=True)
@@ -135,6 +151,7 @@ class Clustering:
     clusters: tuple[Cluster, ...]
     skipped: tuple[Skipped, ...] = ()
     documents: tuple[Document, ...] = field(default=(), repr=False)
+    stories: tuple[Story, ...] = field(default=(), repr=False)
 
     def records(self) -> list[dict[str, Any]]:
         """A row for each mention, as `pandas.DataFrame` takes them."""
@@ -182,6 +199,16 @@ def pairs_within(groups: Iterable[Ints]) -> tuple[Ints, Ints]:
     ends = [own[np.array(np.triu_indices(len(own), 1))] for own in groups]
     first, second = np.hstack([np.zeros((2, 0), int), *ends])
     return first, second
+
+
+def components(links: Pairs, threshold: float) -> Ints:
+    """A label for each mention: those that links above the threshold connect share one."""
+    from scipy.sparse import coo_array, csgraph  # here, as it takes long to import
+
+    kept = links.probability > threshold
+    edges = (np.ones(kept.sum(), bool), (links.first[kept], links.second[kept]))
+    graph = coo_array(edges, shape=(links.size,) * 2)
+    return csgraph.connected_components(graph, directed=False)[1]
 
 
 def roots(leader: Ints) -> Ints:

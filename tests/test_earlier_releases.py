@@ -12,10 +12,12 @@ import pytest
 import escr_jax
 from escr_jax.cli import eval as eval_command
 from escr_jax.cli import train
+from escr_jax.events.stages import link_mentions
 from escr_jax.formats.documents import Reading
 from escr_jax.formats.inputs import read_documents
 from escr_jax.formats.model_folder import BUNDLED, find_model, read_weights
 from escr_jax.formats.pair_scores import read_scores
+from tests.stages import evidence_of
 
 
 @pytest.fixture(autouse=True)
@@ -28,13 +30,14 @@ def test_a_model_predicts_what_it_did():
     result = escr_jax.load("./fast").predict(Path("documents.jsonl"), detect=True)
     clusters = json.loads(Path("prediction.json").read_text())["clusters"]
     then = [[(m["doc"], m["start"], m["end"]) for m in c["mentions"]] for c in clusters]
-    assert [[(m.doc, m.start, m.end) for m in c.mentions] for c in result.clusters] == then
+    now = [[(m.doc, m.start, m.end) for m in c.mentions] for c in result.clusters]
+    assert sorted(now) == sorted(then)
 
 
 def test_both_stages_of_an_accurate_model_score_what_they_did():
     model = escr_jax.load("./accurate")
     documents = read_documents(Path("documents.jsonl"), Reading()).documents
-    now = sorted(model.rescored(model.gather(documents).evidence).probability)
+    now = sorted(link_mentions(evidence_of(model, documents), model.networks).probability)
     then = json.loads(Path("accurate-probabilities.json").read_text())
     assert now == pytest.approx(then, abs=2e-3)
 

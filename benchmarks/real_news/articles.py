@@ -8,10 +8,12 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from escr_jax.errors import InputError
+from escr_jax.events.status import KINDS
 
 Row: TypeAlias = dict[str, Any]
 
 NEWS, STORIES = "ramybaly/Article-Bias-Prediction", "fhamborg/Giveme5W1H"
+STATUSES = dict(zip("hpsgmx", KINDS, strict=True))  # the letters of labelling.md
 _TREES = {
     NEWS: "ced8111a720948e6a410e52031ace99c4e53f096:data/jsons",
     STORIES: "fb427b8ed9cf07ed7450a01146244903053018a3:"

@@ -34,6 +34,7 @@ def _flags(argv: Sequence[str] | None) -> argparse.Namespace:
     add("--report", type=path, help="an .html page of the events in documents")
     add("--split", choices=SPLITS, help="the part of a labelled input to use")
     add("--detect", action="store_true", help="find mentions, even where they are given")
+    add("--keep_furniture", action="store_true", help="read footers, teasers and markup as text")
     add("--threshold", type=float, help="from 0 to 1; higher links less")
     add("--limit", type=int, help="use only the first N articles or documents")
     add("--cache", type=path, help="a folder that keeps encoded sentences for later runs")
@@ -72,8 +73,8 @@ def _read(flags: argparse.Namespace) -> list[Article] | Corpus:
     if flags.model is None:
         return read_input(flags.input, reading)
     kind = read_manifest(find_model(flags.model)).config.kind
-    if kind == "roles":
-        raise InputError(f"--model={flags.model}: it tags roles and links no events. Try fast.")
+    if job := {"roles": "it tags roles", "news": "it serves other models"}.get(kind):
+        raise InputError(f"--model={flags.model}: {job} and links no events. Try fast.")
     return (read_articles if kind == "sentences" else read_documents)(flags.input, reading)
 
 
@@ -94,7 +95,7 @@ def _write(output: Path | None, lines: Iterable[str]) -> None:
 
 
 def _predict_articles(articles: Sequence[Article], flags: argparse.Namespace) -> str:
-    for name in ("report", "detect", "cache"):
+    for name in ("report", "detect", "cache", "keep_furniture"):
         if getattr(flags, name):
             raise InputError(
                 f"--{name} is for documents, and {flags.input} is read as articles. "
@@ -113,7 +114,7 @@ def _predict_articles(articles: Sequence[Article], flags: argparse.Namespace) ->
 def _predict_documents(corpus: Corpus, flags: argparse.Namespace) -> str:
     from escr_jax.pipeline.documents import Run
 
-    options = Run(flags.threshold, flags.split, flags.cache)
+    options = Run(flags.threshold, flags.split, flags.cache, flags.keep_furniture)
     result = _load(flags.model or "fast").resolve(corpus, options)
     if flags.report:
         from escr_jax.formats.report import report_page

@@ -36,10 +36,18 @@ def summarise_events(result: Clustering) -> str:
     lines = [
         f"Documents: {len(result.documents)}. Mentions: {mentions}. "
         f"Events: {len(result.clusters)}, of which {len(shared)} in several articles."
+        f" Stories: {len(result.stories)}."
     ]
     for event in (shared or result.clusters)[:_SHOWN]:
         count = f"{event.documents} document{'s' * (event.documents > 1)}"
         lines.append(f"  {count:>13}  {_short(event.label, 16):16}{_short(event.sentence, 66)}")
+    if cleaned := [document for document in result.documents if document.passed_over]:
+        characters = sum(end - start for d in cleaned for start, end in d.passed_over)
+        share = characters / sum(len(document.text) for document in result.documents)
+        lines.append(
+            f"Passed over as page furniture or markup: {characters} characters "
+            f"({share:.1%}), in {len(cleaned)} of the documents."
+        )
     for reason, count_skipped in Counter(entry.reason for entry in result.skipped).items():
         first = next(entry.doc for entry in result.skipped if entry.reason == reason)
         lines.append(f"Skipped {count_skipped}: {reason} (first: {first!r}).")

@@ -14,6 +14,7 @@ from escr_jax.formats.files import check_format
 from escr_jax.formats.records import Record
 
 FORMAT = 1
+_DOCUMENT_KEYS = ("id", "title", "date", "source", "url", "story", "copy_of", "passed_over")
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
@@ -34,11 +35,14 @@ def clustering_csv(clustering: Clustering, columns: Sequence[str]) -> Iterator[s
 
 
 def clustering_json(clustering: Clustering) -> Iterator[str]:
-    """One object, with a cluster on each line."""
+    """One object, with a document, story or cluster on each line."""
     dump = json.JSONEncoder(ensure_ascii=False, default=str).encode
     keys = [field.name for field in fields(Cluster) if field.name != "mentions"]
-    skipped = dump(list(map(vars, clustering.skipped)))
-    yield f'{{"format": {FORMAT}, "skipped": {skipped}, "clusters": [\n'
+    yield f'{{"format": {FORMAT}, "skipped": {dump(list(map(vars, clustering.skipped)))}'
+    documents = ({key: getattr(d, key) for key in _DOCUMENT_KEYS} for d in clustering.documents)
+    for name, rows in (("documents", documents), ("stories", map(vars, clustering.stories))):
+        yield f', "{name}": [\n' + ",\n".join(map(dump, rows)) + "\n]"
+    yield ', "clusters": [\n'
     for n, cluster in enumerate(clustering.clusters):
         record = {key: getattr(cluster, key) for key in keys}
         record["mentions"] = [

@@ -10,7 +10,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 from escr_jax.corpus import Document, Ints, group, pairs_within
 from escr_jax.progress import log
-from escr_jax.text.copies import canonical_order
+from escr_jax.text.duplicates import canonical_order
 from escr_jax.text.sentences import without_urls
 
 _DOCUMENTS_PER_GROUP = 10  # as in ECB+

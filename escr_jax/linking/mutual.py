@@ -3,18 +3,9 @@
 from collections.abc import Callable
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
-from escr_jax.corpus import Floats, Ints, Pairs
+from escr_jax.corpus import Floats, Ints, Pairs, components
 from escr_jax.progress import progress
-
-
-def components(links: Pairs, threshold: float) -> Ints:
-    """A label for each mention."""
-    kept = links.probability > threshold
-    edges = (np.ones(kept.sum(), bool), (links.first[kept], links.second[kept]))
-    return connected_components(coo_array(edges, shape=(links.size,) * 2), directed=False)[1]
 
 
 def mutual_links(

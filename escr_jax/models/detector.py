@@ -16,7 +16,6 @@ from escr_jax.text.packing import TOKENS_PER_SENTENCE
 DEPTHS = 3
 OUTSIDE, BEGIN, INSIDE = range(3)
 _CONVOLUTIONS = 2
-_LEAST_PROBABILITY = 0.5  # of a mention with exactly its span; chosen on dev
 _LONGEST = 6  # words
 
 
@@ -101,17 +100,18 @@ def read(reader: Reader, batch: Batch) -> tuple[Array, Array, Array]:
     return reader.detector.standardise(words), sentences, tags
 
 
-def tagged_spans(forms: Sequence[str], tags: Floats) -> list[tuple[int, int]]:
+def tagged_spans(forms: Sequence[str], tags: Floats, least: float) -> list[tuple[int, int]]:
     """[W, 3] probabilities -> (first word, word after the last) of each mention.
 
-    The likeliest spans that do not overlap. Each begins and ends with a word, and has a letter.
+    The likeliest spans that do not overlap, of a probability above `least`. Each begins and ends
+    with a word, and has a letter.
     """
     rows = [[1.0, 0.0, 0.0], *tags.tolist(), [1.0, 0.0, 0.0]]  # word n is row n + 1
     found = []
-    for first in (tags[:, OUTSIDE] < 1 - _LEAST_PROBABILITY).nonzero()[0].tolist():
+    for first in (tags[:, OUTSIDE] < 1 - least).nonzero()[0].tolist():
         p = rows[first + 1][BEGIN] + rows[first + 1][INSIDE] * rows[first][OUTSIDE]
         for last in range(first + 1, min(first + _LONGEST, len(forms)) + 1):
-            if p <= _LEAST_PROBABILITY:
+            if p <= least:
                 break
             whole = forms[first].isalnum() and forms[last - 1].isalnum()
             if whole and any(map(str.isalpha, "".join(forms[first:last]))):
@@ -119,6 +119,6 @@ def tagged_spans(forms: Sequence[str], tags: Floats) -> list[tuple[int, int]]:
             p *= rows[last + 1][INSIDE]
     spans: list[tuple[int, int]] = []
     for p, first, last in sorted(found, reverse=True):
-        if p > _LEAST_PROBABILITY and all(last <= a or b <= first for a, b in spans):
+        if p > least and all(last <= a or b <= first for a, b in spans):
             spans.append((first, last))
     return sorted(spans)

@@ -58,12 +58,6 @@ def tune_process(*, training: bool = True) -> None:
             ctypes.CDLL(None).mallopt(option, value)
 
 
-def release_memory() -> None:
-    """Give the system the holes in glibc's heap, which large arrays and objects cannot reuse."""
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).malloc_trim(0)
-
-
 def sharding(*axes: str | None, all_hosts: bool = False) -> NamedSharding:
     """Over this host's devices, or all: "data" splits an axis, and no axes means a copy on each."""
     devices = jax.devices() if all_hosts else jax.local_devices()

@@ -1,11 +1,14 @@
 """The heads that score a pair of mentions from its features. Axes: B pairs, F features, E folds."""
 
+from typing import Any
+
 import jax
 import jax.numpy as jnp
 from flax import nnx
 from jax import Array
 
-from escr_jax.corpus import Batch
+from escr_jax.corpus import Batch, Floats
+from escr_jax.models.devices import run_rows
 from escr_jax.models.layers import Standardise, dropout, gelu
 
 
@@ -37,5 +40,14 @@ class FoldHeads(nnx.Module):
         return mixed + x @ self.direct[...] + self.output_bias[...]
 
 
-def fold_logits(heads: FoldHeads, batch: Batch) -> Array:
+def _logits(heads: Any, batch: Batch) -> Array:
     return heads(batch)
+
+
+def head_logits(heads: nnx.Module, features: Floats) -> Floats:
+    """Of any head that reads `features` [B, F], for any B from one."""
+    return run_rows(_logits, heads, "features", features)
+
+
+def mean_logits(heads: FoldHeads, features: Floats) -> Floats:
+    return head_logits(heads, features).mean(1)

@@ -16,6 +16,7 @@ _CLASSES = {
     "epase": "EpaseModel",
     "fast": "FastModel",
     "accurate": "AccurateModel",
+    "news": "NewsModel",
 }
 
 

@@ -9,16 +9,18 @@ from typing import Any
 
 import numpy as np
 
-from escr_jax.corpus import Clustering, Corpus, Document, Ints, Mention
+from escr_jax.corpus import Clustering, Corpus, Document, Ints, Mention, Skipped
 from escr_jax.errors import InputError
+from escr_jax.events.description import Linked, describe
 from escr_jax.formats.documents import Reading
 from escr_jax.formats.inputs import python_documents
-from escr_jax.linking.events import Linked, describe_events
 from escr_jax.pipeline.base import Model
-from escr_jax.text.copies import canonical_order
+from escr_jax.text.duplicates import canonical_order
 from escr_jax.text.lemmas import head, lemma
 from escr_jax.text.sentences import locate, split_sentences, with_sentence
 from escr_jax.text.words import Words
+
+_ALL_FURNITURE = "nothing but page furniture or markup (--keep_furniture reads it)"
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,7 @@ class Run:
     threshold: float | None = None
     split: str | None = None  # of a corpus, which chooses the K of the papers' models
     cache: Path | None = None
+    keep_furniture: bool = False
 
 
 class DocumentModel(Model):
@@ -40,25 +43,29 @@ class DocumentModel(Model):
         threshold: float | None = None,
         detect: bool = False,
         cache: str | PathLike[str] | None = None,
+        keep_furniture: bool = False,
     ) -> Clustering:
         """Cluster the event mentions of documents. `detect` ignores the mentions that are given.
 
         A document is a text or a dict in the Documents form. A pandas table of them will do, and
         so will a `Path` to any input that the command takes. `cache` is a folder that keeps encoded
-        sentences for later calls.
+        sentences for later calls. `keep_furniture` reads footers, teasers and markup as text.
         """
         corpus = python_documents(inputs, Reading(mentions="ignore" if detect else "given"))
-        return self.resolve(corpus, Run(threshold, cache=Path(cache) if cache else None))
+        return self.resolve(
+            corpus, Run(threshold, None, Path(cache) if cache else None, keep_furniture)
+        )
 
     def resolve(self, corpus: Corpus, run: Run) -> Clustering:
         if run.cache and not self.can_cache:
             raise InputError("--cache: this model has nothing to keep between runs. Leave it out.")
         config, corpus = self.with_threshold(run.threshold), self.usable(corpus)
-        if not corpus.documents:
-            return Clustering((), corpus.skipped)
         documents = [_without_gold(document) for document in corpus.documents]
-        events = describe_events(documents, self.link(documents, config, run))
-        return Clustering(events, corpus.skipped, tuple(documents))
+        linked = self.link(documents, config, run) if documents else None
+        result = describe(documents, linked) if linked else Clustering(())
+        read = {document.id for document in result.documents}
+        bare = (Skipped(d.id, _ALL_FURNITURE) for d in documents if d.id not in read)
+        return replace(result, skipped=(*corpus.skipped, *bare))
 
     def usable(self, corpus: Corpus) -> Corpus:
         """The documents that this model can take."""
@@ -71,7 +78,7 @@ class DocumentModel(Model):
         return corpus
 
     @abstractmethod
-    def link(self, documents: Sequence[Document], config: Any, run: Run) -> Linked: ...
+    def link(self, documents: Sequence[Document], config: Any, run: Run) -> Linked | None: ...
 
 
 def _without_gold(document: Document) -> Document:

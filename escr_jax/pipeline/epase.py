@@ -7,13 +7,13 @@ import numpy as np
 from flax import nnx
 
 from escr_jax.config import EpaseConfig, RoleConfig
-from escr_jax.corpus import Document, Ints, Pairs
+from escr_jax.corpus import Document, Ints, Pairs, components
 from escr_jax.errors import InputError
+from escr_jax.events.description import Linked
 from escr_jax.formats.hub import Checkpoint
 from escr_jax.formats.model_folder import find_model, read_manifest
-from escr_jax.linking.events import Linked
 from escr_jax.linking.groups import all_pairs
-from escr_jax.linking.mutual import components, mutual_links
+from escr_jax.linking.mutual import mutual_links
 from escr_jax.models.epase import Epase
 from escr_jax.pipeline.base import EncoderModel
 from escr_jax.pipeline.documents import DocumentModel, GivenMentions, Run, given_mentions
@@ -21,7 +21,7 @@ from escr_jax.pipeline.lemma import split_groups
 from escr_jax.pipeline.mention_pairs import MentionPairs, mention_roles
 from escr_jax.pipeline.roles import RoleModel
 from escr_jax.progress import log
-from escr_jax.text.copies import find_originals
+from escr_jax.text.duplicates import find_originals
 
 
 def check_types(documents: Sequence[Document], config: EpaseConfig) -> None:
@@ -72,4 +72,5 @@ class EpaseModel(EncoderModel, DocumentModel):
         groups, given = split_groups(documents, config, run.split), given_mentions(documents)
         delta = config.threshold
         links = self.links(self.pairs(given), groups[given.document], (delta, delta))
-        return Linked(given.mentions, components(links, delta), find_originals(documents), groups)
+        labels = components(links, delta)
+        return Linked(documents, given.mentions, labels, find_originals(documents), groups)

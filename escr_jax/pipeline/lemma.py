@@ -6,11 +6,11 @@ from pathlib import Path
 from escr_jax.config import LemmaConfig
 from escr_jax.corpus import Document, Ints, numbered
 from escr_jax.errors import InputError
+from escr_jax.events.description import Linked
 from escr_jax.formats.model_folder import Manifest, write_model
-from escr_jax.linking.events import Linked
 from escr_jax.linking.groups import document_groups
 from escr_jax.pipeline.documents import DocumentModel, Run, given_mentions
-from escr_jax.text.copies import find_originals
+from escr_jax.text.duplicates import find_originals
 
 
 def split_groups(documents: Sequence[Document], config: LemmaConfig, split: str | None) -> Ints:
@@ -38,7 +38,7 @@ class LemmaModel(DocumentModel):
     def link(self, documents: Sequence[Document], config: LemmaConfig, run: Run) -> Linked:
         groups, given = split_groups(documents, config, run.split), given_mentions(documents)
         labels = numbered(zip(groups[given.document].tolist(), given.lemmas, strict=True))
-        return Linked(given.mentions, labels, find_originals(documents), groups)
+        return Linked(documents, given.mentions, labels, find_originals(documents), groups)
 
     def save(self, folder: Path) -> None:
         write_model(folder, Manifest(self.config), {})

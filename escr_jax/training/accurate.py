@@ -11,6 +11,7 @@ from jax import Array
 from escr_jax.config import AccurateConfig
 from escr_jax.corpus import Batch, Ints
 from escr_jax.errors import InputError
+from escr_jax.events.cross_encoding import Passages, cross_encode
 from escr_jax.formats.hub import find_encoder
 from escr_jax.models.cross_encoder import mention_states
 from escr_jax.pipeline.accurate import AccurateModel
@@ -35,7 +36,9 @@ def train_cross_encoder(model: AccurateModel, scene: Scene, folder: Path) -> Non
     """On the passages that the scene's out-of-fold scores leave in doubt, new ones each round."""
     config, network = model.config.cross_config(), model.cross_encoder
     unsure = np.clip(scene.pairs.probability, _LEAST_DOUBT, 1 - _LEAST_DOUBT)
-    passages = model.passages(scene.gathered.evidence, replace(scene.pairs, probability=unsure))
+    passages = Passages(
+        model.passage_encoder, scene.evidence, replace(scene.pairs, probability=unsure)
+    )
     generator = np.random.default_rng(config.seed)
     chosen = [own for _ in range(model.config.cross_rounds) for own in passages.choose(generator)]
     if not chosen:
@@ -68,6 +71,6 @@ def train_accurate(config: AccurateConfig, workdir: Path) -> None:
     scenes, dev = train_scorer(model, workdir)
     train_cross_encoder(model, scenes[0], workdir / "cross-encoder")
     if dev:
-        dev.pairs = model.second_opinion(dev.gathered.evidence, dev.pairs)
+        dev.pairs = cross_encode(dev.evidence, dev.pairs, model.passage_encoder)
     train_rescorer(model, scenes, dev, workdir)
     model.save(workdir)

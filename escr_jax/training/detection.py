@@ -10,6 +10,9 @@ from jax import Array
 
 from escr_jax.corpus import Batch, Document, Floats, Ints
 from escr_jax.errors import InputError
+from escr_jax.events.cleaning import split_pages
+from escr_jax.events.encoding import Forms, Request, run_sentences
+from escr_jax.events.mentions import requests_of
 from escr_jax.formats.hub import find_encoder
 from escr_jax.models.detector import (
     BEGIN,
@@ -22,9 +25,7 @@ from escr_jax.models.detector import (
     word_states,
 )
 from escr_jax.models.devices import run_batches
-from escr_jax.pipeline.encoding import Forms, Request, run_sentences
 from escr_jax.pipeline.fast import FastModel
-from escr_jax.pipeline.gathering import split_texts
 from escr_jax.progress import log
 from escr_jax.text.shapes import SHAPES, word_shapes
 from escr_jax.training.loop import Task, fit
@@ -39,9 +40,9 @@ def _requests(model: FastModel, documents: Sequence[Document], *, labelled: bool
     """The sentences whose labels are complete, or the others, which may hold unmarked mentions."""
     return [
         request
-        for d, split in zip(documents, split_texts(documents, model.most_words), strict=True)
-        for words, request in zip(split.sentences, split.requests, strict=True)
-        if d.is_annotated(words.starts[0]) == labelled
+        for page in split_pages(documents, model.sentence_encoder.most_words)
+        for words, request in zip(page.sentences, requests_of(page), strict=True)
+        if page.document.is_annotated(words.starts[0]) == labelled
     ]
 
 
@@ -65,7 +66,9 @@ class _Sentences:
         self.lengths = np.array(
             [-(-len(f) // _LENGTH_STEP) * _LENGTH_STEP for f in self.forms], int
         )
-        found = run_sentences(model, word_states, model.encoder, self.forms, "Encoding")
+        found = run_sentences(
+            model.sentence_encoder, word_states, model.encoder, self.forms, "Encoding"
+        )
         self.states = {i: words.astype(np.float16) for i, (words, _) in found}
 
     def draw(self, generator: np.random.Generator) -> Ints:
@@ -85,13 +88,13 @@ class _Sentences:
             shapes[words] = word_shapes(self.forms[i])
         return {"states": states, "tags": tags, "shapes": shapes, "words": tags.any(-1)}
 
-    def f1(self, detector: Detector) -> dict[str, float]:
+    def f1(self, detector: Detector, threshold: float) -> dict[str, float]:
         right = total = 0
         for rows, tags in run_batches(
             tag_probabilities, detector, self.lengths, self.collate, None
         ):
             for i, own in zip(rows, tags, strict=True):
-                said = tagged_spans(self.forms[i], own[: len(self.forms[i])])
+                said = tagged_spans(self.forms[i], own[: len(self.forms[i])], threshold)
                 right += 2 * len(set(said) & set(self.spans[i]))
                 total += len(said) + len(self.spans[i])
         return {"detection_f1": 100 * right / max(total, 1)}
@@ -113,7 +116,8 @@ def teach(
     config = model.config.replace({"encoder": model.config.teacher, "teacher": ""})
     teacher = FastModel(config, find_encoder(config.encoder))
     train_detector(teacher, train, dev, folder)
-    found = run_sentences(teacher, read, teacher.reader, sentences, "Tagging")
+    encoder = teacher.sentence_encoder
+    found = run_sentences(encoder, read, encoder.reader, sentences, "Tagging")
     tagged = {i: tags.copy() for i, (_, _, tags) in found}
     return {forms: tagged[i] for i, forms in enumerate(sentences)}
 
@@ -131,5 +135,5 @@ def train_detector(
     sample = [sentences.states[i] for i in range(min(len(sentences.spans), 5000))]
     detector.standardise.measure(np.concatenate(sample))
     sampler = Sampler(sentences.lengths, config.batch_size, config.seed, sentences.draw)
-    evaluate = (lambda: held_out.f1(detector)) if dev else None
+    evaluate = (lambda: held_out.f1(detector, config.detector_threshold)) if dev else None
     fit(Task(detector, sampler, sentences.collate, evaluate, _loss), config, folder)

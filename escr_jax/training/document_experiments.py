@@ -8,9 +8,13 @@ from typing import TypeVar
 import numpy as np
 
 from escr_jax import pipeline
-from escr_jax.corpus import Document, Floats, Ints, Mention, Pairs, Span, numbered
+from escr_jax.corpus import Document, Floats, Ints, Mention, Pairs, Span, components, numbered
 from escr_jax.errors import InputError
 from escr_jax.evaluation import Comparison, compare
+from escr_jax.events.candidates import candidate_pairs
+from escr_jax.events.cleaning import split_pages
+from escr_jax.events.mentions import encode_pages, occurrences, tabulate
+from escr_jax.events.retrieval import retrieve
 from escr_jax.formats.documents import Reading
 from escr_jax.formats.files import write_file
 from escr_jax.formats.inputs import read_documents
@@ -19,8 +23,6 @@ from escr_jax.formats.predictions import clustering_json
 from escr_jax.formats.propbank import read_propbank
 from escr_jax.formats.splits import gold_stories
 from escr_jax.formats.tables import markdown_table
-from escr_jax.linking.candidates import candidate_pairs
-from escr_jax.linking.mutual import components
 from escr_jax.metrics import coreference_scores
 from escr_jax.models.pair_classifier import same_event
 from escr_jax.pipeline.documents import DocumentModel, Run, given_mentions
@@ -157,11 +159,13 @@ def candidate_recall(name: str, data: Path, split: str | None) -> str:
     """The share of gold links that a perfect scorer of the candidates would find by closure."""
     documents = read_documents(data, Reading(split, mentions="gold")).documents
     model = _load(name, FastModel, "a fast model")
-    gathered = model.gather([document for document in documents if document.mentions])
-    first, second = candidate_pairs(gathered.evidence, model.config.candidates)
-    mentions, nodes = gathered.mentions()
+    encoder, config = model.sentence_encoder, model.config
+    pages = split_pages([d for d in documents if d.mentions], encoder.most_words)
+    table, copies = tabulate(pages, encode_pages(pages, encoder, config), config)
+    first, second = candidate_pairs(retrieve(table, config), config)
+    mentions, nodes = occurrences(pages, copies, table.sentence, table.spans)
     gold = numbered(mention.cluster for mention in mentions)
-    of_node = np.zeros(len(gathered.evidence.sentence), int)
+    of_node = np.zeros(len(table.sentence), int)
     of_node[nodes] = gold
     perfect = Pairs(len(of_node), first, second, 1.0 * (of_node[first] == of_node[second]))
     found = numbered(zip(components(perfect, 0.5)[nodes], gold, strict=True))

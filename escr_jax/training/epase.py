@@ -7,12 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from escr_jax.config import EpaseConfig, LemmaConfig
-from escr_jax.corpus import Batch, Document, Ints, numbered
+from escr_jax.corpus import Batch, Document, Ints, components, numbered
 from escr_jax.errors import InputError
 from escr_jax.formats.hub import find_encoder
 from escr_jax.formats.model_folder import MANIFEST
 from escr_jax.linking.groups import all_pairs
-from escr_jax.linking.mutual import components
 from escr_jax.pipeline.documents import given_mentions
 from escr_jax.pipeline.epase import EpaseModel, check_types
 from escr_jax.pipeline.lemma import LemmaModel, split_groups

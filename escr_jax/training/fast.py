@@ -2,33 +2,22 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
-import jax.numpy as jnp
 import numpy as np
-import optax
-from jax import Array
 
 from escr_jax.config import FastConfig
-from escr_jax.corpus import Batch, Corpus, Ints
+from escr_jax.corpus import Corpus
 from escr_jax.errors import InputError
+from escr_jax.events.mention_linking import rescorer_features
 from escr_jax.formats.hub import find_encoder
 from escr_jax.models.linker import FoldHeads
 from escr_jax.pipeline.fast import FastModel
 from escr_jax.progress import log
 from escr_jax.training.detection import train_detector
+from escr_jax.training.heads import fit_heads
 from escr_jax.training.labelled import as_json, read_labelled
-from escr_jax.training.loop import Task, fit
-from escr_jax.training.samplers import Sampler
 from escr_jax.training.scenes import UNKNOWN, Scene, Scenes, training_scenes
 from escr_jax.training.workdir import claim_workdir
-
-
-def _loss(heads: Any, batch: Batch, key: Array) -> Array:
-    losses = optax.sigmoid_binary_cross_entropy(heads(batch, key), batch["label"][:, None])
-    folds = jnp.arange(heads.folds)
-    seen = (batch["folds"][:, :, None] != folds).all(1)
-    return (losses * seen).mean(1) * batch["importance"]
 
 
 def train_heads(
@@ -48,17 +37,12 @@ def train_heads(
             }
         )
     data = {key: np.concatenate([part[key] for part in parts]) for key in parts[0]}
-    heads.standardise.measure(data["features"])
-
-    def collate(rows: Ints) -> Batch:
-        return {key: values[rows] for key, values in data.items()}
 
     def evaluate() -> dict[str, float]:
         assert dev
-        return {"conll": dev.conll(heads, config.threshold)}
+        return {"conll": dev.conll(heads, config)}
 
-    sampler = Sampler(np.ones(len(data["label"]), int), config.batch_size, config.seed)
-    fit(Task(heads, sampler, collate, evaluate if dev else None, _loss), config, folder)
+    fit_heads(heads, data, evaluate if dev else None, config, folder)
 
 
 def train_scorer(model: FastModel, workdir: Path) -> tuple[list[Scene], Scene | None]:
@@ -94,7 +78,7 @@ def train_rescorer(
     model: FastModel, scenes: Sequence[Scene], dev: Scene | None, workdir: Path
 ) -> None:
     for scene in filter(None, [*scenes, dev]):
-        scene.features = model.rescorer_features(scene.gathered.evidence, scene.pairs)(slice(None))
+        scene.features = rescorer_features(scene.evidence, scene.pairs, model.config)[:].T
     log.info("Training the re-scorer.")
     train_heads(model.network.rescorer, scenes, dev, model.config, workdir / "rescorer")
 

@@ -8,6 +8,7 @@ from escr_jax.config import (
     EpaseConfig,
     FastConfig,
     LemmaConfig,
+    NewsConfig,
     RoleConfig,
     SentenceConfig,
 )
@@ -15,6 +16,7 @@ from escr_jax.formats.files import check_writable
 from escr_jax.training.accurate import train_accurate
 from escr_jax.training.epase import train_epase, train_lemma
 from escr_jax.training.fast import train_fast
+from escr_jax.training.news import train_news
 from escr_jax.training.roles import train_roles
 from escr_jax.training.sentences import train_sentences
 from escr_jax.training.workdir import RUN
@@ -25,6 +27,8 @@ def train(config: Config, workdir: Path) -> None:
     match config:
         case SentenceConfig():
             train_sentences(config, workdir)
+        case NewsConfig():
+            train_news(config, workdir)
         case RoleConfig():
             train_roles(config, workdir)
         case AccurateConfig():

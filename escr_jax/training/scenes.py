@@ -6,14 +6,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import expit
 
+from escr_jax.config import FastConfig
 from escr_jax.corpus import Document, Floats, Ints, Pairs, numbered
+from escr_jax.events.average_linkage import average_linkage
+from escr_jax.events.candidates import candidate_pairs
+from escr_jax.events.cleaning import split_pages
+from escr_jax.events.evidence import Evidence
+from escr_jax.events.mentions import encode_pages, occurrences, tabulate
+from escr_jax.events.pair_features import PairFeatures
+from escr_jax.events.retrieval import retrieve
 from escr_jax.formats.splits import gold_stories
-from escr_jax.linking.candidates import candidate_pairs
-from escr_jax.linking.pair_features import PairFeatures
-from escr_jax.models.linker import FoldHeads
-from escr_jax.pipeline.encoding import Forms, encode, encode_phrases
-from escr_jax.pipeline.fast import FastModel, cluster, head_logits
-from escr_jax.pipeline.gathering import Gathered, gather, split_texts
+from escr_jax.models.linker import FoldHeads, head_logits
+from escr_jax.pipeline.fast import FastModel
 from escr_jax.text.sentences import locate, split_sentences
 from escr_jax.training.labelled import conll
 
@@ -25,7 +29,9 @@ _FEW_DOCUMENTS, _FEW_LINES = 4, 3
 class Scene:
     """Some labelled documents, linked as one corpus. Axes: M mentions, P pairs."""
 
-    gathered: Gathered
+    evidence: Evidence
+    rows: Ints  # for each mention of each document, its row among M
+    clusters: Ints  # and its gold cluster, where mentions are given
     gold: Ints  # [M]
     fold: Ints  # [M], or UNKNOWN outside the training data
     pairs: Pairs
@@ -45,10 +51,9 @@ class Scene:
         importance = (gold != UNKNOWN).all(0) * sizes.prod(0) ** -0.125
         return (gold[0] == gold[1]).astype(np.float32), importance.astype(np.float32)
 
-    def conll(self, heads: FoldHeads, threshold: float) -> float:
-        labels = cluster(self.gathered.evidence, self.score(heads), threshold)
-        mentions, nodes = self.gathered.mentions()
-        return conll(numbered(mention.cluster for mention in mentions), labels[nodes])
+    def conll(self, heads: FoldHeads, config: FastConfig) -> float:
+        labels = average_linkage(self.score(heads), config.threshold, config.support)
+        return conll(self.clusters, labels[self.rows])
 
 
 class Scenes:
@@ -57,33 +62,26 @@ class Scenes:
     def __init__(self, model: FastModel, documents: Sequence[Document], folds: Ints) -> None:
         self.model, self.documents, self.folds = model, documents, folds
         raw = [replace(document, mentions=None) for document in documents]
-        self.forms = {False: documents, True: raw}
-        self.splits = {k: split_texts(own, model.most_words) for k, own in self.forms.items()}
-        requests = [r for own in self.splits.values() for split in own for r in split.requests]
-        self.encoded = encode(model, model.reader, requests)
-        self._phrases: dict[Forms, Ints] = {}
-
-    def _encode_phrases(self, phrases: Sequence[Forms]) -> Ints:
-        new = [phrase for phrase in phrases if phrase not in self._phrases]
-        vectors = encode_phrases(self.model, self.model.reader, new)
-        self._phrases.update(zip(new, vectors, strict=True))
-        vectors = np.array([self._phrases[phrase] for phrase in phrases], np.int8)
-        return vectors.reshape(-1, self.model.encoder.width)
+        encoder = model.sentence_encoder
+        forms = {False: documents, True: raw}
+        self.pages = {k: split_pages(own, encoder.most_words) for k, own in forms.items()}
+        self.encoded = encode_pages([*self.pages[False], *self.pages[True]], encoder, model.config)
 
     def make(self, members: Sequence[int], *, detect: bool = False) -> Scene | None:
         """None, if there is no pair."""
         config = self.model.config
-        documents = [self.forms[detect][i] for i in members]
-        splits = [self.splits[detect][i] for i in members]
-        gathered = gather(documents, splits, self.encoded, self._encode_phrases, config)
-        evidence = gathered.evidence
-        first, second = candidate_pairs(evidence, config.candidates)
+        if not (pages := [page for i in members if (page := self.pages[detect][i]).sentences]):
+            return None
+        table, copies = tabulate(pages, self.encoded, config)
+        evidence = retrieve(table, config)
+        first, second = candidate_pairs(evidence, config)
         if not len(first):
             return None
         index = {self.documents[i].id: i for i in members}
         gold, fold = np.full((2, len(evidence.sentence)), UNKNOWN)
         clusters: dict[object, int] = {}
-        for m, node in zip(*gathered.mentions(), strict=True):
+        mentions, rows = occurrences(pages, copies, evidence.sentence, evidence.spans)
+        for m, node in zip(mentions, rows, strict=True):
             labelled, fold[node] = self.documents[index[m.doc]], self.folds[index[m.doc]]
             if labelled.is_annotated(m.start):
                 overlapping = (
@@ -93,7 +91,9 @@ class Scenes:
                 gold[node] = clusters.setdefault(match.cluster if match else m, len(clusters))
         pairs = Pairs(len(gold), first, second, np.zeros(len(first)))
         features = PairFeatures(evidence)(first, second).astype(np.float16)
-        return Scene(gathered, gold, fold, pairs, features)
+        return Scene(
+            evidence, rows, numbered(m.cluster for m in mentions), gold, fold, pairs, features
+        )
 
 
 def _snippet(document: Document, generator: np.random.Generator) -> Document:

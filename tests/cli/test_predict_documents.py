@@ -26,8 +26,35 @@ def test_the_examples(root, capsys):
     assert all(
         len({m["doc"].split("-")[0] for m in c["mentions"]}) == 1 for c in result["clusters"]
     )
-    sizes = [cluster["distinct_documents"] for cluster in result["clusters"]]
-    assert sizes == sorted(sizes, reverse=True)
+    assert quake["id"] < 2
+    copies = {d["id"]: d["copy_of"] for d in result["documents"] if d["copy_of"]}
+    assert copies == {"quake-3": "quake-2"}
+    assert [story["documents"] for story in result["stories"]] == [5, 3, 2, 1]
+    story = result["stories"][1]
+    assert (story["id"], story["first_date"], story["last_date"]) == (1, "2024-03-18", "2024-03-25")
+    assert story["title"] in [d["title"] for d in result["documents"] if d["story"] == 1]
+
+
+@pytest.fixture(scope="module")
+def demo(fast, root):
+    return fast.predict(root / "examples" / "news.csv")
+
+
+def test_the_demos_ferry_is_one_event_with_the_clauses_that_recall_it(demo):
+    sinking = next(c for c in demo.clusters[:3] if c.label == "sank")
+    expected = {f"ferry-{n}" for n in (1, 2, 3, 4, 5, 7)} | {"tourism-1", "football-1"}
+    assert expected <= {mention.doc for mention in sinking.mentions}
+
+
+@pytest.mark.xfail(reason="an article on two like happenings can join them: docs/models.md")
+def test_the_demos_two_fires_stay_apart(demo):
+    fires = [{m.doc for m in c.mentions} for c in demo.clusters if c.label in ("fire", "blaze")]
+    assert not any({"warehouse-1", "school-1"} <= documents for documents in fires)
+
+
+@pytest.mark.xfail(reason="the middle of a long notice can be read as text: docs/models.md")
+def test_the_demos_cookie_notice_is_skipped(demo):
+    assert [entry.doc for entry in demo.skipped] == ["fr-2", "cookie-1"]
 
 
 def test_python_strings_and_records(fast):
@@ -124,7 +151,7 @@ def test_accuracy_away_from_the_training_corpus(data, tmp_path, capsys):
     corpus, output = data("gvc/dev.jsonl"), tmp_path / "gvc.json"
     assert predict.main([f"--input={corpus}", f"--output={output}"]) == 0
     assert eval_command.main([f"--gold={corpus}", f"--pred={output}", "--json"]) == 0
-    assert json.loads(capsys.readouterr().out)["conll"] > 64  # 65, less a margin for hardware
+    assert json.loads(capsys.readouterr().out)["conll"] > 65.5  # 67, less a margin for hardware
 
 
 def test_candidate_survival(documents_file, capsys):

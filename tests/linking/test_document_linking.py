@@ -6,15 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.cluster.hierarchy import fcluster, linkage
 
-from escr_jax.corpus import Pairs, group
-from escr_jax.linking import agreement, average
-from escr_jax.linking.average import average_linkage
+from escr_jax.corpus import Pairs, components, group
+from escr_jax.events import vote_features
+from escr_jax.events.average_linkage import average_linkage
+from escr_jax.events.retrieval import nearest_documents
+from escr_jax.events.vectors import cosines, directions, largest, quantise, sparse, unit
 from escr_jax.linking.groups import all_pairs
-from escr_jax.linking.mutual import components, mutual_links
-from escr_jax.linking.notices import Figures
-from escr_jax.linking.origins import Origins
-from escr_jax.linking.related import Subjects, related_documents
-from escr_jax.linking.vectors import Collector, cosines, largest, quantise, sparse, unit
+from escr_jax.linking.mutual import mutual_links
 
 SEEDS = st.integers(0, 10**6)
 
@@ -59,41 +57,23 @@ def test_average_linkage_is_scipys_with_absent_pairs_at_zero(seed, threshold):
     )
 
 
-def test_a_large_event_joins_through_few_pairs_but_not_across_months():
+def test_a_large_event_joins_through_few_pairs():
     first, second = np.triu_indices(200, 1)
     near = (second - first <= 10) | ((first * 7 + second) % 9 == 0)
     pairs = Pairs(200, first[near], second[near], np.full(near.sum(), 0.9))
     assert len(set(average_linkage(pairs, 0.5, 8))) == 1
-    no_clashes = Pairs(200, first, second, np.zeros(len(first)))
-    origins = Origins(np.arange(200), np.arange(200.0), 45, no_clashes)
-    labels = average_linkage(pairs, 0.5, 8, origins.merge)
-    assert 30 < max(np.ptp(days) for days in partition(labels)) <= 45
-
-
-@pytest.mark.parametrize(("clashing", "clusters"), [(2, 1), (5, 1), (6, 2)])
-def test_clusters_stay_apart_where_over_a_fifth_of_their_documents_clash(clashing, clusters):
-    first, second = np.triu_indices(10, 1)
-    across = (first < 5) & (second >= 5)
-    clashes = Pairs(10, first, second, 1.0 * (across & (np.cumsum(across) <= clashing)))
-    origins = Origins(np.arange(10), np.full(10, np.nan), 45, clashes)
-    pairs = Pairs(10, first, second, np.where(across, 0.6, 0.9))
-    assert len(set(average_linkage(pairs, 0.5, np.inf, origins.merge))) == clusters
 
 
 def test_related_documents_are_the_nearest_within_the_window():
     dense = np.array([[1, 1, 0, 0], [1, 2, 0, 0], [0, 0, 1, 1], [0, 0, 1, 2], [0, 0, 1, 1]])
     vectors = unit(sparse(*dense.nonzero(), dense.shape, dense[dense > 0]))
-    subjects = Subjects(vectors, vectors, Figures([], 5), np.array([0, np.nan, 0, 9, 99]))
-    found = related_documents(vectors, subjects, 1, 45).nearest
-    assert list(zip(found.first, found.second, strict=True)) == [(0, 1), (2, 3)]
-    assert found.probability == pytest.approx([3 / 10**0.5] * 2)
+    found = nearest_documents(vectors, np.array([0, np.nan, 0, 9, 99]), 1, 45)
+    assert list(zip(*found, strict=True)) == [(0, 1), (1, 0), (2, 3), (3, 2)]
 
 
 def test_quantised_cosines_are_close():
     vectors, (first, second) = np.random.default_rng(0).normal(size=(40, 384)), np.triu_indices(40)
-    collector = Collector(vectors.shape[1])
-    collector.add(quantise(vectors))
-    found = cosines(collector.directions(), first, second)
+    found = cosines(directions([quantise(vectors)], vectors.shape[1]), first, second)
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
     assert found == pytest.approx((vectors @ vectors.T)[first, second], abs=0.003)
 
@@ -109,7 +89,7 @@ def test_clustering_a_few_parts_at_a_time_changes_nothing(seed):
     pairs = random_pairs(seed, 30)
     whole = average_linkage(pairs, 0.8, 1)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(average, "_PAIRS_AT_ONCE", 2)
+        patch.setattr("escr_jax.events.average_linkage._PAIRS_AT_ONCE", 2)
         assert partition(average_linkage(pairs, 0.8, 1)) == partition(whole)
 
 
@@ -124,8 +104,8 @@ def test_a_pairs_rivals_are_those_of_a_loop(seed):
     ends = zip(pairs.first, pairs.second, strict=True)
     expected = np.sort([(rival(i, j), rival(j, i)) for i, j in ends]).T
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(agreement, "_MENTIONS_AT_ONCE", 3)
-        np.testing.assert_array_equal(list(agreement._rivals(pairs, [part])), expected)
+        patch.setattr(vote_features, "_MENTIONS_AT_ONCE", 3)
+        np.testing.assert_array_equal(list(vote_features._rivals(pairs, [part])), expected)
 
 
 @given(SEEDS, st.integers(1, 5))

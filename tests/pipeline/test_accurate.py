@@ -4,12 +4,14 @@ import pytest
 import escr_jax
 from escr_jax.config import AccurateConfig
 from escr_jax.corpus import Document, Mention, Pairs
+from escr_jax.events.cross_encoding import Passages, weighed
+from escr_jax.events.mention_linking import rescorer_features
+from escr_jax.events.pair_features import DOCUMENT_FEATURES, PairFeatures
+from escr_jax.events.vote_features import vote_features
 from escr_jax.formats.hub import find_encoder
-from escr_jax.linking.agreement import agreement_features
-from escr_jax.linking.pair_features import DOCUMENT_FEATURES, PairFeatures
 from escr_jax.models.params import trained_weights
 from escr_jax.pipeline.accurate import AccurateModel
-from escr_jax.pipeline.passages import weighed
+from tests.stages import evidence_of
 
 TEXTS = ("a *fire* hit orsa", "kelm was *hit* by a *flood*", "the *flood* began")
 
@@ -29,10 +31,10 @@ def passages_of(model, *texts):
         ends = np.cumsum([len(part) for part in parts]).tolist()
         mentions = (Mention(n, ends[k - 1], ends[k], parts[k]) for k in range(1, len(parts), 2))
         documents.append(Document(n, "".join(parts), tuple(mentions)))
-    evidence = model.gather(documents).evidence
+    evidence = evidence_of(model, documents)
     first, second = np.triu_indices(len(evidence.sentence), 1)
     pairs = Pairs(len(evidence.sentence), first, second, np.full(len(first), 0.5))
-    return model.passages(evidence, pairs)
+    return Passages(model.passage_encoder, evidence, pairs)
 
 
 def test_a_passage_has_its_sentences_in_a_row_and_pools_each_mentions_tokens(model):
@@ -78,8 +80,8 @@ def test_the_rescorer_also_sees_what_the_scorer_knows_of_the_two_documents(model
     passages = passages_of(model, *TEXTS)
     evidence, pairs = passages.evidence, passages.pairs
     block = slice(1, 5)
-    features = model.rescorer_features(evidence, pairs)(block)
-    votes = agreement_features(evidence, pairs)(block)
+    features = rescorer_features(evidence, pairs, model.config)[:, block].T
+    votes = np.array(list(vote_features(evidence, pairs))).T[block]
     documents = PairFeatures(evidence)(pairs.first, pairs.second)[block, -DOCUMENT_FEATURES:]
     assert features == pytest.approx(np.hstack([votes, documents]), abs=2e-3)
 
@@ -91,6 +93,6 @@ def test_the_budget_keeps_the_first_passages_and_spares_training(model, monkeypa
     tokens = sum(len(t.ids) + 1 for t in model.tokenizer.encode(passages.evidence.sentences))
     assert 0 < tokens // 256 < min(len(every), len(training))  # small inputs are read in full
 
-    monkeypatch.setattr("escr_jax.pipeline.passages._FREE_PASSAGES", 0)
+    monkeypatch.setattr("escr_jax.events.cross_encoding._FREE_PASSAGES", 0)
     assert passages.choose() == every[: tokens // 256]
     assert passages.choose(np.random.default_rng(0)) == training

@@ -1,0 +1,97 @@
+"""The scores of a prediction on real news. docs/real-news.md says what each one means."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from datetime import date
+from statistics import mean
+from typing import NamedTuple
+
+from benchmarks.real_news.articles import Row
+
+_BIGGEST, _FIRST = 10, 30
+_LONGEST_TITLE = 90
+
+
+class _Word(NamedTuple):
+    doc: str
+    label: str
+    cluster: int | None  # the position of the one with the shortest mention over it
+
+    @property
+    def happening(self) -> str | None:
+        return self.label.split("/")[0] if "/" in self.label else None
+
+
+def _words(period: Row, prediction: Row) -> list[_Word]:
+    mentions = defaultdict(list)
+    for n, cluster in enumerate(prediction["clusters"]):
+        for m in cluster["mentions"]:
+            mentions[m["doc"]].append((m["end"] - m["start"], m["start"], m["end"], n))
+    words = []
+    for doc, start, end, label, *_ in period["words"]:
+        over = [m for m in mentions[doc] if m[1] < end and start < m[2]]
+        words.append(_Word(doc, label, min(over)[3] if over else None))
+    return words
+
+
+def _with_f1(recall: float, precision: float) -> dict[str, float]:
+    f1 = 2 * recall * precision / (recall + precision or 1)
+    return {"recall": 100 * recall, "precision": 100 * precision, "f1": 100 * f1}
+
+
+def _links(words: list[_Word]) -> dict[str, float]:
+    recalls, precisions = [], []
+    for word in (word for word in words if word.happening):
+        others = [other for other in words if other.doc != word.doc]
+        linked = [other for other in others if other.cluster == word.cluster is not None]
+        if same := sum(other.label == word.label for other in others):
+            recalls.append(sum(other.label == word.label for other in linked) / same)
+        if linked:
+            precisions.append(mean(other.happening == word.happening for other in linked))
+    return _with_f1(mean(recalls), mean(precisions or [0]))
+
+
+def _front_page(words: list[_Word]) -> int:
+    reports = sorted({(word.happening, word.doc) for word in words if word.happening})
+    biggest = Counter(happening for happening, _ in reports).most_common(_BIGGEST)
+    held = Counter(word.cluster for word in words)
+    own = Counter((word.happening, word.cluster) for word in words)
+    return sum(any(2 * own[name, n] > held[n] for n in range(_FIRST)) for name, _ in biggest)
+
+
+def _holds(field: str, found: str, truth: str) -> bool:
+    if field == "date":
+        whole = len(found) == len(truth)
+        return whole and abs((date.fromisoformat(found) - date.fromisoformat(truth)).days) <= 1
+    return len(found) <= _LONGEST_TITLE and bool(re.search(truth, found, re.IGNORECASE))
+
+
+def _facts(period: Row, prediction: Row, words: list[_Word]) -> dict[str, float]:
+    right = defaultdict(list)
+    for happening, known in period["facts"].items():
+        own = Counter(
+            w.cluster for w in words if w.happening == happening and w.cluster is not None
+        )
+        event = prediction["clusters"][min(own, key=lambda n: (-own[n], n))] if own else {}
+        for field, truth in known.items():
+            right[field].append(_holds(field, event.get(field) or "", truth))
+    return {field: 100 * mean(right[field] or [0]) for field in ("title", "date", "place")}
+
+
+def event_scores(period: Row, prediction: Row) -> dict[str, float]:
+    words = _words(period, prediction)
+    judged = [word for word in words if word.label not in ("?", "B")]
+    furniture = [word.cluster is not None for word in words if word.label == "B"]
+    shown = {"front_page": _front_page(judged), "furniture": 100 * mean(furniture or [0])}
+    return _links(judged) | shown | _facts(period, prediction, words)
+
+
+def story_scores(gold: Mapping[str, str], prediction: Row) -> dict[str, float]:
+    """B³ over articles. One that the prediction lacks is a story of its own."""
+    found = {document["id"]: document["story"] for document in prediction["documents"]}
+    pairs = [(story, found.get(doc, doc)) for doc, story in gold.items()]
+    both, golds, founds = Counter(pairs), Counter(gold.values()), Counter(f for _, f in pairs)
+    recall = mean(both[pair] / golds[pair[0]] for pair in pairs)
+    precision = mean(both[pair] / founds[pair[1]] for pair in pairs)
+    return _with_f1(recall, precision) | {"stories": len(founds), "gold_stories": len(golds)}

@@ -1,0 +1,56 @@
+"""The clusters that are worth comparing: linked by mentions, or alike in trigger and arguments."""
+
+import numpy as np
+from scipy.sparse import csr_array, vstack
+
+from escr_jax.config import NewsConfig
+from escr_jax.corpus import Ints
+from escr_jax.events.profiles import Profiles
+from escr_jax.events.vectors import Sparse, largest, ranks, sparse, stacked, unit, weighted
+from escr_jax.threads import in_blocks
+
+_KEYS = 2**31 - 1
+_ROWS_AT_ONCE = 4096
+
+
+def _keys(profiles: Profiles, rows: Ints, config: NewsConfig) -> Sparse:
+    """[rows, keys] unit vectors: each of the main triggers with each of the main arguments."""
+    fields, words = profiles.fields, profiles.vocabulary
+    triggers = largest(unit(fields["synonyms"][rows]), config.search_triggers).tocoo()
+    near = unit(weighted(fields["arguments"][rows], words.idf * (1 + words.names)))
+    terms = largest(near + unit(fields["subject"][rows]), config.search_terms)
+    terms = terms[triggers.row].tocoo()
+    keys = (triggers.col[terms.row].astype(np.int64) * len(words.idf) + terms.col) % _KEYS
+    values = triggers.data[terms.row] * terms.data
+    return unit(sparse(triggers.row[terms.row], keys, (len(rows), _KEYS), values))
+
+
+def search(profiles: Profiles, rows: Ints, config: NewsConfig) -> tuple[Ints, Ints]:
+    """Each of these clusters with its nearest among them, at any distance in time."""
+    keys = stacked(lambda block: _keys(profiles, rows[block], config), len(rows))
+    used, column = np.unique(keys.indices, return_inverse=True)
+    keys = csr_array((keys.data, column, keys.indptr), (len(rows), len(used)))
+    boosted = weighted(keys.T.tocsr(), profiles.sizes[rows] ** config.search_size_power)
+    postings = largest(boosted, config.search_postings)
+
+    def nearest(block: slice) -> Sparse:
+        hits = (keys[block] @ postings).tocoo()
+        kept = (hits.row + block.start != hits.col) & (hits.data > config.search_likeness)
+        found = sparse(hits.row[kept], hits.col[kept], hits.shape, hits.data[kept])
+        return largest(found, config.candidates)
+
+    one, other = vstack(list(in_blocks(nearest, len(rows), _ROWS_AT_ONCE))).nonzero()
+    return rows[one], rows[other]
+
+
+def event_candidates(profiles: Profiles, config: NewsConfig, widely: bool) -> tuple[Ints, Ints]:
+    """A routine report has no search: all of its series would be found, and look the same."""
+    linked = profiles.links["probability"].tocoo()
+    kept = (linked.row != linked.col) & (linked.data > config.candidate_link)
+    kept[kept] = ranks(linked.row[kept], linked.data[kept]) < config.candidates
+    one, other = linked.row[kept], linked.col[kept]
+    if not widely:
+        return one, other
+    particular = profiles.mean("happened") + profiles.mean("planned") > config.search_status
+    found = search(profiles, np.flatnonzero(particular & (profiles.mean("routine") < 0.5)), config)
+    return np.append(one, found[0]), np.append(other, found[1])

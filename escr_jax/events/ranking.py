@@ -1,0 +1,43 @@
+"""Each event's status and importance. Axes: M mentions, E events, N documents."""
+
+import numpy as np
+
+from escr_jax.config import NewsConfig
+from escr_jax.corpus import Floats, Ints
+from escr_jax.events.event_profiles import in_title
+from escr_jax.events.evidence import Evidence
+from escr_jax.events.profiles import membership
+from escr_jax.events.status import GENERIC, HAPPENED, KINDS, PLANNED, SPEECH
+from escr_jax.events.vectors import distinct
+
+STATUSES = (*KINDS[:GENERIC], "not actual")
+
+
+def _means(status: Floats, events: Ints) -> Floats:
+    return (membership(events) @ status) / np.bincount(events)[:, None]
+
+
+def event_statuses(status: Floats, events: Ints) -> list[str]:
+    """[E], by the mean of its mentions' probabilities."""
+    means = _means(status, events)
+    means[:, GENERIC] = means[:, GENERIC:].sum(1)
+    return [STATUSES[k] for k in means[:, : len(STATUSES)].argmax(1).tolist()]
+
+
+def importance(e: Evidence, status: Floats, events: Ints, config: NewsConfig) -> Floats:
+    """[E]. A report counts more with the event in its title or lead, and less the more its outlet
+    has. Copies are one report, and a document of no known outlet is an outlet of its own.
+    """
+    if not len(events):
+        return np.zeros(0)
+    lead = 1 / (1 + (e.position[e.sentence] / config.order_lead) ** 2)
+    event, document, report = distinct(events, e.document)
+    prominence = np.zeros(len(event))
+    np.maximum.at(prominence, report, (lead + in_title(e)) / 2)
+    event, _, outlet = distinct(event, e.outlets[document])
+    reports = np.bincount(outlet, 1 + config.order_prominence * prominence)
+    damped = reports * np.bincount(outlet) ** (config.order_outlet_power - 1)
+    means = _means(status, events).T
+    actual = means[HAPPENED] + config.order_planned * means[PLANNED]
+    actual += config.order_speech * means[SPEECH]
+    return np.bincount(event, damped) * actual**config.order_status_power

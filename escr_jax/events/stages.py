@@ -1,0 +1,133 @@
+"""The stages from raw news to events, in order. Training calls the same functions."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from scipy.special import expit
+
+from escr_jax.config import FastConfig, NewsConfig
+from escr_jax.corpus import Document, Floats, Ints, Pairs
+from escr_jax.events.agglomeration import Linker, agglomerate
+from escr_jax.events.average_linkage import average_linkage
+from escr_jax.events.cleaning import clean, split_pages
+from escr_jax.events.cross_encoding import PassageEncoder, cross_encode
+from escr_jax.events.description import Linked
+from escr_jax.events.encoding import SentenceEncoder
+from escr_jax.events.event_candidates import event_candidates
+from escr_jax.events.event_features import dissent, event_features
+from escr_jax.events.event_profiles import event_profiles
+from escr_jax.events.evidence import Evidence
+from escr_jax.events.mention_linking import rescore_pairs, score_pairs
+from escr_jax.events.mentions import encode_pages, occurrences, tabulate
+from escr_jax.events.ranking import event_statuses, importance
+from escr_jax.events.retrieval import retrieve
+from escr_jax.events.status import judge_status
+from escr_jax.events.stories import story_candidates, story_features, story_profiles
+from escr_jax.events.vote_features import log_odds
+from escr_jax.formats.cache import Cache
+from escr_jax.models.linker import FoldHeads, mean_logits
+from escr_jax.models.news import NewsNetwork
+
+
+@dataclass(frozen=True)
+class MentionNetworks:
+    """What finds mentions and scores their pairs. These weights are for one encoder."""
+
+    config: FastConfig
+    encoder_name: str  # name@revision
+    encoder: SentenceEncoder
+    scorer: FoldHeads
+    rescorer: FoldHeads
+    cross_encoder: PassageEncoder | None = None
+
+
+def find_events(
+    documents: Sequence[Document],
+    model: MentionNetworks,
+    news: NewsNetwork,
+    config: NewsConfig,
+    cache: Cache | None = None,
+    keep_furniture: bool = False,
+) -> Linked | None:
+    """The result leaves out the documents that are all furniture, and is None if all are."""
+    pages = split_pages(documents, model.encoder.most_words, markup=not keep_furniture)
+    if not keep_furniture:
+        pages = clean(pages, np.asarray(news.furniture[...])[:, 0], config)
+    if not (pages := [page for page in pages if page.sentences]):
+        return None
+    mentions, copies = tabulate(
+        pages, encode_pages(pages, model.encoder, model.config, cache), model.config
+    )
+    head = news.status_head if model.encoder_name == config.encoder else None
+    status = judge_status(mentions, np.asarray(news.status[...]), head, config)
+    evidence = retrieve(mentions, model.config)
+    pairs = link_mentions(evidence, model)
+    events = link_events(evidence, status, pairs, model.config, news.events, config)
+    stories = link_stories(evidence, status, events, news.stories, config)
+    found, rows = occurrences(pages, copies, evidence.sentence, evidence.spans)
+    return Linked(
+        documents=[page.document for page in pages],
+        mentions=found,
+        labels=events[rows],
+        originals=copies.originals,
+        stories=stories[copies.document],
+        importance=importance(evidence, status, events, config),
+        statuses=event_statuses(status, events),
+    )
+
+
+def link_mentions(evidence: Evidence, model: MentionNetworks) -> Pairs:
+    pairs = score_pairs(evidence, model.scorer, model.config)
+    pairs = cross_encode(evidence, pairs, model.cross_encoder)
+    return rescore_pairs(evidence, pairs, model.rescorer, model.config)
+
+
+def first_clusters(pairs: Pairs, own: FastConfig, config: NewsConfig) -> tuple[Ints, Ints]:
+    """The clusters that the scores alone give, and the purer ones that linking starts from."""
+    groups = average_linkage(pairs, own.threshold, own.support)
+    pure = average_linkage(pairs, _moved(config.cluster_threshold, own), own.support)
+    return groups, np.unique(pure, return_inverse=True)[1]
+
+
+def _moved(threshold: float, own: FastConfig) -> float:
+    """By as much, in log odds, as the model's threshold is from the usual one of its kind."""
+    if own.threshold == 1:
+        return 1.0
+    odds = log_odds(np.array([threshold, own.threshold, type(own)().threshold]))
+    return float(expit(odds[0] + odds[1] - odds[2]))
+
+
+def event_linker(heads: FoldHeads, threshold: float, caution: float = 0) -> Linker:
+    judge, handicap = partial(mean_logits, heads), partial(dissent, caution)
+    return Linker(event_candidates, event_features, judge, threshold, handicap)
+
+
+def story_linker(heads: FoldHeads, threshold: float) -> Linker:
+    return Linker(story_candidates, story_features, partial(mean_logits, heads), threshold)
+
+
+def link_events(
+    evidence: Evidence,
+    status: Floats,
+    pairs: Pairs,
+    own: FastConfig,
+    heads: FoldHeads,
+    config: NewsConfig,
+) -> Ints:
+    """A label for each mention."""
+    if not pairs.size:
+        return np.zeros(0, int)
+    groups, clusters = first_clusters(pairs, own, config)
+    linker = event_linker(heads, _moved(config.event_threshold, own), own.caution)
+    profiles = event_profiles(evidence, status, pairs, groups, clusters, config)
+    return agglomerate(profiles, linker, config, "Linking events")[clusters]
+
+
+def link_stories(
+    evidence: Evidence, status: Floats, events: Ints, heads: FoldHeads, config: NewsConfig
+) -> Ints:
+    """A label for each document."""
+    profiles = story_profiles(evidence, status, events, config)
+    return agglomerate(profiles, story_linker(heads, config.story_threshold), config, "Stories")

@@ -1,0 +1,163 @@
+"""Dense and sparse vectors, and their cosines for listed pairs. Axes: N rows, P pairs."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+from scipy.sparse import csr_array, vstack
+
+from escr_jax.corpus import Flags, Floats, Ints, Pairs
+from escr_jax.events.large_array import LargeArray
+from escr_jax.threads import in_blocks
+
+Sparse: TypeAlias = Any  # a csr_array
+PAIRS_AT_ONCE, _DENSE_PAIRS, _ROWS_AT_ONCE = 16_384, 512, 4096  # what a processor's cache holds
+
+
+def quantise(vectors: Floats) -> Ints:
+    """Directions in one byte a number. It moves a cosine by about 0.001."""
+    largest = np.maximum(np.abs(vectors).max(-1, keepdims=True, initial=0), 1e-9)
+    return np.rint(vectors * (127 / largest)).astype(np.int8)
+
+
+@dataclass(frozen=True)
+class Directions:
+    """[N, D] quantised vectors. Products of their whole numbers are exact in float32."""
+
+    values: LargeArray
+    scales: Floats  # [N], to unit length
+
+    def _whole(self, rows: Ints) -> Floats:
+        return self.values[rows].astype(np.float32)
+
+    def unit(self, rows: Ints) -> Floats:
+        return self._whole(rows) * self.scales[rows, None]
+
+    def table(self, first: Ints, second: Ints, weight: float) -> Floats:
+        """[first, second]: their cosines, times `weight`."""
+        dots = self._whole(first) @ self._whole(second).T
+        dots *= self.scales[first, None]
+        dots *= weight * self.scales[second]
+        return dots
+
+    def paired(self, first: Ints, other: "Directions", second: Ints) -> Floats:
+        dots = np.empty(len(first), np.float32)
+        for start in range(0, len(first), _DENSE_PAIRS):
+            part = slice(start, start + _DENSE_PAIRS)
+            dots[part] = np.vecdot(self._whole(first[part]), other._whole(second[part]))
+        return dots * self.scales[first] * other.scales[second]
+
+    def mixed(self, weights: Sparse, owner: Ints) -> "Directions":
+        """For each row of `weights`, the sum of these vectors. `owner` has each column's."""
+
+        def mix(block: slice) -> Ints:
+            rows = weights[block]
+            used, columns = np.unique(owner[rows.indices], return_inverse=True)
+            scaled = (rows.data * self.scales[used][columns], columns, rows.indptr)
+            return quantise(csr_array(scaled, (rows.shape[0], len(used))) @ self._whole(used))
+
+        return directions(in_blocks(mix, weights.shape[0], _DENSE_PAIRS), self.values.width)
+
+
+def directions(blocks: Iterable[Ints], width: int) -> Directions:
+    """Of quantised rows that come a block at a time."""
+    squares = [np.zeros(0, np.float32)]
+
+    def measured(rows: Ints) -> Ints:
+        whole = rows.astype(np.float32)
+        squares.append(np.vecdot(whole, whole))
+        return rows
+
+    values = LargeArray(map(measured, blocks), width, np.int8)
+    return Directions(values, 1 / np.sqrt(np.maximum(np.concatenate(squares), 1)))
+
+
+def cosines(a: Any, first: Ints, second: Ints, b: Any = None) -> Floats:
+    """[P]: rows `first` of `a` with rows `second` of `b`, or of `a`.
+
+    Both are Directions, or both are Sparse, whose rows are multiplied as they are.
+    """
+    b = a if b is None else b
+
+    def products(block: slice) -> Floats:
+        if isinstance(a, Directions):
+            return a.paired(first[block], b, second[block])
+        return a[first[block]].multiply(b[second[block]]) @ ones
+
+    ones = None if isinstance(a, Directions) else np.ones(a.shape[1], np.float32)
+    return np.concatenate(list(in_blocks(products, len(first), PAIRS_AT_ONCE)), dtype=np.float32)
+
+
+def stacked(rows: Callable[[slice], Sparse], total: int) -> Sparse:
+    """A matrix made in blocks, so that what is computed on the way stays small."""
+    return vstack(list(in_blocks(rows, total, _ROWS_AT_ONCE)), format="csr")
+
+
+def distinct(first: Ints, second: Ints) -> tuple[Ints, Ints, Ints]:
+    """The distinct pairs' two ends, and which of them each given pair is."""
+    size = int(second.max(initial=0)) + 1
+    keys, inverse = np.unique(first.astype(np.int64) * size + second, return_inverse=True)
+    return keys // size, keys % size, inverse
+
+
+def sparse(rows: Ints, columns: Ints, shape: tuple[int, int], values: Any = 1.0) -> Sparse:
+    """Values at the same place add up."""
+    data = np.broadcast_to(np.asarray(values, np.float32), rows.shape)
+    return csr_array((data, (rows.astype(np.int32), columns.astype(np.int32))), shape=shape)
+
+
+def mirrored(pairs: Pairs) -> Sparse:
+    """[size, size], symmetric."""
+    half = sparse(pairs.first, pairs.second, (pairs.size, pairs.size), pairs.probability)
+    return half + half.T
+
+
+def mapped(matrix: Sparse, function: Callable[[Floats], Floats]) -> Sparse:
+    return csr_array((function(matrix.data), matrix.indices, matrix.indptr), shape=matrix.shape)
+
+
+def weighted(matrix: Sparse, columns: Floats | Flags) -> Sparse:
+    result = matrix.astype(np.float32)
+    result.data *= columns.astype(np.float32)[result.indices]
+    result.eliminate_zeros()
+    result.sort_indices()
+    return result
+
+
+def norms(matrix: Sparse) -> Floats:
+    return np.sqrt(mapped(matrix, np.square).sum(1))
+
+
+def unit(matrix: Sparse) -> Sparse:
+    lengths = np.repeat(np.maximum(norms(matrix), 1e-9), np.diff(matrix.indptr))
+    return mapped(matrix, lambda data: data / lengths)
+
+
+def shares(weights: Sparse, has: Sparse, first: Ints, second: Ints) -> Floats:
+    """[2, P]: how much of each end's squared `weights` lies on what the other end `has`."""
+    squares = mapped(unit(weights), np.square)
+    return np.stack([cosines(squares, a, b, has) for a, b in ((first, second), (second, first))])
+
+
+def ranks(owners: Ints, scores: Floats) -> Ints:
+    """Each item's place among those of its owner, 0 for the highest score. None is negative."""
+    bits = scores.astype(np.float32).view(np.int32)  # they have the order of the numbers
+    order = np.argsort((owners.astype(np.int64) << 32) - bits, kind="stable")
+    places = np.empty(len(order), int)
+    sizes = np.bincount(owners)
+    places[order] = np.arange(len(order)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+    return places
+
+
+def largest(matrix: Sparse, count: int) -> Sparse:
+    """Only the `count` largest values of each row."""
+    sizes = np.diff(matrix.indptr)
+    owner = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
+    kept = (sizes <= count)[owner]
+    kept[~kept] = ranks(owner[~kept], matrix.data[~kept]) < count
+    starts = np.append(0, np.cumsum(np.minimum(sizes, count))).astype(np.int32)
+    values = matrix.data[kept].astype(np.float32, copy=False)
+    result = csr_array((values, matrix.indices[kept].astype(np.int32), starts), shape=matrix.shape)
+    result.sort_indices()
+    return result
