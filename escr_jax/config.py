@@ -302,7 +302,7 @@ class NewsConfig(Config):
 
     # The probability that joins two clusters falls from the first to the last, and then stays.
     first_threshold: float = _number(0.8, most=1)
-    event_threshold: float = _number(0.32, most=1)
+    event_threshold: float = _number(0.27, most=1)
     story_threshold: float = _number(0.25, most=1)
     falling_rounds: int = _number(6, least=1)
     level_rounds: int = _number(4)
