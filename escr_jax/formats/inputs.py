@@ -1,6 +1,6 @@
 """From a path or from Python values to the articles or the documents in them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -107,6 +107,15 @@ def _text_files(path: Path, encoding: str | None) -> Corpus:
     return Corpus(tuple(documents), tuple(skipped))
 
 
+def python_items(inputs: Any) -> list[Any]:
+    """One text or dict, or each of several."""
+    if isinstance(inputs, str | Mapping):
+        return [inputs]
+    if not (isinstance(inputs, Iterable) or hasattr(inputs, "__getitem__")):
+        raise InputError(f"the input {inputs!r:.40} is no text, dict or list of them. Give one.")
+    return list(inputs)
+
+
 def python_documents(inputs: Any, reading: Reading) -> Corpus:
     """Texts or dicts, one or several, a pandas table, or a `Path` to read."""
     if isinstance(inputs, PathLike):
@@ -114,7 +123,7 @@ def python_documents(inputs: Any, reading: Reading) -> Corpus:
     if hasattr(inputs, "columns") and hasattr(inputs, "to_dict"):
         inputs = inputs.to_dict("records")
     records = []
-    for n, item in enumerate([inputs] if isinstance(inputs, str | Mapping) else inputs):
+    for n, item in enumerate(python_items(inputs)):
         if not (item is None or isinstance(item, str | Mapping | float)):
             raise InputError(f"document {n}: {item!r:.40} is neither text nor a dict. Give one.")
         fields = item if isinstance(item, Mapping) else {"id": n, "text": item}

@@ -9,6 +9,7 @@ from escr_jax.config import SentenceConfig
 from escr_jax.corpus import Article, Cluster, Clustering, Ints, group
 from escr_jax.formats.articles import parse_articles
 from escr_jax.formats.hub import Checkpoint
+from escr_jax.formats.inputs import python_items
 from escr_jax.formats.records import as_record
 from escr_jax.linking.clusterings import cluster_articles
 from escr_jax.linking.sentence_features import FEATURES
@@ -41,7 +42,7 @@ class SentenceModel(EncoderModel):
 
         An article is a list of sentences or a dict in the Articles form.
         """
-        items = [inputs] if isinstance(inputs, str | Mapping) else list(inputs)
+        items = python_items(inputs)
         if items and all(isinstance(item, str) for item in items):
             items = [items]
         records = [as_record(f"article {n}", _as_fields(n, item)) for n, item in enumerate(items)]

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from escr_jax import load
 from escr_jax.corpus import Corpus
 from escr_jax.errors import InputError
 from escr_jax.evaluation import compare
@@ -121,6 +122,13 @@ def test_a_changed_file(folder, name, data):
 def test_changed_python_values(data):
     with suppress(InputError):
         check(python_documents(changed([DOCUMENT, "Flood"], data), Reading()))
+
+
+@pytest.mark.parametrize("value", [-1, None, 2.5, True])
+@pytest.mark.parametrize("model", ["fast", "sentences"])
+def test_a_lone_python_value_is_refused(model, value):
+    with pytest.raises(InputError, match="is no text, dict or list"):
+        load(model).predict(value)
 
 
 PHRASES = [
