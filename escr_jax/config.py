@@ -265,9 +265,7 @@ class NewsConfig(Config):
     corpus: str = ""  # ECB+ or labelled documents, to train on too
 
     corpus_weight: float = _number(0.5)  # of its examples
-    aspect_target: float = _number(
-        0.4, most=1
-    )  # for an attack and its deaths, where 1 is one event
+    aspect_target: float = _number(0.4, most=1)  # for an attack and its deaths; 1 is one event
     thinnings: int = _number(15)  # sparse corpora that each large one gives, to learn stories from
     thinned_stories: int = _number(10, least=1)  # in each of those
     misdated: float = _number(0.2, most=1)  # the share of their documents that get a wrong date
@@ -277,6 +275,7 @@ class NewsConfig(Config):
 
     unseen_documents: int = _number(100, least=1)  # as in FastConfig
     furniture_threshold: float = _number(0.6, most=1)
+    furniture_doubt: float = _number(0.25, most=1)  # above it, a sentence goes with its line
     furniture_c: float = _number(3.0, least=1e-6)  # the inverse of the L2 penalty
     status_c: float = _number(0.2, least=1e-6)
     status_width: int = _number(128, least=1)  # of the head on the encoder's vectors
@@ -303,7 +302,9 @@ class NewsConfig(Config):
     # The probability that joins two clusters falls from the first to the last, and then stays.
     first_threshold: float = _number(0.8, most=1)
     event_threshold: float = _number(0.27, most=1)
-    story_threshold: float = _number(0.25, most=1)
+    story_threshold: float = _number(0.35, most=1)
+    conflict: float = _number(3.0)  # log odds against two events with other places and days
+    small: float = _number(20.0, least=1)  # mentions in the larger one, at which that is halved
     falling_rounds: int = _number(6, least=1)
     level_rounds: int = _number(4)
     rejudge_from: float = _number(0.1, most=1)  # a pair that scored less is not judged anew

@@ -14,19 +14,16 @@ Row: TypeAlias = dict[str, Any]
 
 NEWS, STORIES = "ramybaly/Article-Bias-Prediction", "fhamborg/Giveme5W1H"
 STATUSES = dict(zip("hpsgmx", KINDS, strict=True))  # the letters of labelling.md
-_TREES = {
-    NEWS: "ced8111a720948e6a410e52031ace99c4e53f096:data/jsons",
-    STORIES: "fb427b8ed9cf07ed7450a01146244903053018a3:"
-    "Giveme5W1H/examples/datasets/news_cluster/data",
-}
+_NEWS_TREE = "ced8111a720948e6a410e52031ace99c4e53f096:data/jsons"
+_DATASETS = "fb427b8ed9cf07ed7450a01146244903053018a3:Giveme5W1H/examples/datasets"
 
 
-def _records(repository: str, clone: Path, names: Iterable[str] | None = None) -> list[Row]:
+def _records(
+    repository: str, tree: str, clone: Path, names: Iterable[str] | None = None
+) -> list[Row]:
     """The JSON files with these names, or all."""
     git = ["git", "-C", str(clone)]
-    listing = subprocess.run(
-        [*git, "ls-tree", "-r", _TREES[repository]], capture_output=True, text=True
-    )
+    listing = subprocess.run([*git, "ls-tree", "-r", tree], capture_output=True, text=True)
     if listing.returncode:
         raise InputError(
             f"{clone}: not a clone of {repository} ({listing.stderr.strip()}). "
@@ -47,15 +44,26 @@ def news_articles(clone: Path, names: Iterable[str] | None = None) -> list[Row]:
         {"id": record["ID"]}
         | {key: record[key] for key in ("date", "source", "url", "title")}
         | {"text": record["content_original"]}
-        for record in _records(NEWS, clone, names)
+        for record in _records(NEWS, _NEWS_TREE, clone, names)
     ]
 
 
 def story_articles(clone: Path) -> tuple[list[Row], dict[str, str]]:
     """The articles, and the story that the corpus's authors gave each one."""
-    records = [record for record in _records(STORIES, clone) if record["text"]]
+    rows, records = _giveme(clone, "news_cluster")
+    return rows, {r["dId"]: r["newsCluster"]["Event"] for r in records}
+
+
+def coded_articles(clone: Path) -> tuple[list[Row], dict[str, Row]]:
+    """The articles, and the answers of the corpus's coders to who, what, when and where."""
+    rows, records = _giveme(clone, "gold_standard")
+    return rows, {r["dId"]: r["fiveWoneH"] for r in records}
+
+
+def _giveme(clone: Path, dataset: str) -> tuple[list[Row], list[Row]]:
+    records = [r for r in _records(STORIES, f"{_DATASETS}/{dataset}/data", clone) if r["text"]]
     rows = [
         {"id": r["dId"], "date": r["date_publish"]} | {k: r[k] for k in ("url", "title", "text")}
         for r in records
     ]
-    return rows, {r["dId"]: r["newsCluster"]["Event"] for r in records}
+    return rows, records

@@ -21,9 +21,8 @@ _LARGE, _LARGE_WEIGHT, _SMALL_WEIGHT = 20, 0.12, 2.0
 _JOINED = 8  # periods that are one corpus with a later one, so that years lie between reports
 
 
-def _period(file: Path, clone: Path) -> list[Row]:
-    period, lines = json.loads(file.read_text()), (_TRAIN / "recalled.txt").read_text().splitlines()
-    recalled = {entry: line.split()[0] for line in lines for entry in line.split()}
+def _period(file: Path, clone: Path, recalled: dict[str, str]) -> list[Row]:
+    period = json.loads(file.read_text())
     rows: dict[str, Row] = {
         row["id"]: row | {"story": f"{file.stem}:{story}", "words": [], "furniture": []}
         for row, story in zip(
@@ -41,7 +40,10 @@ def _period(file: Path, clone: Path) -> list[Row]:
 
 
 def main(clone: str, folder: str) -> None:
-    periods = {file.stem: _period(file, Path(clone)) for file in sorted(_TRAIN.glob("*.json"))}
+    lines = (_TRAIN / "recalled.txt").read_text().splitlines()
+    recalled = {entry: line.split()[0] for line in lines for entry in line.split()}
+    files = sorted(_TRAIN.glob("*.json"))
+    periods = {file.stem: _period(file, Path(clone), recalled) for file in files}
     articles = [row for rows in periods.values() for row in rows]
     names, inventor = list(periods), Inventor(0)
     for early, late in zip(names[:_JOINED], names[_JOINED:], strict=False):

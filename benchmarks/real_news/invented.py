@@ -49,10 +49,8 @@ class _Occasion:
 
 class Inventor:
     def __init__(self, seed: int) -> None:
-        self.random, self.scenarios = (
-            random.Random(seed),
-            _scenarios("crime", "disasters", "business"),
-        )
+        self.random = random.Random(seed)
+        self.scenarios = _scenarios("crime", "disasters", "business")
         self._terse = _scenarios("terse")
         self._taught: set[str] = set()
 
@@ -87,9 +85,8 @@ class Inventor:
         slots |= {"month": f"{day:%B}", "year": str(day.year), "toll": str(draw.randint(3, 40))}
         slots["verb"] = draw.choice(slots.get("verb", "").split("/"))
         lines = [draw.choice(scenario["recall" if recall else "lead"])]
-        lines += (
-            [] if recall else draw.sample(scenario.get("more", ()), more * ("more" in scenario))
-        )
+        if not recall and "more" in scenario:
+            lines += draw.sample(scenario["more"], more)
         text, words = "", list[object]()
         for line in lines:
             new = line not in self._taught
@@ -105,9 +102,9 @@ class Inventor:
                 text += word + after
             text += draw.choice(" \n")
         later = draw.randint(300, 2000) if recall else draw.choice([0, 0, 1, 1, 1, 2, 3, 6])
+        title = _MARK.sub(r"\1", draw.choice(scenario["title"]).format(**slots))
         return {
-            "title": _MARK.sub(r"\1", draw.choice(scenario["title"]).format(**slots))
-            * (not recall),
+            "title": "" if recall else title,
             "date": str(day + datetime.timedelta(later)),
             "text": text.strip(),
             "words": words,

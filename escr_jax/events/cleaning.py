@@ -11,14 +11,10 @@ from escr_jax.corpus import Document, Floats
 from escr_jax.events.furniture import Page, furniture_features, lay_out
 from escr_jax.events.markup import blanked, markup_spans
 from escr_jax.progress import progress
-from escr_jax.text.sentences import split_sentences
+from escr_jax.text.sentences import split_sentences, toucher
 from escr_jax.threads import in_blocks
 
 _SENTENCES_AT_ONCE = 4096
-
-
-def _has_mention(document: Document, start: int, end: int) -> bool:
-    return any(m.start < end and start < m.end for m in document.mentions or ())
 
 
 def _content(document: Document) -> object:
@@ -53,8 +49,8 @@ def split_pages(documents: Sequence[Document], most: int, *, markup: bool = True
         for document in documents:
             if (key := _content(document)) not in done:
                 spans = markup_spans(document.text) if markup else []
-                spans = [span for span in spans if not _has_mention(document, *span[:2])]
-                bare = _without(document, spans)
+                given = toucher(document.mentions or ())
+                bare = _without(document, [span for span in spans if not given(*span[:2])])
                 done[key] = Page(bare, split_sentences(bare.text, bare.mentions or (), most))
             pages.append(_like(document, done[key]))
             advance(1)
@@ -78,13 +74,15 @@ def clean(pages: Sequence[Page], weights: Floats, config: NewsConfig) -> list[Pa
         return expit(furniture_features(layout, rows[block]) @ weights)
 
     probability = np.concatenate(list(in_blocks(judge, len(rows), _SENTENCES_AT_ONCE, "Cleaning")))
+    of_line = (np.bincount(layout.line, probability) / np.bincount(layout.line))[layout.line]
+    probability = np.maximum(probability, of_line * (probability > config.furniture_doubt))
     verdicts = iter((probability > config.furniture_threshold).tolist())
     cleaned = {}
     for page in distinct:
-        kept, spans = [], []
+        kept, spans, given = [], [], toucher(page.document.mentions or ())
         for words, furniture in zip(page.sentences, verdicts, strict=False):
             span = words.starts[0], words.ends[-1]
-            if furniture and not _has_mention(page.document, *span):
+            if furniture and not given(*span):
                 spans.append((*span, " "))
             else:
                 kept.append(words)

@@ -1,13 +1,12 @@
 """The clusters that are worth comparing: linked by mentions, or alike in trigger and arguments."""
 
 import numpy as np
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import csr_array
 
 from escr_jax.config import NewsConfig
-from escr_jax.corpus import Ints
+from escr_jax.corpus import Flags, Floats, Ints
 from escr_jax.events.profiles import Profiles
-from escr_jax.events.vectors import Sparse, largest, ranks, sparse, stacked, unit, weighted
-from escr_jax.threads import in_blocks
+from escr_jax.events.vectors import Sparse, largest, nearest, ranks, sparse, stacked, unit, weighted
 
 _KEYS = 2**31 - 1
 _ROWS_AT_ONCE = 4096
@@ -33,13 +32,10 @@ def search(profiles: Profiles, rows: Ints, config: NewsConfig) -> tuple[Ints, In
     boosted = weighted(keys.T.tocsr(), profiles.sizes[rows] ** config.search_size_power)
     postings = largest(boosted, config.search_postings)
 
-    def nearest(block: slice) -> Sparse:
-        hits = (keys[block] @ postings).tocoo()
-        kept = (hits.row + block.start != hits.col) & (hits.data > config.search_likeness)
-        found = sparse(hits.row[kept], hits.col[kept], hits.shape, hits.data[kept])
-        return largest(found, config.candidates)
+    def alike(_: Ints, __: Ints, products: Floats) -> Flags:
+        return products > config.search_likeness
 
-    one, other = vstack(list(in_blocks(nearest, len(rows), _ROWS_AT_ONCE))).nonzero()
+    one, other = nearest(keys, postings, config.candidates, alike, _ROWS_AT_ONCE)
     return rows[one], rows[other]
 
 

@@ -7,11 +7,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from escr_jax.config import NewsConfig
 from escr_jax.corpus import Floats, Ints
 from escr_jax.events.event_profiles import TRAITS
 from escr_jax.events.profiles import Profiles, day_features
 from escr_jax.events.status import KINDS
-from escr_jax.events.vectors import Sparse, cosines, mapped
+from escr_jax.events.vectors import Sparse, cosines, mapped, norms, unit
 
 FEATURES = 153
 
@@ -22,10 +23,23 @@ def event_features(profiles: Profiles, first: Ints, second: Ints) -> Floats:
     return np.array([column for part in parts for column in part], np.float32).T
 
 
-def dissent(caution: float, profiles: Profiles, first: Ints, second: Ints) -> Floats:
-    """[P]: where the scorer's own clusters keep the two apart. It knows small clusters best."""
-    apart = cosines(profiles.fields["group"], first, second) == 0
-    return caution * apart / profiles.sizes[second]
+def handicap(caution: float, config: NewsConfig, p: Profiles, first: Ints, second: Ints) -> Floats:
+    """[P] log odds against joining small clusters, of which labelled news has few that look alike.
+
+    It is for two that the scorer's own clusters keep apart, and for two that each name a place and
+    a day, and other ones.
+    """
+    apart, size = cosines(p.fields["group"], first, second) == 0, p.sizes[second]
+    (placed, same_place), (dated, same_day) = (
+        _agreement(p.fields[name][first], p.fields[name][second]) for name in ("place", "time")
+    )
+    conflict = placed * (same_place == 0) * dated * (1 - same_day)
+    return caution * apart / size + config.conflict * conflict / (1 + (size / config.small) ** 2)
+
+
+def _agreement(a: Sparse, b: Sparse) -> tuple[Floats, Floats]:
+    """How clearly both state something, up to 1, and their cosine."""
+    return np.minimum(np.minimum(norms(a), norms(b)), 1), unit(a).multiply(unit(b)).sum(1)
 
 
 def _rates(sums: Sparse, sizes: Floats) -> Sparse:

@@ -11,7 +11,7 @@ from escr_jax.config import NewsConfig
 from escr_jax.corpus import Flags, Floats, Ints, Pairs
 from escr_jax.events.evidence import Evidence
 from escr_jax.events.hashing import COLUMNS, Codes, code, codes, columns
-from escr_jax.events.profiles import Profiles, Vocabulary, day_totals, membership
+from escr_jax.events.profiles import Profiles, Vocabulary, day_totals, summed
 from escr_jax.events.status import KINDS, word_class
 from escr_jax.events.terms import around, context
 from escr_jax.events.vectors import (
@@ -49,7 +49,7 @@ def event_profiles(
     e: Evidence, status: Floats, pairs: Pairs, groups: Ints, labels: Ints, config: NewsConfig
 ) -> Profiles:
     """One for each label of the mentions. `groups` are the clusters that `pairs` alone give."""
-    members, kept = membership(labels), pairs.where(pairs.probability > config.link_from)
+    kept = pairs.where(pairs.probability > config.link_from)
     words, kinds = (
         codes((form for forms in e.sentences for form in forms), own) for own in (str.lower, _kind)
     )
@@ -63,12 +63,7 @@ def event_profiles(
         ("probability", scores),
         ("strong", mapped(scores, lambda p: p**4)),
     )
-    return Profiles(
-        {name: largest(members @ own, config.profile_size) for name, own in fields},
-        {name: members @ own for name, own in totals.items()},
-        {name: (members @ own @ members.T).tocsr() for name, own in links},
-        vocabulary(e),
-    )
+    return summed(fields, totals.items(), links, vocabulary(e), labels, config.profile_size)
 
 
 def _one_each(column: Ints | Codes, width: int) -> Sparse:

@@ -144,8 +144,9 @@ def furniture_features(layout: Layout, rows: Ints) -> Sparse:
         at = np.arange(len(owner)) + (layout.starts[other] - np.cumsum(sizes) + sizes)[owner]
         after = np.minimum(at + 1, layout.starts[other + 1][owner] - 1)
         words, shapes = layout.words, layout.shapes
-        bags = [columns("beside", words[at], words[after])]
-        if not shift:
+        if shift:
+            bags = [columns("beside", words[at], words[after])]
+        else:
             bags = [
                 columns("word", words[at]),
                 columns("as written", words[at], shapes[at]),

@@ -41,9 +41,6 @@ class LargeArray:
         if platform.libc_ver()[0] == "glibc":  # the blocks left holes that nothing large can use
             ctypes.CDLL(None).malloc_trim(0)
 
-    def __len__(self) -> int:
-        return len(self._rows)
-
     def __getitem__(self, index: Any) -> NDArray[Any]:
         rows = self._rows
         taken = rows.take(index, 0) if isinstance(index, np.ndarray) else rows[index].copy()

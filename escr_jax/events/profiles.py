@@ -4,7 +4,7 @@ Two profiles add. A field keeps its largest entries alone, so a profile's size i
 many members it sums up. The members are mentions for events, and documents for stories.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -44,15 +44,27 @@ def membership(labels: Ints) -> Sparse:
     return sparse(labels[items], items, (labels.max(initial=-1) + 1, len(labels)))
 
 
-def added(profiles: Profiles, labels: Ints, most: int) -> Profiles:
-    """One for each label: the sum of those that have it, with the `most` entries in a field."""
+def summed(
+    fields: Iterable[tuple[str, Sparse]],
+    totals: Iterable[tuple[str, Floats]],
+    links: Iterable[tuple[str, Sparse]],
+    vocabulary: Vocabulary,
+    labels: Ints,
+    most: int,
+) -> Profiles:
+    """One for each label of the rows, with the `most` entries in a field."""
     members = membership(labels)
     return Profiles(
-        {name: largest(members @ own, most) for name, own in profiles.fields.items()},
-        {name: members @ own for name, own in profiles.totals.items()},
-        {name: (members @ own @ members.T).tocsr() for name, own in profiles.links.items()},
-        profiles.vocabulary,
+        {name: largest(members @ own, most) for name, own in fields},
+        {name: members @ own for name, own in totals},
+        {name: (members @ own @ members.T).tocsr() for name, own in links},
+        vocabulary,
     )
+
+
+def added(p: Profiles, labels: Ints, most: int) -> Profiles:
+    """The sum of those that have each label."""
+    return summed(p.fields.items(), p.totals.items(), p.links.items(), p.vocabulary, labels, most)
 
 
 def day_totals(days: Floats) -> dict[str, Floats]:

@@ -13,18 +13,17 @@ from escr_jax.events.vectors import distinct
 STATUSES = (*KINDS[:GENERIC], "not actual")
 
 
-def _means(status: Floats, events: Ints) -> Floats:
+def mean_statuses(status: Floats, events: Ints) -> Floats:
+    """[E, KINDS]."""
     return (membership(events) @ status) / np.bincount(events)[:, None]
 
 
-def event_statuses(status: Floats, events: Ints) -> list[str]:
-    """[E], by the mean of its mentions' probabilities."""
-    means = _means(status, events)
-    means[:, GENERIC] = means[:, GENERIC:].sum(1)
-    return [STATUSES[k] for k in means[:, : len(STATUSES)].argmax(1).tolist()]
+def event_statuses(means: Floats) -> list[str]:
+    shares = np.column_stack([means[:, :GENERIC], means[:, GENERIC:].sum(1)])
+    return [STATUSES[k] for k in shares.argmax(1).tolist()]
 
 
-def importance(e: Evidence, status: Floats, events: Ints, config: NewsConfig) -> Floats:
+def importance(e: Evidence, means: Floats, events: Ints, config: NewsConfig) -> Floats:
     """[E]. A report counts more with the event in its title or lead, and less the more its outlet
     has. Copies are one report, and a document of no known outlet is an outlet of its own.
     """
@@ -37,7 +36,6 @@ def importance(e: Evidence, status: Floats, events: Ints, config: NewsConfig) ->
     event, _, outlet = distinct(event, e.outlets[document])
     reports = np.bincount(outlet, 1 + config.order_prominence * prominence)
     damped = reports * np.bincount(outlet) ** (config.order_outlet_power - 1)
-    means = _means(status, events).T
-    actual = means[HAPPENED] + config.order_planned * means[PLANNED]
-    actual += config.order_speech * means[SPEECH]
+    actual = means[:, HAPPENED] + config.order_planned * means[:, PLANNED]
+    actual += config.order_speech * means[:, SPEECH]
     return np.bincount(event, damped) * actual**config.order_status_power

@@ -1,10 +1,9 @@
 """Which documents may report the same events. There is no K, and no table of all pairs."""
 
 import numpy as np
-from scipy.sparse import vstack
 
 from escr_jax.config import FastConfig
-from escr_jax.corpus import Floats, Ints, Pairs
+from escr_jax.corpus import Flags, Floats, Ints, Pairs
 from escr_jax.events.evidence import Evidence, Mentions
 from escr_jax.events.routine_reports import find_figures, judge_routine
 from escr_jax.events.terms import log_counts, term_of
@@ -13,6 +12,7 @@ from escr_jax.events.vectors import (
     cosines,
     distinct,
     largest,
+    nearest,
     norms,
     ranks,
     shares,
@@ -20,7 +20,6 @@ from escr_jax.events.vectors import (
     unit,
     weighted,
 )
-from escr_jax.threads import in_blocks
 
 _TERMS, _POSTINGS = 40, 200  # a document's heaviest terms, and a term's heaviest documents
 _ROWS_AT_ONCE = 250
@@ -32,13 +31,10 @@ def nearest_documents(
     """Each document, with its `count` nearest within `window` days."""
     queries, postings = largest(vectors, _TERMS), largest(vectors.T.tocsr(), _POSTINGS)
 
-    def nearest(block: slice) -> Sparse:
-        hits = (queries[block] @ postings).tocoo()
-        own = hits.row + block.start
-        kept = (own != hits.col) & ~(np.abs(days[own] - days[hits.col]) > window)
-        return largest(sparse(hits.row[kept], hits.col[kept], hits.shape, hits.data[kept]), count)
+    def in_window(one: Ints, other: Ints, _: Floats) -> Flags:
+        return ~(np.abs(days[one] - days[other]) > window)
 
-    return vstack(list(in_blocks(nearest, len(days), _ROWS_AT_ONCE, "Relating"))).nonzero()
+    return nearest(queries, postings, count, in_window, _ROWS_AT_ONCE, "Relating")
 
 
 def _title_terms(mentions: Mentions) -> Sparse:

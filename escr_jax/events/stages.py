@@ -16,12 +16,12 @@ from escr_jax.events.cross_encoding import PassageEncoder, cross_encode
 from escr_jax.events.description import Linked
 from escr_jax.events.encoding import SentenceEncoder
 from escr_jax.events.event_candidates import event_candidates
-from escr_jax.events.event_features import dissent, event_features
+from escr_jax.events.event_features import event_features, handicap
 from escr_jax.events.event_profiles import event_profiles
 from escr_jax.events.evidence import Evidence
 from escr_jax.events.mention_linking import rescore_pairs, score_pairs
 from escr_jax.events.mentions import encode_pages, occurrences, tabulate
-from escr_jax.events.ranking import event_statuses, importance
+from escr_jax.events.ranking import event_statuses, importance, mean_statuses
 from escr_jax.events.retrieval import retrieve
 from escr_jax.events.status import judge_status
 from escr_jax.events.stories import story_candidates, story_features, story_profiles
@@ -67,14 +67,15 @@ def find_events(
     events = link_events(evidence, status, pairs, model.config, news.events, config)
     stories = link_stories(evidence, status, events, news.stories, config)
     found, rows = occurrences(pages, copies, evidence.sentence, evidence.spans)
+    means = mean_statuses(status, events)
     return Linked(
         documents=[page.document for page in pages],
         mentions=found,
         labels=events[rows],
         originals=copies.originals,
         stories=stories[copies.document],
-        importance=importance(evidence, status, events, config),
-        statuses=event_statuses(status, events),
+        importance=importance(evidence, means, events, config),
+        statuses=event_statuses(means),
     )
 
 
@@ -99,9 +100,13 @@ def _moved(threshold: float, own: FastConfig) -> float:
     return float(expit(odds[0] + odds[1] - odds[2]))
 
 
-def event_linker(heads: FoldHeads, threshold: float, caution: float = 0) -> Linker:
-    judge, handicap = partial(mean_logits, heads), partial(dissent, caution)
-    return Linker(event_candidates, event_features, judge, threshold, handicap)
+def event_linker(heads: FoldHeads, config: NewsConfig, own: FastConfig | None = None) -> Linker:
+    """Training gives no `own` model, and so judges by the heads alone."""
+    judge = partial(mean_logits, heads)
+    if own is None:
+        return Linker(event_candidates, event_features, judge, config.event_threshold)
+    threshold, against = _moved(config.event_threshold, own), partial(handicap, own.caution, config)
+    return Linker(event_candidates, event_features, judge, threshold, against)
 
 
 def story_linker(heads: FoldHeads, threshold: float) -> Linker:
@@ -120,7 +125,7 @@ def link_events(
     if not pairs.size:
         return np.zeros(0, int)
     groups, clusters = first_clusters(pairs, own, config)
-    linker = event_linker(heads, _moved(config.event_threshold, own), own.caution)
+    linker = event_linker(heads, config, own)
     profiles = event_profiles(evidence, status, pairs, groups, clusters, config)
     return agglomerate(profiles, linker, config, "Linking events")[clusters]
 

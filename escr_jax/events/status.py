@@ -19,7 +19,7 @@ from escr_jax.threads import in_blocks
 
 # The last three are "not actual" to a user: generic or hypothetical, several at once, no event.
 KINDS = ("happened", "planned", "reported speech", "generic", "several", "no event")
-HAPPENED, PLANNED, SPEECH, GENERIC, SEVERAL, NO_EVENT = range(len(KINDS))
+HAPPENED, PLANNED, SPEECH, GENERIC = range(4)
 _VIEWS = ("middle", "top", "left")
 VECTORS = len(_VIEWS) + 1
 _REACH = 10  # words on each side
@@ -57,15 +57,13 @@ def status_features(m: Mentions, rows: Ints) -> Sparse:
     term = terms.term.take(m.head[rows, None] + offsets, mode="clip") * inside
     classes = np.where(terms.names[term] & (offsets != 0), code("name"), classes)
     classes = np.where(terms.times[term], code("time"), classes)
-    word, kind, own = (
-        dict(zip(offsets.tolist(), x.T, strict=True)) for x in (words, classes, lemmas)
-    )
+    word, kind = (dict(zip(offsets.tolist(), x.T, strict=True)) for x in (words, classes))
     quotes = np.cumsum([0, *(form == '"' for form in forms)])
     grammar = (term[:, :_REACH] == 0)[:, ::-1] & inside[:, :_REACH][:, ::-1]
     distance = grammar.argmax(1)  # to the function word before
     governor = words[np.arange(len(rows)), _REACH - 1 - distance] * grammar.any(1)
     features = {
-        "lemma": (own[0],),
+        "lemma": (lemmas[:, _REACH],),
         "word": (word[0],),
         "class": (kind[0], shapes[:, _REACH]),
         "governor": (governor, kind[0]),

@@ -150,6 +150,28 @@ def ranks(owners: Ints, scores: Floats) -> Ints:
     return places
 
 
+def nearest(
+    queries: Sparse,
+    postings: Sparse,
+    count: int,
+    allowed: Callable[[Ints, Ints, Floats], Flags],
+    size: int,
+    stage: str | None = None,
+) -> tuple[Ints, Ints]:
+    """[N, V], [V, N]: each row with the `count` others of the largest products that are allowed.
+
+    It works on `size` rows at once.
+    """
+
+    def of(block: slice) -> Sparse:
+        hits = (queries[block] @ postings).tocoo()
+        own = hits.row + block.start
+        kept = (own != hits.col) & allowed(own, hits.col, hits.data)
+        return largest(sparse(hits.row[kept], hits.col[kept], hits.shape, hits.data[kept]), count)
+
+    return vstack(list(in_blocks(of, queries.shape[0], size, stage))).nonzero()
+
+
 def largest(matrix: Sparse, count: int) -> Sparse:
     """Only the `count` largest values of each row."""
     sizes = np.diff(matrix.indptr)

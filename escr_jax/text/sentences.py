@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise
 
@@ -38,13 +38,8 @@ def has_words(text: str) -> bool:
     return bool(re.search(r"[^\W_]", without_urls(text)))
 
 
-def split_sentences(
-    text: str, mentions: Sequence[Mention] = (), most: int = MAX_WORDS
-) -> list[Words]:
-    """Sentences of at most `most` words. No break falls inside a mention that fits in one.
-
-    A line that is a web address is left out, unless it holds a mention.
-    """
+def toucher(mentions: Sequence[Mention]) -> Callable[[int, int], bool]:
+    """Tells whether a stretch of text overlaps one of these, or a place is inside one."""
     spans = sorted((mention.start, mention.end) for mention in mentions)
     starts, reach = [s for s, _ in spans], list(accumulate((e for _, e in spans), max))
 
@@ -52,6 +47,17 @@ def split_sentences(
         before = bisect_left(starts, end)
         return before > 0 and reach[before - 1] > start
 
+    return touches
+
+
+def split_sentences(
+    text: str, mentions: Sequence[Mention] = (), most: int = MAX_WORDS
+) -> list[Words]:
+    """Sentences of at most `most` words. No break falls inside a mention that fits in one.
+
+    A line that is a web address is left out, unless it holds a mention.
+    """
+    touches = toucher(mentions)
     merged: list[tuple[int, int]] = []
     for block in _blocks(text):
         if _is_url(text[slice(*block)]) and not touches(*block):

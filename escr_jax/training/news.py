@@ -25,10 +25,7 @@ from escr_jax.training.labelled import as_json
 from escr_jax.training.linkers import Exercise, thinned, train_linker
 from escr_jax.training.news_scenes import UNKNOWN, NewsScene, from_documents, news_scenes
 from escr_jax.training.status import train_status
-from escr_jax.training.word_models import (
-    fit_furniture,
-    furniture_examples,
-)
+from escr_jax.training.word_models import fit_furniture, furniture_examples
 from escr_jax.training.workdir import claim_workdir
 
 
@@ -51,7 +48,7 @@ def train_news(config: NewsConfig, workdir: Path) -> None:
     own, network = finder.config, model.network
 
     exercises = [event_exercise(*x, own, config) for x in judged if (x[0].event != UNKNOWN).any()]
-    linker = event_linker(network.events, config.event_threshold)
+    linker = event_linker(network.events, config)
     train_linker(network.events, exercises, linker, config, workdir / "events")
 
     exercises = [story_exercise(*x, own, model) for x in judged if (x[0].story != UNKNOWN).any()]

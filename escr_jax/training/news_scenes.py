@@ -93,9 +93,7 @@ def _scene(
     event[rows] = numbered(word.event or row for row, word in labelled.items())
     happening[rows] = numbered(w.event.split("/")[0] if w.event else r for r, w in labelled.items())
     status[rows] = [KINDS.index(word.status) if word.status else UNKNOWN for word in words]
-    story, names = (
-        np.full(len(table.days), UNKNOWN),
-        [corpus.stories.get(p.document.id) for p in pages],
-    )
+    names = [corpus.stories.get(page.document.id) for page in pages]
+    story = np.full(len(table.days), UNKNOWN)
     story[copies.document] = np.where(list(map(bool, names)), numbered(names), UNKNOWN)
     return NewsScene(evidence, pairs, event, happening, status, story, corpus.name, corpus.weight)

@@ -46,13 +46,11 @@ def test_the_demos_ferry_is_one_event_with_the_clauses_that_recall_it(demo):
     assert expected <= {mention.doc for mention in sinking.mentions}
 
 
-@pytest.mark.xfail(reason="an article on two like happenings can join them: docs/models.md")
 def test_the_demos_two_fires_stay_apart(demo):
     fires = [{m.doc for m in c.mentions} for c in demo.clusters if c.label in ("fire", "blaze")]
     assert not any({"warehouse-1", "school-1"} <= documents for documents in fires)
 
 
-@pytest.mark.xfail(reason="the middle of a long notice can be read as text: docs/models.md")
 def test_the_demos_cookie_notice_is_skipped(demo):
     assert [entry.doc for entry in demo.skipped] == ["fr-2", "cookie-1"]
 

@@ -97,7 +97,6 @@ def test_one_clause_years_later_joins_its_event(fast):
     assert [document.story for document in result.documents] == [0, 0, 0, 1]
 
 
-@pytest.mark.xfail(reason="an article on two like happenings can join them: docs/models.md")
 def test_a_plural_and_a_generic_word_bridge_nothing(fast):
     texts = [
         "A shooting at a market in Kelm left four people dead on Saturday.",
