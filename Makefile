@@ -6,7 +6,7 @@ BIN := $(VENV)/bin
 
 demo: $(VENV)/.run
 	$(BIN)/python predict.py --input=examples/news.csv \
-		--output=runs/demo/events.json --report=runs/demo/events.html
+		--output=runs/demo/events.json --events=runs/demo/events.csv --report=runs/demo/events.html
 	@echo "Open runs/demo/events.html in a browser."
 
 test: $(VENV)/.dev

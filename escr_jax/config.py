@@ -303,8 +303,12 @@ class NewsConfig(Config):
     first_threshold: float = _number(0.8, most=1)
     event_threshold: float = _number(0.27, most=1)
     story_threshold: float = _number(0.35, most=1)
-    conflict: float = _number(3.0)  # log odds against two events with other places and days
-    small: float = _number(20.0, least=1)  # mentions in the larger one, at which that is halved
+    other_place: float = _number(0.5)  # log odds against two events that name other places
+    other_day: float = _number(3.0)  # and what other days add to them
+    small: float = _number(20.0, least=1)  # mentions in the larger one, at which those are halved
+    place_conflict: float = _number(2.0)  # against two that keep naming other places, that is:
+    placed_share: float = _number(0.25, least=0.01)  # in this share of their mentions
+    placed_least: float = _number(6.0, least=0.1)  # and this often
     falling_rounds: int = _number(6, least=1)
     level_rounds: int = _number(4)
     rejudge_from: float = _number(0.1, most=1)  # a pair that scored less is not judged anew
@@ -317,6 +321,35 @@ class NewsConfig(Config):
     order_planned: float = _number(0.8, most=1)  # beside 1 for what happened
     order_speech: float = _number(0.1, most=1)
     order_status_power: float = _number(2.0)
+
+    # Facts: see events/facts/. A vote is 1 for words right beside a mention.
+    fact_step: float = _number(0.35, most=1)  # what is left of it past a verb, or out of the clause
+    fact_halving: float = _number(25.0, least=0.1)  # words, after which it counts half
+    fact_modifier: float = _number(1.5)  # for a time that qualifies the mention: "Monday's fire"
+    fact_least: float = _number(0.45)  # the votes that a fact needs
+    fact_share: float = _number(0.06, most=1)  # and that it needs for each report
+    date_nearby: float = _number(0.4, most=1)  # for a day, from the next one or a period around it
+    date_other_year: float = _number(0.7, most=1)  # from "Dec. 27", for a year that others name
+    date_early: float = _number(0.9, most=1)  # what a date loses if all reports come before it
+    date_soon: float = _number(2.0)  # what it gains if all come in the days after it
+    date_share: float = _number(0.25, most=1)  # of the votes for and against it
+    place_doubt: float = _number(0.5, most=1)  # for a name after "at", "to" or "in the"
+    place_unlisted: float = _number(0.8, most=1)  # for a name that the gazetteer lacks
+    place_narrower: float = _number(0.3, most=1)  # of a country's votes, for its city to win
+    figure_share: float = _number(0.1, most=1)  # of its reports, that must give a kind of figure
+    figure_halving: float = _number(30.0, least=1)  # characters, after which a mention counts half
+    actors: int = _number(5)  # at most
+    actor_share: float = _number(0.25, most=1)  # of the first one's votes
+    # A title scores for each word the root of the share of other reports that have it, and these.
+    title_word: float = _number(0.15)  # the cost of a word
+    title_names: float = _number(0.5)  # what a name counts more
+    title_trigger: float = _number(1.0)  # for the event's usual trigger
+    title_place: float = _number(0.4)  # for naming its place
+    title_lead: float = _number(0.9)  # for a headline or a first sentence
+    title_clause: float = _number(0.8)  # for a subject and a verb, and against a pronoun
+    sentence_delay: float = _number(0.15)  # what a sentence loses for each word before that clause
+    sentence_aside: float = _number(2.0)  # and where it is a relative clause
+    story_title_share: float = _number(0.5, most=1)  # of its reports, for an event to name a story
 
     head_width: int = _number(64, least=1)
     folds: int = _number(4, least=2)  # of the status, and heads that are averaged

@@ -1,6 +1,7 @@
 """The types that cross stages."""
 
 import datetime
+from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias, TypeVar
@@ -117,6 +118,32 @@ class Pairs:
 
 
 @dataclass(frozen=True, slots=True)
+class Figure:
+    """A number that one report gives for an event."""
+
+    kind: str  # dead, injured, missing, displaced, arrested, dollars, pounds or euros
+    value: int | float
+    text: str  # as the report words it: "at least 12 people died"
+    doc: Name
+    start: int
+    end: int
+    source: str | None
+    date: datetime.date | None  # of the report
+    mention: int  # the one that ties it to the event, by its position in the event's mentions
+
+
+@dataclass(frozen=True, slots=True)
+class Support:
+    """The mentions that gave each fact, by their positions in the event's. The surest is first."""
+
+    title: tuple[int, ...] = ()
+    sentence: tuple[int, ...] = ()
+    date: tuple[int, ...] = ()
+    place: tuple[int, ...] = ()
+    actors: tuple[tuple[int, ...], ...] = ()  # for each
+
+
+@dataclass(frozen=True, slots=True)
 class Cluster:
     """One event, and every mention of it."""
 
@@ -131,6 +158,18 @@ class Cluster:
     last_date: datetime.date | None = None
     story: int | None = None  # that of most of its documents
     status: str | None = None  # happened, planned, reported speech or not actual
+    key: str | None = None
+    title: str | None = None
+    date: str | None = None  # when it happened: YYYY-MM-DD, YYYY-MM or YYYY
+    place: str | None = None
+    country: str | None = None
+    latitude: float | None = None
+    longitude: float | None = None
+    actors: tuple[str, ...] = ()
+    figures: tuple[Figure, ...] = ()  # by the day of their report
+    source_names: tuple[str, ...] = ()  # by the day of their first report
+    first_report: Name | None = None
+    evidence: Support = Support()
 
 
 @dataclass(frozen=True)
@@ -157,6 +196,10 @@ class Clustering:
         """A row for each mention, as `pandas.DataFrame` takes them."""
         return list(mention_records(self))
 
+    def event_records(self) -> list[dict[str, Any]]:
+        """A row for each event, as in the file of `--events`."""
+        return list(event_records(self))
+
 
 SENTENCE_COLUMNS = ("cluster", "doc", "sentence_no", "sentence")
 MENTION_COLUMNS = (
@@ -178,6 +221,44 @@ def _record(cluster: Cluster, m: Mention, document: Document | None) -> dict[str
     row = (cluster.id, cluster.label, cluster.story, m.doc, m.start, m.end, m.text, sentence)
     about = (document.title, document.date, document.source, document.url)
     return dict(zip(MENTION_COLUMNS, row + about, strict=True))
+
+
+_TOLLS = ("dead", "injured", "missing")
+_OWN_COLUMNS = (
+    *("id", "key", "title", "date", "place", "country", "latitude", "longitude", "actors"),
+    *("status", "label", "sentence", "story", "documents", "distinct_documents", "sources"),
+    *("source_names", "first_date", "last_date", "first_report"),
+)
+EVENT_COLUMNS = (*_OWN_COLUMNS, "first_source", "story_title", "mentions", *_TOLLS, "figures")
+
+
+def event_records(result: Clustering) -> Iterator[dict[str, Any]]:
+    sources: dict[Name | None, str | None] = {d.id: d.source for d in result.documents}
+    titles: dict[int | None, str] = {story.id: story.title for story in result.stories}
+    for event in result.clusters:
+        row = [getattr(event, name) for name in _OWN_COLUMNS]
+        row += [sources.get(event.first_report), titles.get(event.story), len(event.mentions)]
+        row += [latest_figure(event, kind) for kind in _TOLLS]
+        row.append(tuple(dict.fromkeys(map(_cited, event.figures))))
+        cells = ("; ".join(cell) if isinstance(cell, tuple) else cell for cell in row)
+        yield dict(zip(EVENT_COLUMNS, cells, strict=True))
+
+
+def latest_figure(event: Cluster, kind: str) -> int | float | None:
+    """The newest that is well borne out: by a third as many reports as the commonest has."""
+    given = {(f.value, f.doc): f.date for f in event.figures if f.kind == kind}
+    votes = Counter(value for value, _ in given)
+    least = max(votes.values(), default=0) / 3
+    since: dict[int | float, str] = {}
+    for (value, _), day in given.items():
+        since.setdefault(value, str(day or ""))
+    borne = (value for value in votes if votes[value] >= least)
+    return max(borne, key=lambda value: (since[value], votes[value], value), default=None)
+
+
+def _cited(figure: Figure) -> str:
+    report = ", ".join(str(part) for part in (figure.source or figure.doc, figure.date) if part)
+    return f"{figure.value} {figure.kind} ({report or figure.doc})"
 
 
 def group(items: Iterable[Item], labels: Iterable[Hashable]) -> list[list[Item]]:

@@ -1,4 +1,4 @@
-"""Print every score on real news: events in the three dev periods, and stories.
+"""Print every score on real news: events in the three dev periods, stories, and facts.
 
 python -m benchmarks.real_news NEWS_CLONE STORIES_CLONE [--model=accurate] [--keep=FOLDER]
 """
@@ -10,8 +10,14 @@ from statistics import mean
 from typing import Any
 
 import escr_jax
-from benchmarks.real_news.articles import NEWS, STORIES, news_articles, story_articles
-from benchmarks.real_news.scores import event_scores, story_scores
+from benchmarks.real_news.articles import (
+    NEWS,
+    STORIES,
+    coded_articles,
+    news_articles,
+    story_articles,
+)
+from benchmarks.real_news.scores import coder_scores, event_scores, story_scores
 from escr_jax.cli.command import Parser, run
 from escr_jax.formats.files import write_file
 from escr_jax.formats.predictions import clustering_json
@@ -36,6 +42,7 @@ def _measure(argv: Sequence[str] | None) -> None:
     periods = {file.stem: json.loads(file.read_text()) for file in files}
     articles = {name: news_articles(flags.news, own["articles"]) for name, own in periods.items()}
     articles["stories"], gold = story_articles(flags.stories)
+    articles["coded"], answers = coded_articles(flags.stories)
     tune_process(training=False)
     model = escr_jax.load(flags.model)
 
@@ -50,6 +57,7 @@ def _measure(argv: Sequence[str] | None) -> None:
     scores["Mean"] = {key: mean(own[key] for own in each) for key in each[0]}
     print(_table("Events", scores), flush=True)
     print(_table("Stories", {"Giveme5W1H": story_scores(gold, predicted("stories"))}))
+    print(_table("Coders", {"Giveme5W1H": coder_scores(answers, predicted("coded"))}))
 
 
 if __name__ == "__main__":

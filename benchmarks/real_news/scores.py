@@ -8,9 +8,12 @@ from statistics import mean
 from typing import NamedTuple
 
 from benchmarks.real_news.articles import Row
+from escr_jax.events.terms import term_of
+from escr_jax.text.words import split_words
 
 _BIGGEST, _FIRST = 10, 30
 _LONGEST_TITLE = 90
+_OPENING = 8  # mentions, or about two sentences
 
 
 class _Word(NamedTuple):
@@ -85,6 +88,33 @@ def event_scores(period: Row, prediction: Row) -> dict[str, float]:
     furniture = [word.cluster is not None for word in words if word.label == "B"]
     shown = {"front_page": _front_page(judged), "furniture": 100 * mean(furniture or [0])}
     return _links(judged) | shown | _facts(period, prediction, words)
+
+
+def _shares_a_word(found: str, answers: list[str]) -> bool:
+    terms = [{term_of(word) for word in split_words(text).forms} for text in (found, *answers)]
+    return any(terms[0] & other - {""} for other in terms[1:])
+
+
+def coder_scores(gold: Mapping[str, Row], prediction: Row) -> dict[str, float]:
+    """The share of articles whose main event agrees with a coder, where any gave an answer.
+
+    An article's main event is the most important of those that its first mentions are of.
+    """
+    mentions = defaultdict(list)
+    for n, cluster in enumerate(prediction["clusters"]):
+        for m in cluster["mentions"]:
+            mentions[m["doc"]].append((m["start"], n))
+    right = defaultdict(list)
+    for doc, coded in gold.items():
+        opening = [n for _, n in sorted(mentions[doc])[:_OPENING]]
+        event = prediction["clusters"][min(opening)] if opening else {}
+        found = {"who": " ".join(event.get("actors", ())), "what": event.get("title")}
+        for question, own in (found | {"where": event.get("place")}).items():
+            if answers := [a["text"] for a in coded[question]["annotated"] if a.get("text")]:
+                right[question].append(_shares_a_word(own or "", answers))
+        if days := [a["parsed"][:10] for a in coded["when"]["annotated"] if a.get("parsed")]:
+            right["when"].append(any(_holds("date", event.get("date") or "", day) for day in days))
+    return {question: 100 * mean(own) for question, own in sorted(right.items())}
 
 
 def story_scores(gold: Mapping[str, str], prediction: Row) -> dict[str, float]:

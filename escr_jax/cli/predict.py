@@ -19,10 +19,11 @@ from escr_jax.formats.documents import Reading
 from escr_jax.formats.files import check_writable, encode_text, suffix, write_file
 from escr_jax.formats.inputs import read_articles, read_documents, read_input
 from escr_jax.formats.model_folder import find_model, read_manifest
-from escr_jax.formats.predictions import clustering_csv, clustering_json
+from escr_jax.formats.predictions import clustering_csv, clustering_json, events_csv
 from escr_jax.formats.records import json_lines
 
 log = logging.getLogger("escr_jax")
+_OUTPUTS = ("output", "events", "report")
 
 
 def _flags(argv: Sequence[str] | None) -> argparse.Namespace:
@@ -31,6 +32,7 @@ def _flags(argv: Sequence[str] | None) -> argparse.Namespace:
     add("--input", required=True, type=path, help="CSV, TSV, JSON, .txt, a folder, or ECB+")
     add("--model", help="a bundled name or a folder (default: fast, or sentences for articles)")
     add("--output", type=path, help="a .json or .csv file (default: print JSON)")
+    add("--events", type=path, help="a .csv file with a row for each event")
     add("--report", type=path, help="an .html page of the events in documents")
     add("--split", choices=SPLITS, help="the part of a labelled input to use")
     add("--detect", action="store_true", help="find mentions, even where they are given")
@@ -48,8 +50,8 @@ def _flags(argv: Sequence[str] | None) -> argparse.Namespace:
     if flags.limit is not None and flags.limit < 1:
         raise InputError(f"--limit={flags.limit}: nothing would be left. Give 1 or more.")
     taken = {flags.input.resolve(): "the input"}
-    for name, file in (("output", flags.output), ("report", flags.report)):
-        if file:
+    for name in _OUTPUTS:
+        if file := getattr(flags, name):
             check_writable(file)
             if file.resolve() in taken and (file.is_file() or not file.exists()):
                 raise InputError(f"--{name}={file}: this is {taken[file.resolve()]}. Rename it.")
@@ -58,6 +60,8 @@ def _flags(argv: Sequence[str] | None) -> argparse.Namespace:
         check_writable(flags.cache / "encoded.sqlite")
     if flags.output and suffix(flags.output) in (".html", ".tsv", ".xlsx"):
         raise InputError(f"--output={flags.output}: give .json or .csv, or --report for a page.")
+    if flags.events and suffix(flags.events) not in (".csv", ""):
+        raise InputError(f"--events={flags.events}: give .csv, or --output for JSON.")
     return flags
 
 
@@ -95,7 +99,7 @@ def _write(output: Path | None, lines: Iterable[str]) -> None:
 
 
 def _predict_articles(articles: Sequence[Article], flags: argparse.Namespace) -> str:
-    for name in ("report", "detect", "cache", "keep_furniture"):
+    for name in ("report", "events", "detect", "cache", "keep_furniture"):
         if getattr(flags, name):
             raise InputError(
                 f"--{name} is for documents, and {flags.input} is read as articles. "
@@ -120,9 +124,11 @@ def _predict_documents(corpus: Corpus, flags: argparse.Namespace) -> str:
         from escr_jax.formats.report import report_page
 
         write_file(flags.report, report_page(result))
+    if flags.events:
+        write_file(flags.events, events_csv(result))
     if flags.output and suffix(flags.output) == ".csv":
         _write(flags.output, clustering_csv(result, MENTION_COLUMNS))
-    elif flags.output or not (flags.report and sys.stdout.isatty()):
+    elif flags.output or not ((flags.report or flags.events) and sys.stdout.isatty()):
         _write(flags.output, clustering_json(result))
     return summarise_events(result)
 
@@ -135,7 +141,7 @@ def _predict(argv: Sequence[str] | None) -> None:
         log.info("%s", _predict_documents(corpus, flags))
     else:
         log.info("%s", _predict_articles(found[: flags.limit], flags))
-    for file in filter(None, (flags.output, flags.report)):
+    for file in filter(None, (getattr(flags, name) for name in _OUTPUTS)):
         log.info("Wrote %s", file)
 
 

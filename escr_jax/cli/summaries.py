@@ -40,7 +40,9 @@ def summarise_events(result: Clustering) -> str:
     ]
     for event in (shared or result.clusters)[:_SHOWN]:
         count = f"{event.documents} document{'s' * (event.documents > 1)}"
-        lines.append(f"  {count:>13}  {_short(event.label, 16):16}{_short(event.sentence, 66)}")
+        lines.append(
+            f"  {count:>13}  {event.date or 'no date':10}  {_short(event.title or '', 90)}"
+        )
     if cleaned := [document for document in result.documents if document.passed_over]:
         characters = sum(end - start for d in cleaned for start, end in d.passed_over)
         share = characters / sum(len(document.text) for document in result.documents)

@@ -1,21 +1,25 @@
 """From labelled mentions to events and stories that can be read: named, counted and in order."""
 
 import re
-import sys
 import textwrap
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from escr_jax.config import NewsConfig
 from escr_jax.corpus import Cluster, Clustering, Document, Floats, Ints, Mention, Story, group
+from escr_jax.events.facts.figures import event_figures
+from escr_jax.events.facts.statements import Reader, Report
+from escr_jax.events.facts.summary import READABLE_WORDS, Bare, Keys, described
+from escr_jax.progress import progress
 from escr_jax.text.duplicates import canonical_order
 from escr_jax.text.keywords import FUNCTION_WORDS, REPORTING_WORDS
 from escr_jax.text.sentences import split_sentences
 
-_COMPARED = 50  # sentences or titles, of which the most typical one is shown
-_READABLE_WORDS = range(6, 46)
+_COMPARED = 50  # titles, of which the most typical one is shown
+_ABOUT = 0.6
 _OPENING, _TITLE = 2000, 120  # characters in which a first sentence is sought, and that it keeps
 
 
@@ -33,7 +37,7 @@ class Linked:
     statuses: Sequence[str] | None = None
 
 
-def describe(given: Sequence[Document], linked: Linked) -> Clustering:
+def describe(given: Sequence[Document], linked: Linked, config: NewsConfig) -> Clustering:
     """`given` are the documents with their whole texts. No order owes anything to theirs."""
     order, read = canonical_order(linked.documents), linked.documents
     members = group(order, linked.stories[order].tolist())
@@ -48,15 +52,24 @@ def describe(given: Sequence[Document], linked: Linked) -> Clustering:
             zip(read, story.tolist(), linked.originals.tolist(), strict=True)
         )
     )
-    stories = (_story(n, [read[i] for i in own]) for n, own in enumerate(members))
-    return Clustering(_events(replace(linked, stories=story)), (), tuple(documents), tuple(stories))
+    events = _events(replace(linked, stories=story), order, config)
+    named: dict[int | None, str | None] = {}
+    for event in events:
+        if event.story not in named and event.status in ("happened", "planned", None):
+            own = members[event.story or 0]
+            ids = {read[i].id for i in own}
+            covers = len({m.doc for m in event.mentions} & ids) / len(own)
+            wide = event.distinct_documents > 1 and covers >= config.story_title_share
+            named[event.story] = event.title if wide else None
+    stories = (_story(n, [read[i] for i in own], named.get(n)) for n, own in enumerate(members))
+    return Clustering(events, (), tuple(documents), tuple(stories))
 
 
-def _story(number: int, documents: Sequence[Document]) -> Story:
+def _story(number: int, documents: Sequence[Document], event_title: str | None) -> Story:
+    """Its title is that of its main event, which outlasts a day's headline, where it has one."""
     dates = [document.date for document in documents if document.date]
     titles = [d.title for d in documents if d.title] or map(_opening, documents[:_COMPARED])
-    distinct = list(dict.fromkeys(" ".join(title.split()) for title in titles))
-    title = _most_typical(distinct, distinct)
+    title = _most_typical(list(dict.fromkeys(" ".join(own.split()) for own in titles)), event_title)
     return Story(number, title, len(documents), min(dates, default=None), max(dates, default=None))
 
 
@@ -66,30 +79,40 @@ def _opening(document: Document) -> str:
     return textwrap.shorten(first, _TITLE, placeholder=" ...")
 
 
-def _events(linked: Linked) -> tuple[Cluster, ...]:
+def _most_typical(titles: Sequence[str], preferred: str | None) -> str:
+    """That one is chosen where it has about as much of the others' words as any."""
+    words = {
+        t: set(re.findall(r"\w+", t.lower())) - FUNCTION_WORDS for t in (*titles, preferred) if t
+    }
+    frequency = Counter(word for title in titles for word in words.get(title, ()))
+
+    def typical(title: str) -> float:
+        own = words.get(title, set())
+        return sum(max(frequency[word] - 1, 0) for word in own) / (len(own) + 10)
+
+    choices = titles[:: -(-len(titles) // _COMPARED)]
+    best = max(choices, key=lambda title: (len(title.split()) in READABLE_WORDS, typical(title)))
+    return preferred if preferred and typical(preferred) >= _ABOUT * typical(best) else best
+
+
+def _events(linked: Linked, order: Sequence[int], config: NewsConfig) -> tuple[Cluster, ...]:
     """The most important comes first or, where that is not judged, the one in most documents."""
     documents, labels = linked.documents, linked.labels.tolist()
     position = {document.id: i for i, document in enumerate(documents)}
-    originals, stories = linked.originals.tolist(), linked.stories.tolist()
+    rank, stories = np.argsort(order).tolist(), linked.stories.tolist()
+    originals, reader, keys = linked.originals.tolist(), Reader(), Keys()
     events = []
-    for n, mentions in zip(dict.fromkeys(labels), group(linked.mentions, labels), strict=True):
-        mentions.sort(key=lambda m: (position[m.doc], m.start, m.end))
-        members = {position[m.doc] for m in mentions}
-        texts = [documents[position[m.doc]].text[slice(*m.sentence_span or ())] for m in mentions]
-        dates = [date for i in members if (date := documents[i].date)]
-        sources = {source.casefold() for i in members if (source := documents[i].source)}
-        votes = Counter(stories[i] for i in {originals[i] for i in members})
-        event = Cluster(
-            *(n, *_label_and_sentence(mentions, texts), tuple(mentions)),
-            documents=len(members),
-            distinct_documents=votes.total(),
-            sources=len(sources),
-            first_date=min(dates, default=None),
-            last_date=max(dates, default=None),
-            story=max(votes, key=lambda story: (votes[story], -story)),
-            status=linked.statuses[n] if linked.statuses else None,
-        )
-        events.append(event)
+    with progress("Describing", len(labels)) as advance:
+        for n, mentions in zip(dict.fromkeys(labels), group(linked.mentions, labels), strict=True):
+            mentions.sort(key=lambda m: (position[m.doc], m.start, m.end))
+            own = [position[m.doc] for m in mentions]
+            reports = [Report(documents[i], rank[i], originals[i]) for i in own]
+            votes = Counter(stories[i] for i in {originals[i] for i in own})
+            story = max(votes, key=lambda story: (votes[story], -story))
+            status = linked.statuses[n] if linked.statuses else None
+            bare = Bare(n, tuple(mentions), reports, story, status)
+            events.append(described(bare, reader, keys, config))
+            advance(len(mentions))
     events.sort(
         key=lambda e: (
             -e.distinct_documents if linked.importance is None else -float(linked.importance[e.id]),
@@ -99,34 +122,7 @@ def _events(linked: Linked) -> tuple[Cluster, ...]:
             sorted(m.start - (m.sentence_span or (0,))[0] for m in e.mentions),
         )
     )
+    figures = event_figures(events, documents, config)
     for n, event in enumerate(events):
-        events[n] = replace(event, id=n)
+        events[n] = replace(event, id=n, figures=figures.get(n, ()))
     return tuple(events)
-
-
-def _label_and_sentence(mentions: Sequence[Mention], texts: Sequence[str]) -> tuple[str, str]:
-    """The commonest wording, and the sentence with it that has most in common with the others."""
-    wordings = [" ".join(mention.text.split()) for mention in mentions]
-    if len(mentions) == 1:
-        return sys.intern(wordings[0]), sys.intern(_tidy(texts[0]))
-    counts = Counter(wording.lower() for wording, _ in set(zip(wordings, texts, strict=True)))
-    commonest = min(counts, key=lambda w: (w in FUNCTION_WORDS, -counts[w], w))
-    label = max(w for w in wordings if w.lower() == commonest)  # lower case, if it occurs so
-    choices = sorted({t for w, t in zip(wordings, texts, strict=True) if w.lower() == commonest})
-    return label, _tidy(_most_typical(choices, set(texts)))
-
-
-def _tidy(text: str) -> str:
-    """On one line, with no gap before a mark where something was passed over."""
-    return " ".join(re.sub(r"(?<=\S)\s{3,}(?=[,.;:]|['’]s\b)", "", text).split())
-
-
-def _most_typical(choices: Sequence[str], texts: Iterable[str]) -> str:
-    words = {text: set(text.lower().split()) - FUNCTION_WORDS for text in texts}
-    frequency = Counter(word for own in words.values() for word in own)
-
-    def typical(text: str) -> tuple[bool, float]:
-        shared = sum(frequency[word] - 1 for word in words[text])
-        return len(text.split()) in _READABLE_WORDS, shared / (len(words[text]) + 10)
-
-    return max(choices[:: -(-len(choices) // _COMPARED)], key=typical)

@@ -24,22 +24,29 @@ def event_features(profiles: Profiles, first: Ints, second: Ints) -> Floats:
 
 
 def handicap(caution: float, config: NewsConfig, p: Profiles, first: Ints, second: Ints) -> Floats:
-    """[P] log odds against joining small clusters, of which labelled news has few that look alike.
+    """[P] log odds against joining look-alike happenings, of which labelled news has too few.
 
-    It is for two that the scorer's own clusters keep apart, and for two that each name a place and
-    a day, and other ones.
+    They are for two small clusters that the scorer's own keep apart, or that name other places, and
+    more so with other days; and for two of any size whose mentions keep naming other places.
     """
-    apart, size = cosines(p.fields["group"], first, second) == 0, p.sizes[second]
+    apart = cosines(p.fields["group"], first, second) == 0
+    sizes = p.sizes[np.stack([first, second])]
     (placed, same_place), (dated, same_day) = (
         _agreement(p.fields[name][first], p.fields[name][second]) for name in ("place", "time")
     )
-    conflict = placed * (same_place == 0) * dated * (1 - same_day)
-    return caution * apart / size + config.conflict * conflict / (1 + (size / config.small) ** 2)
+    elsewhere = placed.min(0).clip(max=1) * (1 - same_place)
+    conflict = config.other_place + config.other_day * dated.min(0).clip(max=1) * (1 - same_day)
+    often = (placed / np.maximum(config.placed_share * sizes, config.placed_least)).min(0)
+    return (
+        caution * apart / sizes[1]
+        + conflict * elsewhere / (1 + (sizes[1] / config.small) ** 2)
+        + config.place_conflict * often.clip(max=1) ** 2 * (1 - same_place)
+    )
 
 
 def _agreement(a: Sparse, b: Sparse) -> tuple[Floats, Floats]:
-    """How clearly both state something, up to 1, and their cosine."""
-    return np.minimum(np.minimum(norms(a), norms(b)), 1), unit(a).multiply(unit(b)).sum(1)
+    """[2, P] how much each states, and [P] their cosine."""
+    return np.stack([norms(a), norms(b)]), unit(a).multiply(unit(b)).sum(1)
 
 
 def _rates(sums: Sparse, sizes: Floats) -> Sparse:

@@ -2,13 +2,25 @@
 
 import csv
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields
 from operator import index
 from pathlib import Path
 from types import SimpleNamespace
+from typing import Any
 
-from escr_jax.corpus import Cluster, Clustering, Document, Span, group, mention_records
+from escr_jax.corpus import (
+    EVENT_COLUMNS,
+    Cluster,
+    Clustering,
+    Document,
+    Figure,
+    Span,
+    Support,
+    event_records,
+    group,
+    mention_records,
+)
 from escr_jax.errors import InputError
 from escr_jax.formats.files import check_format
 from escr_jax.formats.records import Record
@@ -27,16 +39,32 @@ def _as_text(value: object) -> object:
     return value
 
 
-def clustering_csv(clustering: Clustering, columns: Sequence[str]) -> Iterator[str]:
-    """A row for each mention. It starts with a BOM, without which Excel misreads UTF-8."""
+def _csv(columns: Sequence[str], records: Iterable[dict[str, Any]]) -> Iterator[str]:
+    """It starts with a BOM, without which Excel misreads UTF-8."""
     row = csv.writer(SimpleNamespace(write=str)).writerow  # it returns what it would write
     yield "\ufeff" + row(columns)
-    yield from (row(map(_as_text, record.values())) for record in mention_records(clustering))
+    yield from (row(map(_as_text, record.values())) for record in records)
+
+
+def clustering_csv(clustering: Clustering, columns: Sequence[str]) -> Iterator[str]:
+    """A row for each mention."""
+    return _csv(columns, mention_records(clustering))
+
+
+def events_csv(clustering: Clustering) -> Iterator[str]:
+    return _csv(EVENT_COLUMNS, event_records(clustering))
+
+
+def as_json(value: object) -> object:
+    """For what `json` does not know: a date, a figure or an event's evidence."""
+    if isinstance(value, Figure | Support):
+        return {key: getattr(value, key) for key in value.__slots__}
+    return str(value)
 
 
 def clustering_json(clustering: Clustering) -> Iterator[str]:
     """One object, with a document, story or cluster on each line."""
-    dump = json.JSONEncoder(ensure_ascii=False, default=str).encode
+    dump = json.JSONEncoder(ensure_ascii=False, default=as_json).encode
     keys = [field.name for field in fields(Cluster) if field.name != "mentions"]
     yield f'{{"format": {FORMAT}, "skipped": {dump(list(map(vars, clustering.skipped)))}'
     documents = ({key: getattr(d, key) for key in _DOCUMENT_KEYS} for d in clustering.documents)

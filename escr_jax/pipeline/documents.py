@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from escr_jax.config import NewsConfig
 from escr_jax.corpus import Clustering, Corpus, Document, Ints, Mention, Skipped
 from escr_jax.errors import InputError
 from escr_jax.events.description import Linked, describe
@@ -62,10 +63,15 @@ class DocumentModel(Model):
         config, corpus = self.with_threshold(run.threshold), self.usable(corpus)
         documents = [_without_gold(document) for document in corpus.documents]
         linked = self.link(documents, config, run) if documents else None
-        result = describe(documents, linked) if linked else Clustering(())
+        result = describe(documents, linked, self.describing) if linked else Clustering(())
         read = {document.id for document in result.documents}
         bare = (Skipped(d.id, _ALL_FURNITURE) for d in documents if d.id not in read)
         return replace(result, skipped=(*corpus.skipped, *bare))
+
+    @property
+    def describing(self) -> NewsConfig:
+        """The settings by which reports vote on an event's facts."""
+        return NewsConfig()
 
     def usable(self, corpus: Corpus) -> Corpus:
         """The documents that this model can take."""

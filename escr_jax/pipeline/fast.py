@@ -10,7 +10,7 @@ import jax
 from flax import nnx
 from threadpoolctl import ThreadpoolController
 
-from escr_jax.config import FastConfig
+from escr_jax.config import FastConfig, NewsConfig
 from escr_jax.corpus import Corpus, Document, Skipped
 from escr_jax.events import pair_features
 from escr_jax.events.description import Linked
@@ -60,6 +60,10 @@ class FastModel(EncoderModel, DocumentModel):
     def news(self) -> NewsModel:
         folder = find_model(self.config.news)
         return NewsModel.restore(read_manifest(folder), folder)
+
+    @property
+    def describing(self) -> NewsConfig:
+        return self.news.config
 
     @property
     def sentence_encoder(self) -> SentenceEncoder:

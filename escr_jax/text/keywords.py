@@ -61,3 +61,6 @@ def keywords(words: Words) -> Keywords:
         bigrams=frozenset(map(" ".join, pairwise(lower))),
         headline=headline,
     )
+
+
+TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")

@@ -18,6 +18,7 @@ def word_classes(word: str) -> frozenset[str]:
     return frozenset(_readings(word))
 
 
+@lru_cache(maxsize=2**16)
 def lemma(word: str) -> str:
     """In lower case. The verb's reading comes first, so that `shooting` meets `shot`."""
     readings = _readings(word)

@@ -32,7 +32,7 @@ def test_the_examples(root, capsys):
     assert [story["documents"] for story in result["stories"]] == [5, 3, 2, 1]
     story = result["stories"][1]
     assert (story["id"], story["first_date"], story["last_date"]) == (1, "2024-03-18", "2024-03-25")
-    assert story["title"] in [d["title"] for d in result["documents"] if d["story"] == 1]
+    assert story["title"] == next(c["title"] for c in result["clusters"] if c["story"] == 1)
 
 
 @pytest.fixture(scope="module")
@@ -53,6 +53,22 @@ def test_the_demos_two_fires_stay_apart(demo):
 
 def test_the_demos_cookie_notice_is_skipped(demo):
     assert [entry.doc for entry in demo.skipped] == ["fr-2", "cookie-1"]
+
+
+def test_the_events_file_has_pythons_records(demo, root, tmp_path, capsys):
+    flags = [f"--input={root / 'examples' / 'news.csv'}", f"--events={tmp_path / 'events.csv'}"]
+    assert predict.main(flags) == 0
+    with (tmp_path / "events.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = list(csv.DictReader(file))
+    records = demo.event_records()
+    assert len(rows) == len({row["key"] for row in rows}) == len(records)
+    assert rows[0] == {key: "" if cell is None else str(cell) for key, cell in records[0].items()}
+    assert (rows[0]["date"], rows[0]["place"], rows[0]["dead"]) == (
+        "2024-10-02",
+        "Port Elvan",
+        "23",
+    )
+    assert f"2024-10-02  {rows[0]['title']}" in capsys.readouterr().err
 
 
 def test_python_strings_and_records(fast):
