@@ -14,8 +14,9 @@ if TYPE_CHECKING:
     from os import PathLike
 
     from escr_jax.pipeline import Model
+    from escr_jax.store import Store
 
-__all__ = ["Cluster", "Clustering", "InputError", "Mention", "Skipped", "load"]
+__all__ = ["Cluster", "Clustering", "InputError", "Mention", "Skipped", "Store", "load"]
 
 
 def load(model: str | PathLike[str] = "fast") -> Model:
@@ -23,3 +24,11 @@ def load(model: str | PathLike[str] = "fast") -> Model:
     from escr_jax import pipeline  # here, so that scoring never imports JAX
 
     return pipeline.load(model)
+
+
+def __getattr__(name: str) -> object:
+    if name != "Store":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from escr_jax.store import Store  # here, as it takes long to import
+
+    return Store

@@ -314,6 +314,20 @@ class NewsConfig(Config):
     rejudge_from: float = _number(0.1, most=1)  # a pair that scored less is not judged anew
     story_neighbours: int = _number(15, least=1)  # documents, at any distance in time
 
+    # A store links a batch of new documents with the stored ones that it recalls.
+    batch_characters: int = _number(1_000_000, least=1)
+    recall_terms: int = _number(3, least=1)  # near a mention, which pair with each other and it
+    recall_names: float = _number(1.0)  # what a name counts more among them
+    recall_sentences: int = _number(8, least=1)  # the first ones, whose terms are keys too
+    recall_postings: int = _number(20, least=1)  # the latest documents that a key finds
+    recall_each: int = _number(5, least=1)  # documents that a sentence or an opening picks
+    recall_ratio: float = _number(4.0)  # recalled documents, and their characters, to the new
+    recall_documents: int = _number(100)  # beside that
+    recall_characters: int = _number(300_000)
+    recall_most: int = _number(1_600_000)  # characters
+    outlet_pages: int = _number(3)  # stored ones of each outlet, which show its furniture
+    voters: int = _number(100, least=1)  # reports of a stored event or story that describe it
+
     # Importance: see events/ranking.py.
     order_lead: float = _number(2.0, least=0.1)  # sentences, after which a mention counts half
     order_prominence: float = _number(4.0)  # what title and lead add to a report's 1

@@ -2,9 +2,9 @@
 
 import datetime
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, Generic, Protocol, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -170,6 +170,9 @@ class Cluster:
     source_names: tuple[str, ...] = ()  # by the day of their first report
     first_report: Name | None = None
     evidence: Support = Support()
+    # From a store.
+    change: str | None = None  # in the latest addition: new, grew, merged, split or same
+    former_keys: tuple[str, ...] = ()  # of the events that were merged into it
 
 
 @dataclass(frozen=True)
@@ -181,6 +184,32 @@ class Story:
     documents: int
     first_date: datetime.date | None = None
     last_date: datetime.date | None = None
+    # From a store.
+    key: str | None = None
+    former_keys: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Again(Generic[Item]):
+    """An iterable that starts anew each time."""
+
+    items: Callable[[], Iterator[Item]]
+
+    def __iter__(self) -> Iterator[Item]:
+        return self.items()
+
+
+class Result(Protocol):
+    """A clustering that need not be in memory. Each part can be gone through many times."""
+
+    @property
+    def clusters(self) -> Iterable[Cluster]: ...
+    @property
+    def skipped(self) -> Iterable[Skipped]: ...
+    @property
+    def documents(self) -> Iterable[Document]: ...
+    @property
+    def stories(self) -> Iterable[Story]: ...
 
 
 @dataclass(frozen=True)
@@ -229,7 +258,10 @@ _OWN_COLUMNS = (
     *("status", "label", "sentence", "story", "documents", "distinct_documents", "sources"),
     *("source_names", "first_date", "last_date", "first_report"),
 )
-EVENT_COLUMNS = (*_OWN_COLUMNS, "first_source", "story_title", "mentions", *_TOLLS, "figures")
+EVENT_COLUMNS = (
+    *(*_OWN_COLUMNS, "first_source", "story_title", "mentions", *_TOLLS, "figures"),
+    *("change", "former_keys"),
+)
 
 
 def event_records(result: Clustering) -> Iterator[dict[str, Any]]:
@@ -239,7 +271,7 @@ def event_records(result: Clustering) -> Iterator[dict[str, Any]]:
         row = [getattr(event, name) for name in _OWN_COLUMNS]
         row += [sources.get(event.first_report), titles.get(event.story), len(event.mentions)]
         row += [latest_figure(event, kind) for kind in _TOLLS]
-        row.append(tuple(dict.fromkeys(map(_cited, event.figures))))
+        row += [tuple(dict.fromkeys(map(_cited, event.figures))), event.change, event.former_keys]
         cells = ("; ".join(cell) if isinstance(cell, tuple) else cell for cell in row)
         yield dict(zip(EVENT_COLUMNS, cells, strict=True))
 

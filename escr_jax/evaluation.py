@@ -11,10 +11,11 @@ from escr_jax.formats.articles import predicted_labels
 from escr_jax.formats.conll import is_conll, parse_conll
 from escr_jax.formats.documents import Reading
 from escr_jax.formats.ecbplus import is_ecbplus
-from escr_jax.formats.files import read_text, suffix
+from escr_jax.formats.files import suffix
 from escr_jax.formats.inputs import read_articles, read_input
 from escr_jax.formats.predictions import is_clustering, parse_clustering
 from escr_jax.formats.records import parse_records
+from escr_jax.formats.sources import read_text
 from escr_jax.metrics import article_scores, coreference_scores
 
 
@@ -62,7 +63,7 @@ def compare(gold: Path, prediction: Path, reading: Reading) -> Comparison:
         _same_documents(key_lengths, response_lengths, prediction)
         return Comparison(key, response)
 
-    records = parse_records(predicted_text, prediction)
+    records = list(parse_records([predicted_text], prediction))
     stand_in = is_ecbplus(gold) and not is_clustering(records)
     truth = read_articles(gold, reading) if stand_in else read_input(gold, reading)
     if not (truth.documents if isinstance(truth, Corpus) else any(a.sentences for a in truth)):

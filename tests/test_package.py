@@ -17,7 +17,7 @@ import pytest
 # A part imports only from its own level and from later ones.
 LEVELS = [
     {"cli"},
-    {"training"},
+    {"training", "store"},
     {"pipeline", "evaluation"},
     {"events", "linking"},
     {"formats", "metrics"},
@@ -60,7 +60,8 @@ def test_imports_run_one_way(imports):
 
 def test_what_is_imported_is_what_is_declared(imports, root):
     project = tomllib.loads((root / "pyproject.toml").read_text())["project"]
-    declared = {re.match(r"[\w-]+", line)[0] for line in project["dependencies"]}
+    lines = project["dependencies"] + project["optional-dependencies"]["tables"]
+    declared = {re.match(r"[\w-]+", line)[0] for line in lines}
     tops = {other.partition(".")[0] for others in imports.values() for other in others}
     owners = packages_distributions()
     third_party = tops - sys.stdlib_module_names - {"escr_jax"}

@@ -4,9 +4,10 @@ import textwrap
 from collections import Counter
 from collections.abc import Sequence
 
-from escr_jax.corpus import Article, Clustering, Ints, group
+from escr_jax.corpus import Article, Cluster, Ints, Result, group
 
 _SHOWN = 8
+_CHANGES = ("new", "grew", "merged", "split")
 
 
 def _short(text: str, width: int) -> str:
@@ -30,24 +31,62 @@ def summarise_articles(articles: Sequence[Article], labels: Sequence[Ints]) -> s
     return "\n".join(lines)
 
 
-def summarise_events(result: Clustering) -> str:
-    mentions = sum(len(cluster.mentions) for cluster in result.clusters)
-    shared = [cluster for cluster in result.clusters if cluster.distinct_documents > 1]
-    lines = [
-        f"Documents: {len(result.documents)}. Mentions: {mentions}. "
-        f"Events: {len(result.clusters)}, of which {len(shared)} in several articles."
-        f" Stories: {len(result.stories)}."
+def event_line(event: Cluster) -> str:
+    count = f"{event.documents} document{'s' * (event.documents > 1)}"
+    stored = f"{event.key}  {event.change:6}  " if event.change else ""
+    return f"{count:>13}  {event.date or 'no date':10}  {stored}{_short(event.title or '', 90)}"
+
+
+def describe_event(event: Cluster) -> list[str]:
+    facts = {
+        "Key": event.key,
+        "Former keys": ", ".join(event.former_keys),
+        "Title": event.title,
+        "Date": event.date,
+        "Place": event.place,
+        "Actors": ", ".join(event.actors),
+        "Status": event.status,
+        "Sentence": event.sentence,
+        "Outlets": ", ".join(event.source_names),
+    }
+    lines = [f"{name}: {_short(fact, 1000)}" for name, fact in facts.items() if fact]
+    return [
+        *lines,
+        "Mentions:",
+        *(f"  {_short(f'{m.doc}:{m.start} {m.text}', 1000)}" for m in event.mentions),
     ]
-    for event in (shared or result.clusters)[:_SHOWN]:
-        count = f"{event.documents} document{'s' * (event.documents > 1)}"
+
+
+def _event_lines(result: Result) -> tuple[str, list[str]]:
+    """The counts, and the first events."""
+    mentions, changes = 0, Counter[str | None]()
+    counts, first = Counter[bool](), dict[bool, list[Cluster]]()
+    for event in result.clusters:
+        shared = event.distinct_documents > 1
+        mentions += len(event.mentions)
+        changes[event.change] += 1
+        counts[shared] += 1
+        if counts[shared] <= _SHOWN:
+            first.setdefault(shared, []).append(event)
+    head = f"Mentions: {mentions}. Events: {counts.total()}, of which {counts[True]} in several"
+    lines = [f"  {event_line(event)}" for event in first.get(True) or first.get(False, [])]
+    if changed := [f"{changes[name]} {name}" for name in _CHANGES if changes[name]]:
+        lines.append(f"In the latest addition: {', '.join(changed)}.")
+    return f"{head} articles.", lines
+
+
+def summarise_events(result: Result) -> str:
+    sizes = [
+        (len(document.text), sum(end - start for start, end in document.passed_over))
+        for document in result.documents
+    ]
+    counts, events = _event_lines(result)
+    stories = sum(1 for _ in result.stories)
+    lines = [f"Documents: {len(sizes)}. {counts} Stories: {stories}.", *events]
+    if cleaned := [passed for _, passed in sizes if passed]:
+        share = sum(cleaned) / sum(size for size, _ in sizes)
         lines.append(
-            f"  {count:>13}  {event.date or 'no date':10}  {_short(event.title or '', 90)}"
-        )
-    if cleaned := [document for document in result.documents if document.passed_over]:
-        characters = sum(end - start for d in cleaned for start, end in d.passed_over)
-        share = characters / sum(len(document.text) for document in result.documents)
-        lines.append(
-            f"Passed over as page furniture or markup: {characters} characters "
+            f"Passed over as page furniture or markup: {sum(cleaned)} characters "
             f"({share:.1%}), in {len(cleaned)} of the documents."
         )
     for reason, count_skipped in Counter(entry.reason for entry in result.skipped).items():

@@ -13,6 +13,7 @@ from scipy.special import expit
 from escr_jax.config import NewsConfig
 from escr_jax.corpus import Floats, Ints, Pairs
 from escr_jax.events.profiles import Profiles, added
+from escr_jax.events.settled import Limits
 from escr_jax.events.vectors import distinct
 from escr_jax.progress import progress
 from escr_jax.threads import in_blocks
@@ -58,23 +59,31 @@ def _judged(now: Round, linker: Linker) -> Floats:
     return expit(np.concatenate(list(in_blocks(of, len(now.first), _PAIRS_AT_ONCE))))
 
 
-def _joined(pairs: Pairs, bar: float) -> Ints:
-    """A label for each cluster. One that takes another in stays, until it is judged anew."""
+def _joined(pairs: Pairs, bar: float, limits: Limits) -> Ints:
+    """A label for each cluster. One that takes another in stays, until it is judged anew.
+
+    It takes in at most one that is held apart from some other, or two such could meet in it.
+    """
     into, settled = list(range(pairs.size)), set()
+    bound, full = set(limits.apart.ravel().tolist()), set()
     sure = pairs.where(pairs.probability > bar)
     sure = sure.where(np.argsort(-sure.probability, kind="stable"))
     for small, large in zip(sure.first.tolist(), sure.second.tolist(), strict=True):
-        if small not in settled and into[large] == large:
+        if small not in settled and into[large] == large and not (small in bound and large in full):
             into[small] = large
             settled.add(large)
+            if small in bound:
+                full.add(large)
         settled.add(small)
     return np.unique(into, return_inverse=True)[1]
 
 
-def rounds(profiles: Profiles, linker: Linker, config: NewsConfig) -> Iterator[Round]:
+def rounds(
+    profiles: Profiles, linker: Linker, config: NewsConfig, limits: Limits | None = None
+) -> Iterator[Round]:
     """The last one judges nothing, and has the result."""
     labels: Ints = np.arange(len(profiles.sizes))
-    none = np.zeros(0, int)
+    none, limits = np.zeros(0, int), limits or Limits.none(len(labels))
     known, again = Pairs(0, none, none, np.zeros(0)), (none, none)
     start = max(config.first_threshold, linker.threshold)
     bars = np.linspace(start, linker.threshold, config.falling_rounds).tolist()
@@ -83,11 +92,12 @@ def rounds(profiles: Profiles, linker: Linker, config: NewsConfig) -> Iterator[R
         found = linker.candidates(profiles, config, number % config.search_every == 0)
         first, second = smaller_first(profiles, *map(np.append, found, again))
         new = ~np.isin(first * size + second, known.first * size + known.second)
+        new &= limits.allow(first, second)
         yield (now := Round(labels, profiles, first[new], second[new]))
         ends = np.append(known.first, now.first), np.append(known.second, now.second)
         known = Pairs(size, *ends, np.append(known.probability, _judged(now, linker)))
 
-        joined, again = _joined(known, bar), (none, none)
+        joined, again = _joined(known, bar, limits), (none, none)
         if len(joined) == joined.max() + 1:
             continue
         grew = np.bincount(joined) > 1
@@ -96,13 +106,16 @@ def rounds(profiles: Profiles, linker: Linker, config: NewsConfig) -> Iterator[R
         plausible = known.where(stale & (known.probability > config.rejudge_from))
         known, again = known.where(~stale), (plausible.first, plausible.second)
         labels, profiles = joined[labels], added(profiles, joined, config.profile_size)
+        limits = limits.joined(joined)
     yield Round(labels, profiles, none, none)
 
 
-def agglomerate(profiles: Profiles, linker: Linker, config: NewsConfig, stage: str) -> Ints:
+def agglomerate(
+    profiles: Profiles, linker: Linker, config: NewsConfig, stage: str, limits: Limits | None = None
+) -> Ints:
     """A label for each profile."""
     with progress(stage, config.falling_rounds + config.level_rounds + 1) as advance:
-        for now in rounds(profiles, linker, config):
+        for now in rounds(profiles, linker, config, limits):
             labels = now.labels
             advance(1)
     return labels

@@ -66,11 +66,15 @@ def describe(given: Sequence[Document], linked: Linked, config: NewsConfig) -> C
 
 
 def _story(number: int, documents: Sequence[Document], event_title: str | None) -> Story:
-    """Its title is that of its main event, which outlasts a day's headline, where it has one."""
     dates = [document.date for document in documents if document.date]
-    titles = [d.title for d in documents if d.title] or map(_opening, documents[:_COMPARED])
-    title = _most_typical(list(dict.fromkeys(" ".join(own.split()) for own in titles)), event_title)
+    title = story_title(documents, event_title)
     return Story(number, title, len(documents), min(dates, default=None), max(dates, default=None))
+
+
+def story_title(documents: Sequence[Document], event_title: str | None) -> str:
+    """That of its main event, which outlasts a day's headline, where it has one."""
+    titles = [d.title for d in documents if d.title] or map(_opening, documents[:_COMPARED])
+    return _most_typical(list(dict.fromkeys(" ".join(own.split()) for own in titles)), event_title)
 
 
 def _opening(document: Document) -> str:

@@ -1,7 +1,7 @@
 """The one encoder pass over each sentence: its mentions, and the vectors that linking needs."""
 
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 
@@ -73,6 +73,7 @@ class Encodings:
     starts: Ints  # [R + 1], among K
     spans: Ints  # [K, 3]
     vectors: LargeArray  # those of each EncodedSentence in turn
+    gains: Floats | None = None  # for each of those, where some were restored from sketches
 
     def sentence_rows(self, requests: Ints) -> Ints:
         return requests + len(VIEWS) * self.starts[requests]
@@ -132,17 +133,21 @@ def encode(
     cache: Cache | None = None,
     noun: str = "sentences",
 ) -> Encodings:
+    return collect(_encoded(model, requests, config, cache, noun), model.reader.encoder.width)
+
+
+def collect(sentences: Iterable[tuple[Request, EncodedSentence]], width: int) -> Encodings:
     number: dict[Request, int] = {}
     starts, spans = [0], array("i")
 
     def vectors() -> Iterator[Ints]:
-        for request, sentence in _encoded(model, requests, config, cache, noun):
+        for request, sentence in sentences:
             number[request] = len(number)
             starts.append(starts[-1] + len(sentence.spans))
             spans.extend(sentence.spans.ravel().tolist())
             yield sentence.vectors
 
-    table = LargeArray(vectors(), model.reader.encoder.width, np.int8)
+    table = LargeArray(vectors(), width, np.int8)
     return Encodings(number, np.array(starts), np.array(spans, np.int32).reshape(-1, 3), table)
 
 
@@ -181,12 +186,17 @@ def mention_weights(spans: Ints, words: Ints) -> Ints:
     return ((first <= words) & (words < last)) * (1 + (words == heads))
 
 
+def with_heads(forms: Forms, spans: Sequence[tuple[int, int]]) -> Ints:
+    """[K, 3]: the first word, the head, and the word after the last."""
+    return np.array([(a, a + head(forms[a:b]), b) for a, b in spans], np.int32).reshape(-1, 3)
+
+
 def _sentence(
     forms: Forms, spans: Sequence[tuple[int, int]], words: Floats, vector: Floats, halving: float
 ) -> EncodedSentence:
+    places = with_heads(forms, spans)
     if not spans:
-        return EncodedSentence(np.zeros((0, 3), np.int32), quantise(vector[None]))
-    places = np.array([(a, a + head(forms[a:b]), b) for a, b in spans], np.int32)
+        return EncodedSentence(places, quantise(vector[None]))
     first, _, last = places.T[:, :, None]
     at, layers = np.arange(len(forms)), words.reshape(len(forms), DEPTHS, -1)
     own = mention_weights(places, at)

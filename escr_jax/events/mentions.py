@@ -57,6 +57,12 @@ def encode_pages(
     pages: Sequence[Page], encoder: SentenceEncoder, config: FastConfig, cache: Cache | None = None
 ) -> Encoded:
     sentences = encode(encoder, [r for page in pages for r in requests_of(page)], config, cache)
+    return with_wordings(sentences, encoder, config, cache)
+
+
+def with_wordings(
+    sentences: Encodings, encoder: SentenceEncoder, config: FastConfig, cache: Cache | None = None
+) -> Encoded:
     wordings = dict.fromkeys(_wordings(sentences, list(sentences.number)))
     return Encoded(
         sentences, encode(encoder, [(w, ()) for w in wordings], config, cache, "wordings")
@@ -74,7 +80,8 @@ def _wordings(encodings: Encodings, requests: Sequence[Request]) -> Iterator[For
 
 def _vectors(encodings: Encodings, rows: Ints) -> Directions:
     blocks = np.split(rows, range(_ROWS_AT_ONCE, len(rows), _ROWS_AT_ONCE))
-    return directions((encodings.vectors[block] for block in blocks), encodings.vectors.width)
+    found = directions((encodings.vectors[block] for block in blocks), encodings.vectors.width)
+    return found if encodings.gains is None else found.scaled(encodings.gains[rows])
 
 
 def tabulate(
@@ -142,16 +149,16 @@ def occurrences(
     starts = np.searchsorted(sentence, np.arange(max(map(max, copies.sentences)) + 2))
     for page, own in zip(pages, copies.sentences, strict=True):
         bounds = list(zip(starts[own].tolist(), starts[own + 1].tolist(), strict=True))
-        for mention, row in _occurrences(page, bounds, spans):
+        for mention, row in page_mentions(page, bounds, spans):
             mentions.append(mention)
             rows.append(row)
     return mentions, np.array(rows, int)
 
 
-def _occurrences(
+def page_mentions(
     page: Page, bounds: Sequence[tuple[int, int]], spans: Ints
 ) -> Iterator[tuple[Mention, int]]:
-    """`bounds` are the rows of each sentence."""
+    """Each with its row in `spans`. `bounds` are the rows of each sentence."""
     document = page.document
     for mention in document.mentions or ():
         s, *span = locate(page.sentences, mention)

@@ -23,17 +23,32 @@ def event_statuses(means: Floats) -> list[str]:
     return [STATUSES[k] for k in shares.argmax(1).tolist()]
 
 
-def importance(e: Evidence, means: Floats, events: Ints, config: NewsConfig) -> Floats:
-    """[E]. A report counts more with the event in its title or lead, and less the more its outlet
-    has. Copies are one report, and a document of no known outlet is an outlet of its own.
+def prominences(e: Evidence, config: NewsConfig) -> Floats:
+    """[M]: from 0 to 1, for being in the title and the lead."""
+    if not len(e.sentence):
+        return np.zeros(0)
+    return (1 / (1 + (e.position[e.sentence] / config.order_lead) ** 2) + in_title(e)) / 2
+
+
+def importance(
+    events: Ints,
+    documents: Ints,
+    outlets: Ints,
+    prominent: Floats,
+    means: Floats,
+    config: NewsConfig,
+) -> Floats:
+    """[E], from each mention's event, document and prominence, and each document's outlet.
+
+    A report counts more with the event in its title or lead, and less the more its outlet has.
+    Copies are one report, and a document of no known outlet is an outlet of its own.
     """
     if not len(events):
         return np.zeros(0)
-    lead = 1 / (1 + (e.position[e.sentence] / config.order_lead) ** 2)
-    event, document, report = distinct(events, e.document)
+    event, document, report = distinct(events, documents)
     prominence = np.zeros(len(event))
-    np.maximum.at(prominence, report, (lead + in_title(e)) / 2)
-    event, _, outlet = distinct(event, e.outlets[document])
+    np.maximum.at(prominence, report, prominent)
+    event, _, outlet = distinct(event, outlets[document])
     reports = np.bincount(outlet, 1 + config.order_prominence * prominence)
     damped = reports * np.bincount(outlet) ** (config.order_outlet_power - 1)
     actual = means[:, HAPPENED] + config.order_planned * means[:, PLANNED]

@@ -18,11 +18,14 @@ from escr_jax.events.encoding import SentenceEncoder
 from escr_jax.events.event_candidates import event_candidates
 from escr_jax.events.event_features import event_features, handicap
 from escr_jax.events.event_profiles import event_profiles
-from escr_jax.events.evidence import Evidence
+from escr_jax.events.evidence import Evidence, Mentions
+from escr_jax.events.furniture import Page
 from escr_jax.events.mention_linking import rescore_pairs, score_pairs
 from escr_jax.events.mentions import encode_pages, occurrences, tabulate
-from escr_jax.events.ranking import event_statuses, importance, mean_statuses
+from escr_jax.events.profiles import added
+from escr_jax.events.ranking import event_statuses, importance, mean_statuses, prominences
 from escr_jax.events.retrieval import retrieve
+from escr_jax.events.settled import Earlier, Settled
 from escr_jax.events.status import judge_status
 from escr_jax.events.stories import story_candidates, story_features, story_profiles
 from escr_jax.events.vote_features import log_odds
@@ -43,6 +46,16 @@ class MentionNetworks:
     cross_encoder: PassageEncoder | None = None
 
 
+@dataclass(frozen=True)
+class Links:
+    """What the stages make of a table. Axes: M its mentions, N its documents."""
+
+    evidence: Evidence
+    status: Floats  # [M, KINDS]
+    events: Ints  # [M]
+    stories: Ints  # [N]
+
+
 def find_events(
     documents: Sequence[Document],
     model: MentionNetworks,
@@ -52,31 +65,56 @@ def find_events(
     keep_furniture: bool = False,
 ) -> Linked | None:
     """The result leaves out the documents that are all furniture, and is None if all are."""
-    pages = split_pages(documents, model.encoder.most_words, markup=not keep_furniture)
-    if not keep_furniture:
-        pages = clean(pages, np.asarray(news.furniture[...])[:, 0], config)
+    pages = cleaned_pages(documents, model, news, config, keep_furniture)
     if not (pages := [page for page in pages if page.sentences]):
         return None
     mentions, copies = tabulate(
         pages, encode_pages(pages, model.encoder, model.config, cache), model.config
     )
-    head = news.status_head if model.encoder_name == config.encoder else None
-    status = judge_status(mentions, np.asarray(news.status[...]), head, config)
-    evidence = retrieve(mentions, model.config)
-    pairs = link_mentions(evidence, model)
-    events = link_events(evidence, status, pairs, model.config, news.events, config)
-    stories = link_stories(evidence, status, events, news.stories, config)
+    links = link_table(mentions, model, news, config)
+    evidence, events = links.evidence, links.events
     found, rows = occurrences(pages, copies, evidence.sentence, evidence.spans)
-    means = mean_statuses(status, events)
+    means = mean_statuses(links.status, events)
+    reports = evidence.document, evidence.outlets, prominences(evidence, config)
     return Linked(
         documents=[page.document for page in pages],
         mentions=found,
         labels=events[rows],
         originals=copies.originals,
-        stories=stories[copies.document],
-        importance=importance(evidence, means, events, config),
+        stories=links.stories[copies.document],
+        importance=importance(events, *reports, means, config),
         statuses=event_statuses(means),
     )
+
+
+def cleaned_pages(
+    documents: Sequence[Document],
+    model: MentionNetworks,
+    news: NewsNetwork,
+    config: NewsConfig,
+    keep_furniture: bool,
+) -> list[Page]:
+    pages = split_pages(documents, model.encoder.most_words, markup=not keep_furniture)
+    return pages if keep_furniture else clean(pages, np.asarray(news.furniture[...])[:, 0], config)
+
+
+def link_table(
+    mentions: Mentions,
+    model: MentionNetworks,
+    news: NewsNetwork,
+    config: NewsConfig,
+    earlier: Earlier | None = None,
+) -> Links:
+    head = news.status_head if model.encoder_name == config.encoder else None
+    status = judge_status(mentions, np.asarray(news.status[...]), head, config)
+    old_events, old_stories = (earlier.events, earlier.stories) if earlier else (None, None)
+    if earlier:
+        status = np.where(np.isnan(earlier.status), status, earlier.status)
+    evidence = retrieve(mentions, model.config)
+    pairs = link_mentions(evidence, model)
+    events = link_events(evidence, status, pairs, model.config, news.events, config, old_events)
+    stories = link_stories(evidence, status, events, news.stories, config, old_stories)
+    return Links(evidence, status, events, stories)
 
 
 def link_mentions(evidence: Evidence, model: MentionNetworks) -> Pairs:
@@ -120,19 +158,31 @@ def link_events(
     own: FastConfig,
     heads: FoldHeads,
     config: NewsConfig,
+    settled: Settled | None = None,
 ) -> Ints:
     """A label for each mention."""
     if not pairs.size:
         return np.zeros(0, int)
     groups, clusters = first_clusters(pairs, own, config)
+    clusters, limits = settled.start(clusters) if settled else (clusters, None)
     linker = event_linker(heads, config, own)
     profiles = event_profiles(evidence, status, pairs, groups, clusters, config)
-    return agglomerate(profiles, linker, config, "Linking events")[clusters]
+    return agglomerate(profiles, linker, config, "Linking events", limits)[clusters]
 
 
 def link_stories(
-    evidence: Evidence, status: Floats, events: Ints, heads: FoldHeads, config: NewsConfig
+    evidence: Evidence,
+    status: Floats,
+    events: Ints,
+    heads: FoldHeads,
+    config: NewsConfig,
+    settled: Settled | None = None,
 ) -> Ints:
     """A label for each document."""
     profiles = story_profiles(evidence, status, events, config)
-    return agglomerate(profiles, story_linker(heads, config.story_threshold), config, "Stories")
+    linker = story_linker(heads, config.story_threshold)
+    if not settled:
+        return agglomerate(profiles, linker, config, "Stories")
+    start, limits = settled.start(np.arange(len(evidence.days)))
+    profiles = added(profiles, start, config.profile_size)
+    return agglomerate(profiles, linker, config, "Stories", limits)[start]

@@ -27,6 +27,10 @@ class Directions:
 
     values: LargeArray
     scales: Floats  # [N], to unit length
+    gains: Floats | None = None  # [N], which the scales include: see sketches.py
+
+    def scaled(self, gains: Floats) -> "Directions":
+        return Directions(self.values, self.scales * gains, gains)
 
     def _whole(self, rows: Ints) -> Floats:
         return self.values[rows].astype(np.float32)
@@ -46,7 +50,7 @@ class Directions:
         for start in range(0, len(first), _DENSE_PAIRS):
             part = slice(start, start + _DENSE_PAIRS)
             dots[part] = np.vecdot(self._whole(first[part]), other._whole(second[part]))
-        return dots * self.scales[first] * other.scales[second]
+        return np.minimum(dots * self.scales[first] * other.scales[second], 1)
 
     def mixed(self, weights: Sparse, owner: Ints) -> "Directions":
         """For each row of `weights`, the sum of these vectors. `owner` has each column's."""
@@ -55,9 +59,17 @@ class Directions:
             rows = weights[block]
             used, columns = np.unique(owner[rows.indices], return_inverse=True)
             scaled = (rows.data * self.scales[used][columns], columns, rows.indptr)
-            return quantise(csr_array(scaled, (rows.shape[0], len(used))) @ self._whole(used))
+            sums = csr_array(scaled, (rows.shape[0], len(used))) @ self._whole(used)
+            squares[block] = np.vecdot(sums, sums)
+            return quantise(sums)
 
-        return directions(in_blocks(mix, weights.shape[0], _DENSE_PAIRS), self.values.width)
+        squares = np.zeros(weights.shape[0], np.float32)
+        found = directions(in_blocks(mix, weights.shape[0], _DENSE_PAIRS), self.values.width)
+        if self.gains is None:
+            return found
+        noise = mapped(weights, np.square) @ (self.gains[owner] ** 2 - 1)
+        most = self.gains.max() ** 2
+        return found.scaled(np.sqrt((squares / np.maximum(squares - noise, 1e-9)).clip(1, most)))
 
 
 def directions(blocks: Iterable[Ints], width: int) -> Directions:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from escr_jax.errors import InputError
 
-FORMAT = 1
+FORMAT = 1  # raise it when the same sentence and weights give other bytes
 _SECONDS_BETWEEN_COMMITS = 2
 _SECONDS_TO_WAIT = 60  # for another run that is writing
 
@@ -43,16 +43,10 @@ def _digest(key: object) -> bytes:
     return hashlib.sha256(ascii(key).encode()).digest()[:16]
 
 
-def _code_digest() -> bytes:
-    """Stands for the version, which a checkout does not change with every edit."""
-    files = sorted(Path(__file__).parent.parent.rglob("*.py"))
-    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).digest()
-
-
 @contextmanager
 def open_cache(folder: Path, maker: object) -> Iterator[Cache]:
-    """Each `maker`, with each version of this package, has a file of its own in the folder."""
-    path = folder / f"encoded-{FORMAT}-{_digest((maker, _code_digest())).hex()}.sqlite"
+    """Each `maker` has a file of its own in the folder."""
+    path = folder / f"encoded-{FORMAT}-{_digest(maker).hex()}.sqlite"
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with closing(sqlite3.connect(path, timeout=_SECONDS_TO_WAIT)) as database:

@@ -2,56 +2,101 @@
 
 import datetime
 import re
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any, TypeAlias
 
 from escr_jax.errors import InputError
 from escr_jax.progress import log
 
 ORDERS = ("dmy", "mdy", "ymd")
+_MONTH = r"(?<![a-z])(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_DAY = r"(?<![\d:])\d\d?(?:st|nd|rd|th)?"
+_WORDED = re.compile(rf"(?:{_DAY}[ -]?(?:of )?{_MONTH}|{_MONTH} ?{_DAY}),?[ -]+\d{{4}}\b", re.I)
+_YEAR_FIRST = re.compile(r"(?<![\d:])(\d{4})([-/.])(\d\d?)\2(\d\d?)(?![\d:])")
+_COMPACT = re.compile(
+    r"(?<!\d)((?:19|20)\d\d)(0[1-9]|1[0-2])([0-3]\d)(?:[T ]?[0-2]\d(?:[0-5]\d){0,2})?(?!\d)"
+)
 _NUMERIC = re.compile(r"(?<![\d:])(\d\d?)[-/. ]+(\d\d?)[-/. ]+(\d{4}|\d\d)(?![\d:])")
-_UNIX_TIME = re.compile(r"(\d{9,10})(\d{3})?(\.\d*)?")
+_UNIX_TIME = re.compile(r"(\d{9,10})(?:\d{3}){0,3}(\.\d*)?")  # seconds, down to nanoseconds
 _SPREADSHEET_DAY = re.compile(r"([2-6]\d{4})([.,]\d*)?")  # a date cell that lost its format
+# The days that programs write for no date, and those that time zones make of them.
+_ZERO_DAYS = {
+    *("0001-01-01", "1601-01-01", "1753-01-01", "1899-12-30", "1899-12-31", "1900-01-01"),
+    *("1904-01-01", "1969-12-31", "1970-01-01", "1980-01-01", "2099-12-31", "9999-12-31"),
+}
+_Cells: TypeAlias = Iterable[tuple[str, Any]]
 
 
-def parse_dates(cells: Sequence[tuple[str, Any]], order: str | None) -> list[datetime.date | None]:
-    """A column of (place, value). Whether 3/4 is in March is settled for the whole column."""
-    texts = [(place, str(value).strip()) for place, value in cells if value is not None]
-    order = order or _order(texts)
-    dates = {text: _date(text, order) for text in {text for _, text in texts}}
-    if unread := [(place, text) for place, text in texts if dates[text] is None]:
-        log.warning(
-            "%s: %.40r is not a whole date, such as 2024-03-31. Documents left undated: %d.",
-            *(*unread[0], len(unread)),
+def parse_dates(cells: _Cells, order: str | None) -> list[datetime.date | None]:
+    """A column of (place, value), which is gone through several times.
+
+    Whether 3/4 is in March, and whether 1970 is meant, is settled for the whole column.
+    """
+    order = order or _order(cells)
+    dates = [None if value is None else _date(str(value).strip(), order) for _, value in cells]
+    zeros = _zeros(set(filter(None, dates)))
+    for wrong, fault in (
+        ({None}, "is not a whole date, such as 2024-03-31"),
+        (zeros, "is what programs write for no date"),
+    ):
+        pairs = zip(cells, dates, strict=True)
+        found = (cell for cell, date in pairs if cell[1] is not None and date in wrong)
+        if first := next(found, None):
+            place, text, count = first[0], str(first[1]).strip(), 1 + sum(1 for _ in found)
+            log.warning("%s: %.40r %s. Documents left undated: %d.", place, text, fault, count)
+    return [None if date in zeros else date for date in dates]
+
+
+def _zeros(days: set[datetime.date]) -> set[datetime.date]:
+    """With no real date within a year. Seconds that were taken for milliseconds give January."""
+    exact = {day for day in days if day.isoformat() in _ZERO_DAYS}
+    doubtful = exact | {day for day in days if (day.year, day.month) == (1970, 1)}
+    if not (real := days - doubtful):
+        return exact if exact == days else set()
+    return {day for day in doubtful if all(abs((day - other).days) > 366 for other in real)}
+
+
+def _numeric(text: str) -> re.Match[str] | None:
+    """Day and month as numbers, in an unknown order. Beside a clear date, such are the time."""
+    clear = _YEAR_FIRST.search(text) or re.search(_MONTH, text, re.IGNORECASE)
+    return None if clear else _NUMERIC.search(text)
+
+
+def _order(cells: _Cells) -> str:
+    day_first = month_first = False
+    doubtful = None
+    for place, value in cells:
+        if value is not None and (found := _numeric(str(value))):
+            first, second = int(found[1]), int(found[2])
+            day_first, month_first = day_first or first > 12, month_first or second > 12
+            doubtful = doubtful or (first != second and f"{place}: in the date {found[0]!r}")
+    if day_first == month_first and doubtful:
+        raise InputError(
+            f"{doubtful} the day could be first or second, and the other dates do not settle it. "
+            "Add --date_order=dmy or --date_order=mdy, or write dates as 2024-03-31."
         )
-    return [None if value is None else dates[str(value).strip()] for _, value in cells]
+    return "dmy" if day_first and not month_first else "mdy"
 
 
-def _order(texts: Sequence[tuple[str, str]]) -> str:
-    numeric = [(place, found) for place, text in texts if (found := _NUMERIC.search(text))]
-    day_first = any(int(found[1]) > 12 for _, found in numeric)
-    month_first = any(int(found[2]) > 12 for _, found in numeric)
-    if day_first != month_first:
-        return "dmy" if day_first else "mdy"
-    for place, found in numeric:
-        if int(found[1]) != int(found[2]):
-            raise InputError(
-                f"{place}: in the date {found[0]!r} the day could be first or second, and the "
-                "other dates do not settle it. Add --date_order=dmy or --date_order=mdy, "
-                "or write dates as 2024-03-31."
-            )
-    return "mdy"
-
-
+@lru_cache(4096)
 def _date(text: str, order: str) -> datetime.date | None:
-    from dateutil import parser  # slow to import, and most inputs have no dates
-
-    if unix := _UNIX_TIME.fullmatch(text):
+    """A date may stand among other words. Of several, none is chosen."""
+    compact = [found.groups() for found in _COMPACT.finditer(text)]
+    if not compact and (unix := _UNIX_TIME.fullmatch(text)):
         return datetime.datetime.fromtimestamp(int(unix[1]), datetime.UTC).date()
     if days := _SPREADSHEET_DAY.fullmatch(text):
         return datetime.date(1899, 12, 30) + datetime.timedelta(int(days[1]))
-    numeric = bool(_NUMERIC.search(text))
-    options = {"dayfirst": numeric and order == "dmy", "yearfirst": numeric and order == "ymd"}
+    if numeric := _numeric(text):
+        return _parsed(numeric[0], dayfirst=order == "dmy", yearfirst=order == "ymd")
+    numbers = compact + [found.group(1, 3, 4) for found in _YEAR_FIRST.finditer(text)]
+    clear = {_parsed(own) for own in (*map("-".join, numbers), *_WORDED.findall(text))}
+    return _parsed(text) if not clear else clear.pop() if len(clear) == 1 else None
+
+
+def _parsed(text: str, **options: bool) -> datetime.date | None:
+    from dateutil import parser  # slow to import, and most inputs have no dates
+
     try:
         # The parser fills what is missing from a default, so two defaults show a partial date.
         first, second = (

@@ -1,89 +1,106 @@
-"""CSV and TSV, as spreadsheets save them."""
+"""CSV and TSV, as spreadsheets and programs save them."""
 
 import csv
-import io
-import itertools
+from collections import deque
 from collections.abc import Iterator, Mapping
-from pathlib import Path
+from dataclasses import dataclass
+from itertools import islice
 
 from escr_jax.errors import InputError
-from escr_jax.formats.columns import candidates, find_columns
+from escr_jax.formats.columns import LINES_BEFORE_HEADER, find_columns, header_fit
 from escr_jax.formats.records import Record
+from escr_jax.formats.sources import Source
+from escr_jax.limits import CELL_CHARACTERS, check_cell
 
-_DELIMITERS = ",\t;|"
-_LINES_BEFORE_HEADER = 10
 _LONGEST_HEADER = 100_000  # characters
-_LARGEST_CELL = 2**31 - 1
 
 
-def parse_table(
-    text: str, path: Path, chosen: Mapping[str, str]
-) -> tuple[list[Record], dict[str, str]]:
-    """The rows under the header, and the column of each field."""
-    limit = csv.field_size_limit(_LARGEST_CELL)
-    try:
-        lines = io.StringIO(text, newline="").readlines()
-        if not text.strip():
-            return [], {}
-        position, delimiter, header = _header(lines, chosen)
-        columns = find_columns(header, chosen, f"{path}, line {position + 1}")
-        try:
-            return list(_rows(lines, position, delimiter, header, path, quoted=True)), columns
-        except InputError:
-            if delimiter != "\t":
-                raise
-            # Plain TSV has no quoting: there a quotation mark is text, also at a cell's start.
-            return list(_rows(lines, position, delimiter, header, path, quoted=False)), columns
-    finally:
-        csv.field_size_limit(limit)
+@dataclass(frozen=True)
+class _Header:
+    position: int  # of its line
+    line: str
+    delimiter: str
+    names: list[str]
 
 
-def _header(lines: list[str], chosen: Mapping[str, str]) -> tuple[int, str, list[str]]:
-    """The line and delimiter that give a text column and the most names. A title may be above."""
-    filled = itertools.islice(
-        ((i, x) for i, x in enumerate(lines) if x.strip()), _LINES_BEFORE_HEADER
-    )
+def read_table(
+    source: Source, chosen: Mapping[str, str], tabs: bool = False
+) -> tuple[Iterator[Record], dict[str, str]]:
+    """The rows under the header, and the column of each field. `tabs` are the likely delimiter."""
+    if not (header := _header(source, chosen, "\t,;|" if tabs else ",\t;|")):
+        return iter(()), {}
+    columns = find_columns(header.names, chosen, f"{source}, line {header.position + 1}")
+    return _rows(source, header, header.delimiter != "\t" or _is_quoted(source, header)), columns
+
+
+def _header(source: Source, chosen: Mapping[str, str], delimiters: str) -> _Header | None:
+    """A title may be above it. With no text column anywhere, it is the first line."""
+    filled = ((i, line[:_LONGEST_HEADER]) for i, line in enumerate(source.lines()) if line.strip())
     options = [
-        (i, delimiter, [cell.strip() for cell in cells])
-        for i, line in filled
-        for delimiter in _DELIMITERS
-        for cells in csv.reader([line[:_LONGEST_HEADER]], delimiter=delimiter)
+        _Header(i, line, delimiter, [cell.strip() for cell in cells])
+        for i, line in islice(filled, LINES_BEFORE_HEADER)
+        for delimiter in delimiters
+        for cells in csv.reader([line], delimiter=delimiter)
     ]
-    named = [option for option in options if candidates("text", option[2], chosen)]
-    return max(named or options[: len(_DELIMITERS)], key=lambda option: sum(map(bool, option[2])))
+    if named := [option for option in options if header_fit(option.names, chosen)]:
+        return max(named, key=lambda option: header_fit(option.names, chosen))
+    return max(options[: len(delimiters)], key=lambda option: len(option.names), default=None)
 
 
-def _rows(
-    lines: list[str], position: int, delimiter: str, header: list[str], path: Path, *, quoted: bool
-) -> Iterator[Record]:
+def _is_quoted(source: Source, header: _Header) -> bool:
+    """Plain TSV has no quoting: there a quotation mark is text, also at a cell's start.
+
+    If every line has all its cells, a quotation that runs over lines is a stray mark.
+    """
+    lines, tabs = islice(source.lines(), header.position, None), len(header.names) - 1
+    lined = tabs > 0 and all(line.count("\t") == tabs for line in lines if line.strip("\r\n"))
+    try:
+        rows = _rows(source, header, quoted=True)
+        if lined:
+            return not any("\n" in c or "\r" in c for row in rows for c in row.fields.values())
+        deque(rows, maxlen=0)
+    except InputError:
+        return False
+    return True
+
+
+def _rows(source: Source, header: _Header, quoted: bool) -> Iterator[Record]:
+    names, delimiter = header.names, header.delimiter
     rows = csv.reader(
-        lines[position + 1 :],
+        islice(source.lines(), header.position + 1, None),
         delimiter=delimiter,
         strict=True,
-        skipinitialspace=f"{delimiter} " in lines[position],
+        skipinitialspace=f"{delimiter} " in header.line,
         quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
     )
     while True:
-        place = f"{path}, line {position + 2 + rows.line_num}"
-        try:
-            row = next(rows, None)
-        except csv.Error as error:
-            raise InputError(
-                f"{place}: a quoted cell is broken ({error}). Close its quotation mark, and "
-                "double those inside it."
-            ) from None
-        if row is None:
+        place = f"{source}, line {header.position + 2 + rows.line_num}"
+        if (row := _next_row(rows, place)) is None:
             return
-        if any(cell.strip() for cell in row[len(header) :]):
+        if any(cell.strip() for cell in row[len(names) :]):
             raise InputError(
-                f"{place}: the row has {len(row)} cells and the header {len(header)}. "
+                f"{place}: the row has {len(row)} cells and the header {len(names)}. "
                 f"Put quotation marks around a cell that holds {delimiter!r}."
             )
-        cells = dict(zip(header, row, strict=False))
-        if 0 < len(row) < len(header) and any(cell.strip() for cell in row):
+        if 0 < len(row) < len(names) and any(cell.strip() for cell in row):
             raise InputError(
-                f"{place}: the row has {len(row)} cells and the header {len(header)}. Add the "
+                f"{place}: the row has {len(row)} cells and the header {len(names)}. Add the "
                 "empty ones, or put quotation marks around a cell that holds a line break."
             )
-        if row and row != header:  # files that were joined repeat their header
-            yield Record(place, cells)
+        if row and row != names:  # files that were joined repeat their header
+            yield Record(place, dict(zip(names, row, strict=False)))
+
+
+def _next_row(rows: Iterator[list[str]], place: str) -> list[str] | None:
+    limit = csv.field_size_limit(CELL_CHARACTERS)
+    try:
+        return next(rows, None)
+    except csv.Error as error:
+        if "field limit" in str(error):
+            check_cell(place, CELL_CHARACTERS + 1)
+        raise InputError(
+            f"{place}: a quoted cell is broken ({error}). Close its quotation mark, and "
+            "double those inside it."
+        ) from None
+    finally:
+        csv.field_size_limit(limit)

@@ -2,20 +2,22 @@
 
 import numbers
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import lru_cache
 from typing import Any, Literal
 
-from escr_jax.corpus import Corpus, Document, Mention, Name, Skipped
+from escr_jax.corpus import Document, Mention, Name, Skipped
 from escr_jax.errors import InputError
 from escr_jax.formats.columns import NAMES, candidates, find_columns
-from escr_jax.formats.dates import parse_dates
+from escr_jax.formats.nested import flattened
 from escr_jax.formats.records import Record
 from escr_jax.limits import check_length
 from escr_jax.progress import log
 
 _HOST = re.compile(r"(?:https?://)(?:www\.)?([^/:?#\s]+)", re.IGNORECASE)
+_TIME_NAME = re.compile("date|time|publish", re.IGNORECASE)
+_KEYS_KEPT = 1000  # for a message
 _EXAMPLE = '{"start": 2, "end": 7}'
 
 
@@ -28,50 +30,56 @@ class Reading:
     mentions: Literal["ignore", "given", "gold"] = "given"
     columns: Mapping[str, str] = field(default_factory=dict)  # field -> the user's name for it
     date_order: str | None = None
+    kind: str | None = None  # of the files, where their names do not say it
 
 
-def parse_documents(
-    records: Sequence[Record],
+@dataclass(frozen=True)
+class Entry:
+    """A document whose date waits for the rest of its column."""
+
+    place: str
+    document: Document
+    date: str | None  # as written
+    named: bool  # whether its id was given
+
+
+def parse_entries(
+    records: Iterable[Record],
     reading: Reading,
+    names: Iterator[Name],
     columns: Mapping[str, str] | None = None,
-    first_number: int = 1,
-) -> Corpus:
-    """A table gives its `columns`. A document without an id is named by its number."""
-    rows: list[tuple[Record, dict[str, Any]]] = []
-    skipped: list[Skipped] = []
-    places: dict[str, str] = {}
-    chosen = tuple(reading.columns.items())
-    if columns is None and (keys := [*{key: None for r in records for key in r.fields}]):
-        find_columns(keys, _choices(keys, chosen) | _ignored(reading), records[0].place)
-    number = first_number
+) -> Iterator[Entry | Skipped]:
+    """A table gives its `columns`. Each record takes one of the `names`, in case it has no id."""
+    chosen, keys = tuple(reading.columns.items()), dict[str, None]()
+    first_place, dated, usable = "", "date" in reading.columns, False
     for record in records:
-        if all(_value(value) is None for value in record.fields.values()):
-            skipped.append(Skipped(record.place.rpartition(", ")[2], "empty row"))
+        fields = flattened(record.fields)
+        filled = {key: value for key, value in fields.items() if _value(value) is not None}
+        first_place = first_place or record.place
+        if len(keys) < _KEYS_KEPT:
+            keys |= dict.fromkeys(fields)
+        if not filled:
+            yield Skipped(record.place.rpartition(", ")[2], "empty row")
             continue
-        own = _keys(record, chosen) if columns is None else columns
-        values = {name: _value(record.fields.get(key)) for name, key in own.items()}
-        values["id"] = name = _name(record, values.get("id"), number)
-        number += 1
-        if (first := places.setdefault(str(name), record.place)) != record.place:
-            raise record.fault(
-                f"id {name!r} is also the id of {first}. Give each document its own, or number "
-                "them all with --id_column=''."
-            )
+        own = _keys(record.place, filled, chosen) if columns is None else columns
+        values, dated = {name: filled.get(key) for name, key in own.items()}, dated or "date" in own
+        named = values.get("id") is not None
+        values["id"] = name = _name(record, values.get("id"), next(names))
         record = Record(f"{record.place} (id {name!r})", record.fields)
         if values.get("text") is None and not record.fields.get("mentions"):
-            skipped.append(Skipped(name, "empty text"))
-        else:
-            rows.append((record, values))
-
-    dates = parse_dates([(r.place, values.get("date")) for r, values in rows], reading.date_order)
-    with_mentions = columns is None and reading.mentions != "ignore"
-    documents = [
-        replace(_document(record, values, with_mentions), date=date)
-        for (record, values), date in zip(rows, dates, strict=True)
-    ]
-    if reading.mentions == "gold":
-        documents = _with_gold(documents, [record for record, _ in rows])
-    return Corpus(tuple(documents), tuple(skipped))
+            yield Skipped(name, "empty text")
+            continue
+        document = _document(record, values, columns is None and reading.mentions != "ignore")
+        date, usable = values.get("date"), True
+        yield Entry(record.place, document, None if date is None else str(date), named)
+    if columns is None and keys:
+        wanted = _choices(list(keys), chosen) | _ignored(reading)
+        find_columns(list(keys), {"text": ""} | wanted if usable else wanted, first_place)
+    if usable and not dated and not candidates("date", list(keys), {}):
+        if likely := next(filter(_TIME_NAME.search, keys), None):
+            log.warning(
+                "%s: no date is read. If %r has it, add --date_column.", first_place, likely
+            )
 
 
 def _ignored(reading: Reading) -> dict[str, str]:
@@ -84,16 +92,22 @@ def _choices(keys: Sequence[str], chosen: tuple[tuple[str, str], ...]) -> dict[s
     return ({"text": "text"} if "text" in keys else {}) | dict(chosen)
 
 
-@cache
+@lru_cache(256)
 def _options(keys: tuple[str, ...], chosen: tuple[tuple[str, str], ...]) -> dict[str, list[str]]:
     return {name: candidates(name, keys, _choices(keys, chosen)) for name in NAMES}
 
 
-def _keys(record: Record, chosen: tuple[tuple[str, str], ...]) -> dict[str, str]:
-    keys = tuple(record.fields)
+def _keys(
+    place: str, filled: Mapping[str, Any], chosen: tuple[tuple[str, str], ...]
+) -> dict[str, str]:
+    """An object may be the source, but not if the text is inside it."""
+    plain = tuple(key for key, value in filled.items() if not isinstance(value, Mapping))
+    texts = _options(plain, chosen)["text"]
+    keys = tuple(key for key in filled if not any(text.startswith(f"{key}.") for text in texts))
     options = _options(keys, chosen)
     if any(len(found) > 1 for found in options.values()):
-        return find_columns(keys, _choices(keys, chosen), record.place)
+        lacking = {name: "" for name, found in options.items() if not found}
+        return find_columns(keys, _choices(keys, chosen) | lacking, place)
     return {name: found[0] for name, found in options.items() if found}
 
 
@@ -108,9 +122,9 @@ def _is_whole(value: Any) -> bool:
     return not isinstance(value, bool) and isinstance(value, numbers.Integral)
 
 
-def _name(record: Record, value: Any, number: int) -> Name:
+def _name(record: Record, value: Any, default: Name) -> Name:
     if value is None:
-        return number
+        return default
     if isinstance(value, str):
         return value.strip()
     if _is_whole(value) or (isinstance(value, float) and value.is_integer()):
@@ -174,15 +188,17 @@ def _mentions(record: Record, given: Any, name: Name, text: str) -> tuple[Mentio
     return tuple(found[span] for span in sorted(found))
 
 
-def _with_gold(documents: Sequence[Document], records: Sequence[Record]) -> list[Document]:
-    for document, record in zip(documents, records, strict=True):
-        if document.mentions is None:
-            raise record.fault(
-                'gold data needs "mentions", each with its "cluster". Add them, or [] for none.'
+def with_gold(entries: Sequence[Entry]) -> list[Document]:
+    for entry in entries:
+        if entry.document.mentions is None:
+            raise InputError(
+                f'{entry.place}: gold data needs "mentions", each with its "cluster". '
+                "Add them, or [] for none."
             )
+    documents = [entry.document for entry in entries]
     labelled = [m.cluster is not None for d in documents for m in d.mentions or ()]
     if documents and not any(labelled):
-        raise InputError(f'{records[0].place}: no mention has a "cluster". Add the gold answer.')
+        raise InputError(f'{entries[0].place}: no mention has a "cluster". Add the gold answer.')
     if not all(labelled):
         log.warning('%d mentions have no "cluster": each is one alone.', labelled.count(False))
 

@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 
 from escr_jax.corpus import Document, Mention
 from escr_jax.errors import InputError
-from escr_jax.formats.files import read_limited, read_text
+from escr_jax.formats.sources import read_limited, read_text
 from escr_jax.limits import XML_BYTES
 
 SENTENCE_LIST = "ECBplus_coreference_sentences.csv"

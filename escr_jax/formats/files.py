@@ -1,22 +1,21 @@
-"""Reading text, and writing files whole or not at all."""
+"""Writing files whole or not at all."""
 
 import gzip
-import io
 import os
 import shutil
+import stat
+import sys
 import tempfile
 import uuid
-import zlib
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import nullcontext
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, TypeAlias
 
 from escr_jax.errors import InputError
-from escr_jax.limits import FILE_BYTES
 
-_CHUNK = 2**20
+Content: TypeAlias = str | bytes | Iterable[str]
+STANDARD_OUTPUT = Path("-")
 
 
 def suffix(path: Path) -> str:
@@ -24,78 +23,46 @@ def suffix(path: Path) -> str:
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
-def read_limited(file: IO[bytes] | gzip.GzipFile, place: object, most: int) -> Iterator[bytes]:
-    """A file's chunks, up to a refusal after `most` bytes."""
-    size = 0
-    while chunk := file.read(_CHUNK):
-        if (size := size + len(chunk)) > most:
-            raise _too_large(place, most)
-        yield chunk
-
-
-def _too_large(place: object, most: int) -> InputError:
-    return InputError(
-        f"{place}: it holds more than the limit of {most // 10**6:,} MB, once unpacked. "
-        "Check that it is the right file, and cut it into smaller ones."
-    )
-
-
-def _read_bytes(path: Path) -> bytes:
-    if path.stat().st_size > FILE_BYTES:
-        raise _too_large(path, FILE_BYTES)
-    with path.open("rb") as file:
-        data = b"".join(read_limited(file, path, FILE_BYTES))
-    if path.suffix.lower() != ".gz":
-        return data
-    # Measured first, so that a refusal takes no memory.
-    deque(read_limited(gzip.GzipFile(fileobj=io.BytesIO(data)), path, FILE_BYTES), maxlen=0)
-    return gzip.decompress(data)
-
-
-def read_text(path: Path, encoding: str | None = None) -> str:
-    """A file's text, unzipped if its name ends in .gz, with no newline translation."""
-    try:
-        text = _read_bytes(path).decode(encoding or "utf-8").removeprefix("\ufeff")
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise InputError(f"{path}: not a whole gzip file ({error}). Copy it again.") from None
-    except OSError as error:
-        raise InputError(f"{path}: cannot be read ({error.strerror}). Check the path.") from None
-    except UnicodeDecodeError as error:
-        raise _not_decoded(path, error.object.count(b"\n", 0, error.start) + 1, encoding) from None
-    except (LookupError, UnicodeError):
-        raise InputError(
-            f"--encoding={encoding}: no such encoding. Try utf-8, utf-16, cp1252 or latin-1."
-        ) from None
-    if "\0" in text[:4]:  # English in UTF-16 passes for UTF-8, with a zero beside each letter
-        raise _not_decoded(path, 1, encoding)
-    return text
-
-
-def _not_decoded(path: Path, line: int, encoding: str | None) -> InputError:
-    return InputError(
-        f"{path}, line {line}: the text is not {encoding or 'UTF-8'}. Save it as UTF-8, or "
-        "name its encoding, as in --encoding=cp1252 or --encoding=utf-16."
-    )
-
-
 def check_writable(path: Path) -> None:
     """Refuse a bad output path now, and not after the long work."""
     if path.is_dir():
         raise InputError(f"{path}: this is a folder. Name a file to write.")
-    try:
+    with _writing(path):
         if path.exists() and not os.access(path, os.W_OK):
             raise PermissionError(0, "it is read-only")
-        if path.is_file() or not path.exists():  # a device or a pipe needs no draft beside it
+        if not _is_stream(path):
             existing = next(parent for parent in path.resolve().parents if parent.exists())
             tempfile.TemporaryFile(dir=existing).close()
+
+
+def check_replaceable(path: Path) -> None:
+    """The same, for a file whose place a new one is to take."""
+    check_writable(path)
+    if not (target := path.resolve()).is_file():
+        return
+    with _writing(path):
+        target.open("ab").close()  # fails on Windows while a spreadsheet has it open
+        own, folder = target.stat(), target.parent.stat()
+        if folder.st_mode & stat.S_ISVTX and os.geteuid() not in (0, own.st_uid, folder.st_uid):
+            raise PermissionError(0, "in this folder only its owner may replace it")
+
+
+def _is_stream(path: Path) -> bool:
+    """A device or a pipe is written as it is, and never replaced."""
+    return path == STANDARD_OUTPUT or (path.exists() and not path.is_file())
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise
     except OSError as error:
-        raise _not_written(path, error) from None
-
-
-def _not_written(path: Path, error: OSError) -> InputError:
-    return InputError(
-        f"{path}: cannot be written ({error.strerror}). Make room, or choose another place."
-    )
+        name = "standard output" if path == STANDARD_OUTPUT else path
+        raise InputError(
+            f"{name}: cannot be written ({error.strerror}). Make room, or choose another place."
+        ) from None
 
 
 def encode_text(text: str) -> bytes:
@@ -103,38 +70,103 @@ def encode_text(text: str) -> bytes:
     return text.encode("utf-8", "backslashreplace")
 
 
-def write_file(path: Path, content: str | bytes | Iterable[str]) -> None:
+def write_file(path: Path, content: Content) -> None:
     """Replace `path` in one step, so that a fault leaves the earlier file as it was."""
-    parts = [content] if isinstance(content, str | bytes) else content
+    write_files({path: content})
 
-    def fill(file: IO[bytes]) -> None:
-        packed = path.suffix.lower() == ".gz"
-        with gzip.GzipFile("", "wb", fileobj=file, mtime=0) if packed else nullcontext(file) as out:
-            out.writelines(encode_text(part) if isinstance(part, str) else part for part in parts)
 
+def write_files(contents: Mapping[Path, Content]) -> None:
+    """The files change together or not at all. A pipe's reader who leaves early is no fault."""
+    drafts = {path: _beside(path) for path in contents if not _is_stream(path)}
     try:
-        if path.exists() and not path.is_file():  # a device or a pipe must not be replaced
-            with path.open("wb") as file:
-                fill(file)
-        else:
-            _replace(path.resolve(), fill)
-    except OSError as error:
-        raise _not_written(path, error) from None
-
-
-def _replace(target: Path, fill: Callable[[IO[bytes]], None]) -> None:
-    target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_name(f".{target.name:.40}.{uuid.uuid4().hex}.tmp")
-    try:
-        with draft.open("wb") as file:
-            fill(file)
-            file.flush()
-            os.fsync(file.fileno())
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
+        for path, draft in drafts.items():
+            with _writing(path):
+                _write_draft(draft, path, contents[path])
+        try:
+            for path in (path for path in contents if path not in drafts):
+                with _writing(path), _open_stream(path) as file:
+                    _fill(file, path, contents[path])
+        except BrokenPipeError:
+            _replace(drafts)
+            raise
+        _replace(drafts)
     finally:
-        draft.unlink(missing_ok=True)
+        _delete(drafts.values())
+
+
+def write_results(contents: Mapping[Path, Iterable[str]]) -> None:
+    """The same, for the end of long work: after a fault they go to the temporary folder."""
+    try:
+        write_files(contents)
+    except InputError as error:
+        with suppress(OSError, InputError):
+            folder = Path(tempfile.mkdtemp(prefix="escr-"))
+            names = {STANDARD_OUTPUT: "output.json"}
+            try:
+                numbered = enumerate(contents.items(), 1)
+                write_files({folder / f"{n}-{names.get(p, p.name)}": c for n, (p, c) in numbered})
+            except InputError:
+                folder.rmdir()
+                raise
+            error = InputError(f"{error} No file has changed, and the results are in {folder}.")
+        raise error from None
+
+
+def _beside(path: Path) -> Path:
+    target = path.resolve()
+    return target.with_name(f".{target.name:.40}.{uuid.uuid4().hex}.tmp")
+
+
+def _delete(files: Iterable[Path]) -> None:
+    for file in files:
+        with suppress(OSError):  # most are gone, or were never made
+            file.unlink()
+
+
+@contextmanager
+def _open_stream(path: Path) -> Iterator[IO[bytes]]:
+    with nullcontext(sys.stdout.buffer) if path == STANDARD_OUTPUT else path.open("wb") as file:
+        yield file
+
+
+def _fill(file: IO[bytes], path: Path, content: Content) -> None:
+    parts = [content] if isinstance(content, str | bytes) else content
+    packed = path.suffix.lower() == ".gz"
+    with gzip.GzipFile("", "wb", fileobj=file, mtime=0) if packed else nullcontext(file) as out:
+        out.writelines(encode_text(part) if isinstance(part, str) else part for part in parts)
+    file.flush()
+
+
+def _write_draft(draft: Path, path: Path, content: Content) -> None:
+    draft.parent.mkdir(parents=True, exist_ok=True)
+    with draft.open("wb") as file:
+        _fill(file, path, content)
+        os.fsync(file.fileno())
+    if path.exists():
+        shutil.copymode(path, draft)
+
+
+def _replace(drafts: Mapping[Path, Path]) -> None:
+    """If one cannot take its place, those before it are put back."""
+    earlier = {path: _beside(path) for path in list(drafts)[:-1] if path.exists()}
+    done = []
+    try:
+        for path, copy in earlier.items():
+            with _writing(path):
+                shutil.copy2(path, copy)
+        for path, draft in drafts.items():
+            with _writing(path):
+                draft.replace(path.resolve())
+            done.append(path)
+    except BaseException:
+        for path in done:
+            if path in earlier:
+                earlier[path].replace(path.resolve())
+            else:
+                path.resolve().unlink()
+        raise
+    finally:
+        _delete(earlier.values())
 
 
 def check_format(path: Path, found: Any, current: int) -> None:

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from escr_jax.corpus import Document, Name
 from escr_jax.errors import InputError
-from escr_jax.formats.documents import Reading, parse_documents
+from escr_jax.formats.documents import Reading
+from escr_jax.formats.inputs import parse_documents
 from escr_jax.formats.records import Record, read_records
 
 

@@ -15,7 +15,8 @@ from safetensors.numpy import load, save
 from escr_jax.config import KINDS, Config
 from escr_jax.corpus import Floats
 from escr_jax.errors import InputError
-from escr_jax.formats.files import check_format, read_text, write_file
+from escr_jax.formats.files import check_format, write_file
+from escr_jax.formats.sources import read_text
 from escr_jax.progress import log
 
 FORMAT = 1

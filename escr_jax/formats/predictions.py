@@ -10,16 +10,14 @@ from types import SimpleNamespace
 from typing import Any
 
 from escr_jax.corpus import (
-    EVENT_COLUMNS,
     Cluster,
-    Clustering,
     Document,
     Figure,
+    Mention,
+    Result,
     Span,
     Support,
-    event_records,
     group,
-    mention_records,
 )
 from escr_jax.errors import InputError
 from escr_jax.formats.files import check_format
@@ -39,20 +37,11 @@ def _as_text(value: object) -> object:
     return value
 
 
-def _csv(columns: Sequence[str], records: Iterable[dict[str, Any]]) -> Iterator[str]:
+def csv_lines(columns: Sequence[str], records: Iterable[dict[str, Any]]) -> Iterator[str]:
     """It starts with a BOM, without which Excel misreads UTF-8."""
     row = csv.writer(SimpleNamespace(write=str)).writerow  # it returns what it would write
     yield "\ufeff" + row(columns)
     yield from (row(map(_as_text, record.values())) for record in records)
-
-
-def clustering_csv(clustering: Clustering, columns: Sequence[str]) -> Iterator[str]:
-    """A row for each mention."""
-    return _csv(columns, mention_records(clustering))
-
-
-def events_csv(clustering: Clustering) -> Iterator[str]:
-    return _csv(EVENT_COLUMNS, event_records(clustering))
 
 
 def as_json(value: object) -> object:
@@ -62,22 +51,31 @@ def as_json(value: object) -> object:
     return str(value)
 
 
-def clustering_json(clustering: Clustering) -> Iterator[str]:
+def clustering_json(clustering: Result) -> Iterator[str]:
     """One object, with a document, story or cluster on each line."""
     dump = json.JSONEncoder(ensure_ascii=False, default=as_json).encode
     keys = [field.name for field in fields(Cluster) if field.name != "mentions"]
     yield f'{{"format": {FORMAT}, "skipped": {dump(list(map(vars, clustering.skipped)))}'
     documents = ({key: getattr(d, key) for key in _DOCUMENT_KEYS} for d in clustering.documents)
-    for name, rows in (("documents", documents), ("stories", map(vars, clustering.stories))):
-        yield f', "{name}": [\n' + ",\n".join(map(dump, rows)) + "\n]"
-    yield ', "clusters": [\n'
-    for n, cluster in enumerate(clustering.clusters):
-        record = {key: getattr(cluster, key) for key in keys}
-        record["mentions"] = [
-            {"doc": m.doc, "start": m.start, "end": m.end, "text": m.text} for m in cluster.mentions
-        ]
-        yield ",\n" * (n > 0) + dump(record)
-    yield "\n]}\n"
+    clusters = (
+        {key: getattr(cluster, key) for key in keys}
+        | {"mentions": list(map(_span, cluster.mentions))}
+        for cluster in clustering.clusters
+    )
+    tables = {
+        "documents": documents,
+        "stories": map(vars, clustering.stories),
+        "clusters": clusters,
+    }
+    for name, rows in tables.items():
+        yield f', "{name}": [\n'
+        yield from (",\n" * (n > 0) + dump(row) for n, row in enumerate(rows))
+        yield "\n]"
+    yield "}\n"
+
+
+def _span(m: Mention) -> dict[str, object]:
+    return {"doc": m.doc, "start": m.start, "end": m.end, "text": m.text}
 
 
 def is_clustering(records: Sequence[Record]) -> bool:

@@ -1,15 +1,18 @@
-"""JSON records: as JSON Lines, an array or one object."""
+"""JSON records: as JSON Lines, an array or one object. They are read one at a time."""
 
 import json
 import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 from escr_jax.errors import InputError
-from escr_jax.formats.files import read_text
-from escr_jax.limits import JSON_DEPTH
+from escr_jax.formats.sources import Source
+from escr_jax.limits import JSON_DEPTH, check_cell
 
+_LONGEST_TOKEN = 12  # a fault this near the end of what has been read may be no fault
 _CONTENT = re.compile(r"\S")
 
 
@@ -30,35 +33,101 @@ def _number(text: str) -> float:
     return int(value) if value.is_integer() and abs(value) < 2**53 else value
 
 
-def parse_records(text: str, path: Path) -> list[Record]:
+class _Scanner:
+    """JSON values from a text that comes in chunks."""
+
+    def __init__(self, chunks: Iterable[str], name: object) -> None:
+        self._chunks, self._name = iter(chunks), name
+        self._decode = json.JSONDecoder(parse_float=_number).raw_decode
+        self._text, self._at = "", 0
+        self._line, self._column = 1, 1  # of `_at`
+
+    @property
+    def place(self) -> str:
+        return f"{self._name}, line {self._line}"
+
+    def _move(self, to: int) -> None:
+        breaks = self._text.count("\n", self._at, to)
+        last = self._text.rfind("\n", self._at, to)
+        self._column = to - last if breaks else self._column + to - self._at
+        self._line, self._at = self._line + breaks, to
+
+    def _read_more(self) -> bool:
+        """About as much again, so that a long value is decoded only a few times."""
+        parts, wanted = [self._text[self._at :]], len(self._text) - self._at
+        for chunk in self._chunks:
+            parts.append(chunk)
+            if (wanted := wanted - len(chunk)) <= 0:
+                break
+        if len(parts) > 1:
+            self._text, self._at = "".join(parts), 0
+        return len(parts) > 1
+
+    def peek(self) -> str:
+        """The next character that is no space, or "" at the end."""
+        while not (content := _CONTENT.search(self._text, self._at)):
+            self._move(len(self._text))
+            if not self._read_more():
+                return ""
+        self._move(content.start())
+        return content[0]
+
+    def take(self, character: str) -> bool:
+        if found := self.peek() == character:
+            self._move(self._at + 1)
+        return found
+
+    def value(self, deepest: int) -> Any:
+        self.peek()
+        while True:
+            try:
+                value, end = self._decode(self._text, self._at)
+                break
+            except json.JSONDecodeError as error:
+                rest = len(self._text) - error.pos
+                if in_string := error.msg.startswith("Unterminated"):
+                    check_cell(self.place, rest)
+                if not ((in_string or rest < _LONGEST_TOKEN) and self._read_more()):
+                    raise self.broken(error.msg.removesuffix(" at"), error.pos) from None
+            except RecursionError:
+                raise self._too_deep() from None
+            except ValueError:
+                raise InputError(
+                    f"{self.place}: a number has thousands of digits. Write it as text."
+                ) from None
+        if _depth(value) > deepest:
+            raise self._too_deep()
+        self._move(end)
+        return value
+
+    def broken(self, cause: str, position: int | None = None) -> InputError:
+        place = self.place
+        self._move(position or self._at)
+        return InputError(
+            f"{place}: broken JSON ({cause} at line {self._line}, column {self._column}). "
+            "Mend it: the file must hold JSON Lines, an array of objects or one object."
+        )
+
+    def _too_deep(self) -> InputError:
+        return InputError(
+            f"{self.place}: the JSON is nested too deeply. The limit is {JSON_DEPTH} levels: "
+            "keep only the fields that are needed."
+        )
+
+
+def parse_records(chunks: Iterable[str], name: object) -> Iterator[Record]:
     """The objects in JSON Lines, in an array, or alone."""
-    decoder = json.JSONDecoder(parse_float=_number)
-    records: list[Record] = []
-    line, start, end = 1, 0, 0
-    while content := _CONTENT.search(text, end):
-        line += text.count("\n", start, content.start())
-        start = content.start()
-        try:
-            value, end = decoder.raw_decode(text, start)
-        except json.JSONDecodeError as error:
-            raise InputError(
-                f"{path}, line {line}: broken JSON ({error.msg.removesuffix(' at')} at line "
-                f"{error.lineno}, column {error.colno}). Mend it: the file must hold JSON Lines, "
-                "an array of objects or one object."
-            ) from None
-        except RecursionError:
-            raise _too_deep(path, line) from None
-        except ValueError:
-            raise InputError(
-                f"{path}, line {line}: a number has thousands of digits. Write it as text."
-            ) from None
-        if _depth(value) > JSON_DEPTH:
-            raise _too_deep(path, line)
-        if isinstance(value, list):
-            records += [as_record(f"{path}, record {n}", item) for n, item in enumerate(value, 1)]
-        else:
-            records.append(as_record(f"{path}, line {line}", value))
-    return records
+    scanner = _Scanner(chunks, name)
+    while scanner.peek():
+        if not scanner.take("["):
+            yield as_record(scanner.place, scanner.value(JSON_DEPTH))
+            continue
+        for n in count(1):
+            if scanner.take("]"):
+                break
+            if n > 1 and not scanner.take(","):
+                raise scanner.broken("Expecting ',' delimiter")
+            yield as_record(f"{name}, record {n}", scanner.value(JSON_DEPTH - 1))
 
 
 def _depth(value: Any) -> int:
@@ -69,13 +138,6 @@ def _depth(value: Any) -> int:
     return depth
 
 
-def _too_deep(path: Path, line: int) -> InputError:
-    return InputError(
-        f"{path}, line {line}: the JSON is nested too deeply. The limit is {JSON_DEPTH} levels: "
-        "keep only the fields that are needed."
-    )
-
-
 def as_record(place: str, value: Any) -> Record:
     if not isinstance(value, dict):
         raise InputError(f"{place}: {value!r:.40} is not an object. Write a record as {{...}}.")
@@ -83,8 +145,8 @@ def as_record(place: str, value: Any) -> Record:
 
 
 def read_records(path: Path, encoding: str | None = None) -> list[Record]:
-    return parse_records(read_text(path, encoding), path)
+    return list(parse_records(Source(path, encoding).chunks(), path))
 
 
-def json_lines(records: list[dict[str, Any]]) -> str:
+def json_lines(records: Iterable[dict[str, Any]]) -> str:
     return "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records)

@@ -29,12 +29,14 @@ _IMPORT = re.compile(r'^import (\{[^}]*\}) from "\./(\w+)\.js";', re.MULTILINE)
 _EXPORT = re.compile(r"^export (?=\w+ (\w+))", re.MULTILINE)
 
 
-def report_page(result: Clustering) -> str:
+def report_page(result: Clustering, events: int | None = None) -> str:
+    """`events` counts all of them, where the result has only the first."""
     page, style = ((_ASSETS / f"report.{end}").read_text("utf-8") for end in ("html", "css"))
     script = _script()
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     dump = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=as_json).encode
-    data = {name: dump(own).replace("<", "\\u003c") for name, own in _data(result).items()}
+    parts = _data(result, events or len(result.clusters))
+    data = {name: dump(own).replace("<", "\\u003c") for name, own in parts.items()}
     return Template(page).substitute(data, style=style, script=script, digest=digest)
 
 
@@ -75,7 +77,7 @@ def _utf16(text: str) -> Callable[[int], int]:
     return lambda offset: offset + bisect_left(wide, offset)
 
 
-def _data(result: Clustering) -> dict[str, Any]:
+def _data(result: Clustering, events: int) -> dict[str, Any]:
     """As data.js reads it. An event keeps all its reports, so its counts hold without texts."""
     documents, texts = result.documents, _shown_texts(result)
     position: dict[object, int] = {document.id: n for n, document in enumerate(documents)}
@@ -94,6 +96,7 @@ def _data(result: Clustering) -> dict[str, Any]:
             e.country and (e.country, e.latitude, e.longitude),
             supports.setdefault(e.evidence, len(supports)),
             [(figure.kind, figure.value, figure.text, figure.mention) for figure in e.figures],
+            *((e.change, e.former_keys) if e.change else ()),
         )
         head = e.id, e.key, e.title, e.label, status, e.story, e.distinct_documents
         return [*head, e.date, e.place, e.actors, more, list(map(mention, e.mentions))]
@@ -109,10 +112,11 @@ def _data(result: Clustering) -> dict[str, Any]:
         source = d.source and sources.setdefault(d.source.casefold(), d.source)
         articles.append((str(d.id), texts.get(d.text), d.title, d.date, source, d.url, d.story))
     totals = {
-        "events": len(result.clusters),
-        "eventsLeftOut": len(result.clusters) - sum(map(len, rows.values())),
+        "events": events,
+        "eventsLeftOut": events - sum(map(len, rows.values())),
         "textsLeftOut": shown.count(False),
         "skipped": len(result.skipped),
+        "changed": any(event.change not in (None, "same") for event in result.clusters),
     }
     data = {
         "texts": list(texts),

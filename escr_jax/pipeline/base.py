@@ -25,6 +25,7 @@ class Model(ABC):
     """`predict` is the public interface. The other attributes serve training and may change."""
 
     config: Config
+    name = ""  # by which `load` opens it
 
     @abstractmethod
     def predict(self, inputs: Iterable[Any], *, threshold: float | None = None) -> Clustering:

@@ -21,7 +21,7 @@ from escr_jax.text.lemmas import head, lemma
 from escr_jax.text.sentences import locate, split_sentences, with_sentence
 from escr_jax.text.words import Words
 
-_ALL_FURNITURE = "nothing but page furniture or markup (--keep_furniture reads it)"
+ALL_FURNITURE = "nothing but page furniture or markup (--keep_furniture reads it)"
 
 
 @dataclass(frozen=True)
@@ -61,11 +61,11 @@ class DocumentModel(Model):
         if run.cache and not self.can_cache:
             raise InputError("--cache: this model has nothing to keep between runs. Leave it out.")
         config, corpus = self.with_threshold(run.threshold), self.usable(corpus)
-        documents = [_without_gold(document) for document in corpus.documents]
+        documents = [without_gold(document) for document in corpus.documents]
         linked = self.link(documents, config, run) if documents else None
         result = describe(documents, linked, self.describing) if linked else Clustering(())
         read = {document.id for document in result.documents}
-        bare = (Skipped(d.id, _ALL_FURNITURE) for d in documents if d.id not in read)
+        bare = (Skipped(d.id, ALL_FURNITURE) for d in documents if d.id not in read)
         return replace(result, skipped=(*corpus.skipped, *bare))
 
     @property
@@ -87,7 +87,7 @@ class DocumentModel(Model):
     def link(self, documents: Sequence[Document], config: Any, run: Run) -> Linked | None: ...
 
 
-def _without_gold(document: Document) -> Document:
+def without_gold(document: Document) -> Document:
     given = document.mentions
     mentions = None if given is None else tuple(replace(m, cluster=None) for m in given)
     return replace(document, mentions=mentions, topic=None, annotated=None)

@@ -1,14 +1,14 @@
 """The `fast` model: the stages of `events/`, on one encoder pass a sentence."""
 
 import hashlib
-from collections.abc import Sequence
-from contextlib import nullcontext
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from functools import cached_property
 
 import jax
 from flax import nnx
-from threadpoolctl import ThreadpoolController
+from threadpoolctl import threadpool_limits
 
 from escr_jax.config import FastConfig, NewsConfig
 from escr_jax.corpus import Corpus, Document, Skipped
@@ -17,7 +17,7 @@ from escr_jax.events.description import Linked
 from escr_jax.events.encoding import SentenceEncoder
 from escr_jax.events.mention_linking import rescorer_inputs
 from escr_jax.events.stages import MentionNetworks, find_events
-from escr_jax.formats.cache import open_cache
+from escr_jax.formats.cache import Cache, open_cache
 from escr_jax.formats.model_folder import find_model, read_manifest
 from escr_jax.models.detector import Detector, Reader
 from escr_jax.models.encoder import Encoder
@@ -90,14 +90,21 @@ class FastModel(EncoderModel, DocumentModel):
                 kept.append(document)
         return Corpus(tuple(kept), tuple(skipped))
 
-    @ThreadpoolController().wrap(limits=1, user_api="blas")  # idle, its threads spin beside ours
+    @contextmanager
+    def running(self, run: Run) -> Iterator[Cache | None]:
+        with (
+            threadpool_limits(1, "blas"),  # idle, its threads spin beside ours
+            open_cache(run.cache, self._identity()) if run.cache else nullcontext() as cache,
+        ):
+            yield cache
+
     def link(self, documents: Sequence[Document], config: FastConfig, run: Run) -> Linked | None:
         own, news = replace(self.networks, config=config), self.news
-        with open_cache(run.cache, self._identity()) if run.cache else nullcontext() as cache:
+        with self.running(run) as cache:
             return find_events(documents, own, news.network, news.config, cache, run.keep_furniture)
 
     def _identity(self) -> object:
-        """All that an encoded sentence depends on, apart from the code."""
+        """All that an encoded sentence depends on."""
         weights = trained_weights(self.network.detector)
         digest = hashlib.sha256(b"".join(w.tobytes() for w in weights.values())).hexdigest()
         hardware = (jax.__version__, jax.local_devices()[0].device_kind, self.encoder.mode.bfloat16)

@@ -42,7 +42,7 @@ class SentenceModel(EncoderModel):
 
         An article is a list of sentences or a dict in the Articles form.
         """
-        items = python_items(inputs)
+        items = list(python_items(inputs))
         if items and all(isinstance(item, str) for item in items):
             items = [items]
         records = [as_record(f"article {n}", _as_fields(n, item)) for n, item in enumerate(items)]

@@ -18,7 +18,7 @@ _REACH, _NEAR = 500, 60  # characters from a figure to its event's mention
 _WHERE = re.compile(r"\bin ([A-Z]\w+(?: [A-Z]\w+)?)")
 
 
-class _Named(NamedTuple):
+class Named(NamedTuple):
     """A mention, as one of its event's."""
 
     mention: Mention
@@ -28,16 +28,18 @@ class _Named(NamedTuple):
     place: str | None
 
 
-def _owners(
-    figure: Stated, sentence: range, named: Sequence[_Named], halving: float
-) -> list[_Named]:
+def standing(reports: int, status: str | None) -> int:
+    return reports * (status in ("happened", "planned", None))
+
+
+def _owners(figure: Stated, sentence: range, named: Sequence[Named], halving: float) -> list[Named]:
     """The event of the figure's own word, as in "killed", and the likeliest one that caused it.
 
     A sentence with no other event goes on from those before it, as in "The toll rose to 40."
     """
     start, end = sentence.start + figure.start, sentence.start + figure.end
 
-    def gap(own: _Named) -> int:
+    def gap(own: Named) -> int:
         return max(own.mention.start - end, start - own.mention.end, 0)
 
     inside = [own for own in named if own.mention.start in sentence and own.standing]
@@ -63,14 +65,14 @@ def _is_elsewhere(words: str, place: str | None) -> bool:
     return bool(here and there and here != there and here.kind == there.kind)
 
 
-def _stretches(text: str, named: Sequence[_Named]) -> Iterator[tuple[int, int]]:
+def _stretches(text: str, named: Sequence[Named]) -> Iterator[tuple[int, int]]:
     """The sentences with a mention, and what lies between them."""
     cuts = {edge for own in named for edge in own.mention.sentence_span or ()}
     return pairwise(sorted({*cuts, len(text)}))
 
 
-def _attached(
-    document: Document, named: Sequence[_Named], halving: float
+def attached(
+    document: Document, named: Sequence[Named], halving: float
 ) -> Iterator[tuple[int, Figure]]:
     """Each with its event. `named` are the document's mentions, in the order of the text."""
     starts, text = [own.mention.start for own in named], document.text
@@ -89,21 +91,21 @@ def event_figures(
     events: Sequence[Cluster], documents: Sequence[Document], config: NewsConfig
 ) -> dict[int, tuple[Figure, ...]]:
     """By the position of each event that has any."""
-    named: dict[Name, list[_Named]] = defaultdict(list)
+    named: dict[Name, list[Named]] = defaultdict(list)
     for n, event in enumerate(events):
-        standing = event.distinct_documents * (event.status in ("happened", "planned", None))
+        weight = standing(event.distinct_documents, event.status)
         for k, mention in enumerate(event.mentions):
-            named[mention.doc].append(_Named(mention, n, k, standing, event.place))
+            named[mention.doc].append(Named(mention, n, k, weight, event.place))
     found = defaultdict(list)
     for document in sorted(documents, key=lambda d: (d.date is None, d.date, d.source or "")):
         own = sorted(named.pop(document.id, ()), key=lambda own: own.mention.start)
-        for n, figure in _attached(document, own, config.figure_halving):
+        for n, figure in attached(document, own, config.figure_halving):
             found[n].append(figure)
-    return {n: _borne_out(own, events[n], config) for n, own in found.items()}
+    return {n: borne_out(own, events[n].distinct_documents, config) for n, own in found.items()}
 
 
-def _borne_out(figures: Sequence[Figure], event: Cluster, config: NewsConfig) -> tuple[Figure, ...]:
-    """A kind that very few of many reports give has strayed from another event."""
+def borne_out(figures: Sequence[Figure], total: int, config: NewsConfig) -> tuple[Figure, ...]:
+    """A kind that very few of an event's `total` reports give has strayed from another event."""
     reports = Counter(kind for kind, _ in {(figure.kind, figure.doc) for figure in figures})
-    least = config.figure_share * event.distinct_documents
+    least = config.figure_share * total
     return tuple(figure for figure in figures if reports[figure.kind] >= least)

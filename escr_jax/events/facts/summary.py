@@ -25,7 +25,7 @@ class Bare(NamedTuple):
 
     id: int
     mentions: tuple[Mention, ...]
-    reports: Sequence[Report]  # for each mention
+    reports: Sequence[Report]  # for each mention. One with no text counts, and has no vote.
     story: int
     status: str | None
 
@@ -55,7 +55,8 @@ def _tidy(text: str) -> str:
 
 def _label(wordings: Sequence[str], texts: Sequence[str]) -> str:
     """The commonest wording."""
-    counts = Counter(wording.lower() for wording, _ in set(zip(wordings, texts, strict=True)))
+    said = set(zip(wordings, texts, strict=True))
+    counts = Counter(wording.lower() for wording, text in said if text)
     commonest = min(counts, key=lambda w: (w in FUNCTION_WORDS, -counts[w], w))
     return sys.intern(
         max(w for w in wordings if w.lower() == commonest)
@@ -83,7 +84,7 @@ def described(event: Bare, reader: Reader, keys: Keys, config: NewsConfig) -> Cl
     choices = [
         n
         for n in (*ranked_sentences(titles, config), *order)
-        if wordings[n].lower() == label.lower()
+        if texts[n] and wordings[n].lower() == label.lower()
     ]
     shown = next((n for n in choices if len(texts[n].split()) in READABLE_WORDS), choices[0])
 

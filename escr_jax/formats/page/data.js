@@ -20,8 +20,8 @@ export const outlets = outletsOf(articles).sort((a, b) => a.localeCompare(b));
 
 function unpacked(row) {
   const [rank, key, title, label, status, story, reports, date, place, actors, more, mentions] = row;
-  const [firstReport, location, evidence, figures] = more;
-  const event = { rank, key, title, label, story, reports, date, place, actors, location };
+  const [firstReport, location, evidence, figures, change, formerKeys = []] = more;
+  const event = { rank, key, title, label, story, reports, date, place, actors, location, change, formerKeys };
   event.status = data.statuses[status];
   event.firstReport = articles[firstReport];
   event.evidence = data.evidence[evidence];
@@ -46,11 +46,15 @@ export function allEvents() {
 }
 
 export function eventByKey(key) {
-  const named = (event) => event.key === key;
+  const named = (event) => event.key === key || event.formerKeys.includes(key);
   return sharedEvents.find(named) ?? allEvents().find(named);
 }
 
 // Empty where the page leaves the article's text out.
 export const sentenceOf = ({ article, from, to }) => article.text?.slice(from, to) ?? "";
+
+// In a store's latest addition.
+export const isNew = ({ change }) => change === "new";
+export const hasGrown = ({ change }) => change === "grew" || change === "merged";
 
 export const isHappening = ({ status }) => [null, "happened", "planned"].includes(status);

@@ -1,5 +1,5 @@
 // What is shown, as a CSV file.
-import { sentenceOf, stories } from "./data.js";
+import { sentenceOf, stories, totals } from "./data.js";
 import { element } from "./dom.js";
 import { shownMention } from "./rows.js";
 
@@ -11,6 +11,7 @@ export const EVENT_COLUMNS = {
   country: ({ event }) => event.location?.[0],
   actors: ({ event }) => event.actors.join("; "),
   status: ({ event }) => event.status,
+  ...(totals.changed && { change: ({ event }) => event.change }),
   story_title: ({ event }) => stories[event.story]?.title,
   documents: (row) => row.articles.length,
   sources: (row) => row.outlets.length,

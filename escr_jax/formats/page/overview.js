@@ -1,13 +1,13 @@
 // The first screen: the biggest distinct happenings across stories, and when they happened.
 import { FILTERS, link, only } from "./address.js";
-import { daysOf, isHappening } from "./data.js";
+import { daysOf, isHappening, totals } from "./data.js";
 import { about, element } from "./dom.js";
 import { EVENT_COLUMNS, downloadButton } from "./download.js";
 import { coverage, eventLink, eventRow } from "./rows.js";
 import { KINDS, SORTS, kindOf } from "./selection.js";
 import { bounds, count, day, daysBetween } from "./wording.js";
 
-const BIGGEST = 10, IN_CHRONOLOGY = 25;
+const BIGGEST = 10, CHANGED = 5, IN_CHRONOLOGY = 25;
 const CONSIDERED = 300; // of the most important
 const RECENT = 60; // days before the first report
 const ALIKE = 0.6; // of the words of the shorter title
@@ -52,12 +52,27 @@ function chronology(rows, { state, articles }) {
   return [earlier.length > 0 && folded, entries(rows.filter((row) => !earlier.includes(row)), state)];
 }
 
+// What a store's latest addition brought.
+function changes(selection, list) {
+  const sections = [["new", "New"], ["grew", "Grew"]].map(([kind, heading]) => {
+    const all = selection.rows(kind, "best"), rows = distinctRows(all).slice(0, CHANGED);
+    return element(
+      "section",
+      {},
+      element("h2", { tabIndex: -1 }, heading),
+      element("ol.rows", {}, rows.map((row) => eventRow(row, selection))),
+      about(all.length ? list({ kind }, `All ${count(all.length, "happening")}`) : "None."),
+    );
+  });
+  return element("div.columns", {}, sections);
+}
+
 export function overview(selection) {
   const { state } = selection, filters = only(state, FILTERS);
   const all = selection.rows(kindOf(filters), "best").filter((row) => isHappening(row.event));
   const rows = distinctRows(all), biggest = rows.slice(0, BIGGEST);
   const dated = rows.filter((row) => row.event.date).slice(0, IN_CHRONOLOGY).sort(SORTS.date[1]);
-  const list = (changes, text) => link({ ...filters, view: "events", ...changes }, text);
+  const list = (more, text) => link({ ...filters, view: "events", ...more }, text);
   const others = ["lone", "speech", "hypothetical"].map((kind) => list({ kind }, KINDS[kind][0]));
   const left = element(
     "section",
@@ -77,6 +92,6 @@ export function overview(selection) {
     title: "Overview",
     found: count(all.length, "happening"),
     download: downloadButton("overview.csv", EVENT_COLUMNS, [...new Set([...biggest, ...dated])]),
-    body: element("div.columns", {}, left, right),
+    body: element("div", {}, totals.changed && changes(selection, list), element("div.columns", {}, left, right)),
   };
 }

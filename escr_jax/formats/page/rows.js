@@ -53,6 +53,7 @@ export function eventRow(row, { state, query }) {
   const facts = about(
     element("b", {}, day(event.date) ?? "No date given"),
     status && element("span.status", {}, event.status),
+    event.change && event.change !== "same" && element("span.status", {}, event.change),
     event.place && element("span", {}, marked(event.place, query.needles)),
     coverage(row),
     reported(row),

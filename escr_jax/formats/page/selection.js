@@ -1,6 +1,8 @@
 // What the filters leave: rows of events, each with only the mentions and articles that pass.
 import { FILTERS } from "./address.js";
-import { allEvents, articles, articlesOf, daysOf, isHappening, outletsOf, sharedEvents } from "./data.js";
+import {
+  allEvents, articles, articlesOf, daysOf, hasGrown, isHappening, isNew, outletsOf, sharedEvents, totals,
+} from "./data.js";
 import { matching, parseQuery } from "./search.js";
 import { ascending } from "./wording.js";
 
@@ -9,6 +11,10 @@ export const KINDS = {
   lone: ["Happenings in one article", (event) => isHappening(event) && event.reports === 1],
   speech: ["Reported speech", (event) => event.status === "reported speech"],
   hypothetical: ["Hypothetical or generic", (event) => event.status === "not actual"],
+  ...(totals.changed && {
+    new: ["New happenings", (event) => isHappening(event) && isNew(event)],
+    grew: ["Happenings that grew", (event) => isHappening(event) && hasGrown(event)],
+  }),
   all: ["Everything", () => true],
 };
 

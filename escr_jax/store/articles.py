@@ -1,0 +1,189 @@
+"""Stored documents and their mentions: to rows, and back."""
+
+import datetime
+import hashlib
+import json
+import sqlite3
+import zlib
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from escr_jax.corpus import Document, Floats, Ints, Mention, Name
+from escr_jax.events.evidence import VIEWS
+from escr_jax.events.furniture import Page
+from escr_jax.events.reads import Read
+from escr_jax.events.sketches import restore, sketch
+from escr_jax.events.status import KINDS
+from escr_jax.store.database import Database
+from escr_jax.text.words import split_words
+
+# Bytes of a vector's sketch. Text that is dense with mentions gets less, to bound the store's size.
+_LEAST, _MOST, _FOR_A_CHARACTER = 8, 48, 8
+
+
+@dataclass(frozen=True)
+class Stored:
+    """A document that was recalled. Axes: K its mentions."""
+
+    number: int
+    story: int
+    original: int
+    read: Read
+    events: Ints  # [K]
+    status: Floats  # [K, KINDS]
+
+
+def digest(d: Document) -> bytes:
+    """Of all that is given, apart from the id."""
+    spans = None if d.mentions is None else [(m.start, m.end, m.type) for m in d.mentions]
+    given = json.dumps([d.text, d.title, day_text(d.date), d.source, d.url, spans])
+    return hashlib.sha256(given.encode()).digest()[:12]
+
+
+def day_text(date: datetime.date | None) -> str | None:
+    return date.isoformat() if date else None
+
+
+def day(text: str | None) -> datetime.date | None:
+    return datetime.date.fromisoformat(text) if text else None
+
+
+def name_of(row: sqlite3.Row) -> Name:
+    return int(row["id"]) if row["numeric"] else row["id"]
+
+
+def number_of(db: Database, name: Name) -> int | None:
+    return db.value("SELECT number FROM stored_documents WHERE id = ?", str(name))
+
+
+def document_row(db: Database, number: int) -> sqlite3.Row:
+    return db.run("SELECT * FROM stored_documents WHERE number = ?", number).fetchone()
+
+
+def as_document(row: sqlite3.Row, text: str = "") -> Document:
+    about = {key: row[key] for key in ("title", "source", "url")}
+    return Document(name_of(row), text, date=day(row["date"]), **about)
+
+
+def given_text(db: Database, number: int) -> str:
+    return db.value("SELECT text FROM stored_texts WHERE document = ?", number)
+
+
+def read_text(db: Database, number: int) -> str:
+    """With blanks for what was passed over."""
+    packed = db.value("SELECT read FROM stored_texts WHERE document = ?", number)
+    return zlib.decompress(packed).decode() if packed else given_text(db, number)
+
+
+def mention_rows(db: Database, number: int) -> list[sqlite3.Row]:
+    query = "SELECT * FROM stored_mentions WHERE document = ? ORDER BY start, end"
+    return db.run(query, number).fetchall()
+
+
+def event_rows(db: Database, event: int) -> list[sqlite3.Row]:
+    """Its mentions, each with its document's row. Evidence counts positions in this order."""
+    return db.run(
+        """SELECT * FROM stored_mentions m JOIN stored_documents d ON d.number = m.document
+        WHERE event = ? ORDER BY document, start, end""",
+        event,
+    ).fetchall()
+
+
+def as_mention(row: sqlite3.Row, doc: Name) -> Mention:
+    span = row["sentence_start"], row["sentence_end"]
+    return Mention(doc, row["start"], row["end"], row["text"], row["type"], sentence_span=span)
+
+
+def judged(rows: Iterable[sqlite3.Row]) -> tuple[Floats, Floats]:
+    """The status [K, KINDS] and the prominence [K] of these mentions."""
+    values = np.frombuffer(b"".join(row["judged"] for row in rows), np.uint8)
+    shares = values.reshape(-1, len(KINDS) + 1).astype(np.float32) / 255
+    return shares[:, :-1], shares[:, -1]
+
+
+def read_document(db: Database, number: int) -> Document:
+    """As the model read it, with its mentions."""
+    document = as_document(document_row(db, number), read_text(db, number))
+    mentions = (as_mention(row, document.id) for row in mention_rows(db, number))
+    return replace(document, mentions=tuple(mentions))
+
+
+def load(db: Database, number: int, width: int) -> Stored:
+    row, document = document_row(db, number), read_document(db, number)
+    query = "SELECT sentences, sketches FROM stored_texts WHERE document = ?"
+    spans, sketches = db.run(query, number).fetchone()
+    bounds = np.frombuffer(spans, "<i4").reshape(-1, 2).tolist()
+    page = Page(document, [split_words(document.text, *span) for span in bounds])
+    mentions = mention_rows(db, number)
+    count = len(bounds) + len(VIEWS) * len(mentions)
+    read = Read(page, *restore(sketches, row["digest"], count, width))
+    events = np.array([mention["event"] for mention in mentions], int)
+    return Stored(number, row["story"], row["original"], read, events, judged(mentions)[0])
+
+
+def insert(db: Database, given: Document, read: Read, story: int, original: int | None) -> int:
+    """Without its mentions. With no `original`, it is its own."""
+    text = read.page.document.text
+    number = db.insert(
+        "stored_documents",
+        id=str(given.id),
+        numeric=isinstance(given.id, int),
+        digest=digest(given),
+        title=given.title,
+        date=day_text(given.date),
+        source=given.source,
+        url=given.url,
+        story=story,
+        original=original or 0,
+        characters=len(text),
+        passed_over=json.dumps(read.page.document.passed_over, separators=(",", ":")),
+    )
+    if original is None:
+        db.update("stored_documents", number, {"original": number})
+    packed = None if text == given.text else zlib.compress(text.encode())
+    vectors = _vectors(read, digest(given))
+    db.run("INSERT INTO stored_texts VALUES (?, ?, ?, ?, ?)", number, given.text, packed, *vectors)
+    db.touch("documents", number)
+    db.touch("stories", story)
+    return number
+
+
+def _vectors(read: Read, seed: bytes) -> tuple[bytes, bytes]:
+    spans = np.array([(words.starts[0], words.ends[-1]) for words in read.page.sentences], "<i4")
+    room = _FOR_A_CHARACTER * len(read.page.document.text) // len(read.vectors)
+    return spans.tobytes(), sketch(read.vectors, seed, min(max(room, _LEAST), _MOST))
+
+
+def replace_vectors(db: Database, number: int, read: Read) -> None:
+    query = "UPDATE stored_texts SET sentences = ?, sketches = ? WHERE document = ?"
+    db.run(query, *_vectors(read, document_row(db, number)["digest"]), number)
+
+
+def insert_mentions(
+    db: Database, number: int, read: Read, events: list[int], status: Floats, prominence: Floats
+) -> None:
+    shares = np.rint(255 * np.column_stack([status, prominence])).astype(np.uint8)
+    db.executemany(
+        "INSERT INTO stored_mentions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (
+            (number, m.start, m.end, event, m.text, m.type, *(m.sentence_span or ()), own.tobytes())
+            for m, event, own in zip(read.mentions, events, shares, strict=True)
+        ),
+    )
+
+
+def delete(db: Database, number: int) -> None:
+    """Its events and its story are touched, and so are those whose first copy it was."""
+    row = document_row(db, number)
+    copies = db.column("SELECT number FROM stored_documents WHERE original = ?", number)
+    for own in {number, *copies}:
+        for event in db.column("SELECT event FROM stored_mentions WHERE document = ?", own):
+            db.touch("events", event)
+    db.touch("stories", row["story"])
+    for table in ("stored_texts", "stored_mentions", "stored_figures"):
+        db.run(f"DELETE FROM {table} WHERE document = ?", number)
+    db.run("DELETE FROM stored_documents WHERE number = ?", number)
+    first = min(set(copies) - {number}, default=None)
+    db.run("UPDATE stored_documents SET original = ? WHERE original = ?", first, number)

@@ -1,0 +1,70 @@
+"""Which stored documents a batch is linked with. The work does not grow with the store."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from escr_jax.config import NewsConfig
+from escr_jax.corpus import Document
+from escr_jax.events.search_keys import SearchKeys
+from escr_jax.events.vectors import largest, ranks, sparse, stacked
+from escr_jax.store import articles
+from escr_jax.store.database import Database
+
+
+def index(db: Database, numbers: Sequence[int], keys: Sequence[SearchKeys]) -> None:
+    rows = sorted((key, n) for n, own in zip(numbers, keys, strict=True) for key in own.all)
+    db.executemany("INSERT INTO postings VALUES (?, ?)", rows)
+
+
+def _ranked(db: Database, keys: Sequence[SearchKeys], config: NewsConfig) -> list[int]:
+    """Each opening, each sentence and each whole page votes for the few that share most with it.
+
+    A key counts more the fewer documents it finds.
+    """
+    queries = [query for own in keys for query in (own.terms, own.all, *own.pairs) if query]
+    column = {key: k for k, key in enumerate(sorted(set().union(*queries)))}
+    latest = "SELECT document FROM postings WHERE key = ? ORDER BY document DESC LIMIT ?"
+    found = [db.column(latest, key, config.recall_postings) for key in column]
+    counts = np.array([len(own) for own in found], int)
+    if not counts.sum():
+        return []
+    numbers, document = np.unique([n for own in found for n in own], return_inverse=True)
+    key = np.repeat(np.arange(len(column)), counts)
+    rarity = np.log(2 * config.recall_postings / counts[key])
+    postings = sparse(key, document, (len(column), len(numbers)), rarity)
+    sizes = np.array([len(query) for query in queries])
+    query = np.repeat(np.arange(len(queries)), sizes)
+    asked = np.array([column[key] for own in queries for key in own])
+    weights = sparse(query, asked, (len(queries), len(column)), sizes[query] ** -0.5)
+    hits = stacked(lambda b: largest(weights[b] @ postings, config.recall_each), len(queries))
+    hits = hits.tocoo()
+    votes = np.bincount(hits.col, hits.data**2 / (1 + ranks(hits.row, hits.data)))
+    return numbers[np.argsort(-votes, kind="stable")[: np.count_nonzero(votes)]].tolist()
+
+
+def recall(
+    db: Database, keys: Sequence[SearchKeys], characters: int, config: NewsConfig
+) -> list[int]:
+    """For new pages with these keys, and this much text."""
+    most = config.recall_ratio * len(keys) + config.recall_documents
+    room = min(config.recall_ratio * characters + config.recall_characters, config.recall_most)
+    recalled: list[int] = []
+    for number in _ranked(db, keys, config):
+        size = db.value("SELECT characters FROM stored_documents WHERE number = ?", number)
+        if size and size <= room and len(recalled) < most:
+            recalled.append(number)
+            room -= size
+    return recalled
+
+
+def outlet_pages(db: Database, batch: Sequence[Document], config: NewsConfig) -> list[Document]:
+    """The latest of the same outlets. What recurs in them is likely to be furniture."""
+    latest = "SELECT * FROM stored_documents WHERE source IS ? ORDER BY number DESC LIMIT ?"
+    names, room, found = {str(d.id) for d in batch}, config.recall_characters, []
+    for source in dict.fromkeys(document.source for document in batch):
+        for row in db.run(latest, source, config.outlet_pages).fetchall():
+            if row["id"] not in names and row["characters"] <= room:
+                found.append(articles.as_document(row, articles.given_text(db, row["number"])))
+                room -= row["characters"]
+    return found

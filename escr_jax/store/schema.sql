@@ -1,0 +1,132 @@
+-- Format 1 of the event store. The views are for users: see docs/store.md.
+
+CREATE TABLE meta (name TEXT PRIMARY KEY, value) WITHOUT ROWID;
+INSERT INTO meta VALUES ('addition', 0);
+
+-- A number is never used twice.
+CREATE TABLE stored_documents (
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    id TEXT NOT NULL UNIQUE,
+    numeric INTEGER NOT NULL,  -- whether the id was given as a number
+    digest BLOB NOT NULL,  -- of all that was given; it seeds the sketches too
+    title TEXT, date TEXT, source TEXT, url TEXT,
+    story INTEGER NOT NULL,
+    original INTEGER NOT NULL,  -- the first of its copies
+    characters INTEGER NOT NULL,
+    passed_over TEXT NOT NULL  -- JSON
+);
+CREATE INDEX documents_by_date ON stored_documents (date);
+CREATE INDEX documents_by_source ON stored_documents (source);
+CREATE INDEX documents_by_story ON stored_documents (story);
+CREATE INDEX documents_by_original ON stored_documents (original);
+
+CREATE TABLE stored_texts (
+    document INTEGER PRIMARY KEY,
+    text TEXT NOT NULL,
+    read BLOB,  -- zlib: the text with blanks for what was passed over, where that differs
+    sentences BLOB NOT NULL,  -- their starts and ends, as little-endian int32
+    sketches BLOB NOT NULL  -- see events/sketches.py and events/reads.py
+);
+
+CREATE TABLE stored_mentions (
+    document INTEGER NOT NULL, start INTEGER NOT NULL, end INTEGER NOT NULL,
+    event INTEGER NOT NULL,
+    text TEXT NOT NULL, type TEXT,
+    sentence_start INTEGER NOT NULL, sentence_end INTEGER NOT NULL,
+    judged BLOB NOT NULL,  -- in 255ths: the probability of each status, and the prominence
+    PRIMARY KEY (document, start, end)
+) WITHOUT ROWID;
+CREATE INDEX mentions_by_event ON stored_mentions (event);
+
+CREATE TABLE stored_figures (
+    document INTEGER NOT NULL, mention_start INTEGER NOT NULL, mention_end INTEGER NOT NULL,
+    kind TEXT NOT NULL, value NUMERIC NOT NULL, text TEXT NOT NULL,
+    start INTEGER NOT NULL, end INTEGER NOT NULL
+);
+CREATE INDEX figures_by_mention ON stored_figures (document, mention_start, mention_end);
+
+CREATE TABLE stored_events (
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    key TEXT UNIQUE,  -- null only during the addition that makes the event
+    born INTEGER NOT NULL,  -- that addition
+    change TEXT, changed INTEGER,  -- the last one, and its addition
+    corrected INTEGER NOT NULL DEFAULT 0,
+    own_title TEXT,  -- an analyst's
+    story INTEGER, importance REAL, status TEXT, title TEXT, label TEXT,
+    -- The sentence is null where it is just this stretch of a text.
+    sentence TEXT, sentence_document INTEGER, sentence_start INTEGER, sentence_end INTEGER,
+    date TEXT, place TEXT, country TEXT, latitude REAL, longitude REAL,
+    documents INTEGER, distinct_documents INTEGER, sources INTEGER,
+    first_date TEXT, last_date TEXT, first_report INTEGER,
+    actors TEXT, source_names TEXT, evidence TEXT  -- JSON
+);
+CREATE INDEX events_by_story ON stored_events (story);
+
+CREATE TABLE stored_stories (
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    key TEXT UNIQUE,
+    born INTEGER NOT NULL,
+    own_title TEXT, title TEXT, documents INTEGER, first_date TEXT, last_date TEXT
+);
+
+-- The key of what was merged away or left empty. The latter names nothing.
+CREATE TABLE former_keys (key TEXT PRIMARY KEY, event INTEGER, story INTEGER) WITHOUT ROWID;
+CREATE INDEX former_keys_by_event ON former_keys (event);
+CREATE INDEX former_keys_by_story ON former_keys (story);
+
+-- Events that an analyst has split, both ways round.
+CREATE TABLE apart (one INTEGER, other INTEGER, PRIMARY KEY (one, other)) WITHOUT ROWID;
+
+-- See events/search_keys.py. A row may outlive a document that was replaced.
+CREATE TABLE postings (key INTEGER, document INTEGER, PRIMARY KEY (key, document)) WITHOUT ROWID;
+
+CREATE VIEW stories AS
+SELECT key, coalesce(own_title, title) AS title, documents, first_date, last_date, number
+FROM stored_stories;
+
+CREATE VIEW documents AS
+SELECT d.id, d.title, d.date, d.source, d.url, s.key AS story, nullif(o.id, d.id) AS copy_of, t.text
+FROM stored_documents d
+JOIN stored_texts t ON t.document = d.number
+JOIN stored_stories s ON s.number = d.story
+JOIN stored_documents o ON o.number = d.original;
+
+CREATE VIEW events AS
+SELECT e.key, coalesce(e.own_title, e.title) AS title, e.date, e.place, e.country, e.latitude,
+    e.longitude, e.actors, e.status, e.label,
+    coalesce(e.sentence, (
+        SELECT substr(text, e.sentence_start + 1, e.sentence_end - e.sentence_start)
+        FROM stored_texts WHERE document = e.sentence_document
+    )) AS sentence,
+    (SELECT key FROM stored_stories WHERE number = e.story) AS story,
+    e.documents, e.distinct_documents, e.sources, e.source_names, e.first_date, e.last_date,
+    (SELECT id FROM stored_documents WHERE number = e.first_report) AS first_report,
+    e.importance,
+    CASE e.changed WHEN (SELECT value FROM meta WHERE name = 'addition')
+        THEN e.change ELSE 'same' END AS change,
+    e.corrected, e.number
+FROM stored_events e;
+
+CREATE VIEW mentions AS
+SELECT e.key AS event, d.id AS doc, m.start, m.end, m.text,
+    substr(t.text, m.sentence_start + 1, m.sentence_end - m.sentence_start) AS sentence,
+    d.date, d.source
+FROM stored_mentions m
+JOIN stored_events e ON e.number = m.event
+JOIN stored_documents d ON d.number = m.document
+JOIN stored_texts t ON t.document = m.document;
+
+CREATE VIEW figures AS
+SELECT e.key AS event, f.kind, f.value, f.text, d.id AS doc, f.start, f.end, d.date, d.source
+FROM stored_figures f
+JOIN stored_mentions m ON (m.document, m.start, m.end) = (f.document, f.mention_start, f.mention_end)
+JOIN stored_events e ON e.number = m.event
+JOIN stored_documents d ON d.number = f.document;
+
+CREATE VIEW keys AS
+SELECT key, key AS current FROM stored_events
+UNION ALL SELECT key, key FROM stored_stories
+UNION ALL SELECT f.key, coalesce(
+    (SELECT key FROM stored_events WHERE number = f.event),
+    (SELECT key FROM stored_stories WHERE number = f.story)
+) FROM former_keys f;
