@@ -6,6 +6,7 @@ import errno
 import gc
 import logging
 import os
+import re
 import sys
 import warnings
 from collections.abc import Callable, Sequence
@@ -15,6 +16,10 @@ from typing import Any, NoReturn
 from escr_jax.errors import InputError, suggest
 
 SPLITS = ("train", "dev", "test")
+_DEVICE_FULL = (
+    "the device is out of memory. Stop other programs that use it, or set JAX_PLATFORMS=cpu. "
+    "In training, raise --config.accumulate or lower --config.max_length."
+)
 
 
 class Parser(argparse.ArgumentParser):
@@ -69,6 +74,10 @@ def _discard_output() -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
+def _is_no_error(record: logging.LogRecord) -> bool:
+    return record.levelno != logging.ERROR
+
+
 def _quieten_orbax() -> None:
     """When a save fails, each of its pending writes complains. We report the fault once."""
 
@@ -78,8 +87,8 @@ def _quieten_orbax() -> None:
 
     sys.unraisablehook = report
     warnings.filterwarnings("ignore", "coroutine .* was never awaited")
-    for library in ("absl", "asyncio"):
-        logging.getLogger(library).setLevel(logging.CRITICAL)
+    logging.getLogger("asyncio").setLevel(logging.CRITICAL)
+    logging.getLogger("absl").addFilter(_is_no_error)
 
 
 def run(command: Callable[[Sequence[str] | None], None], argv: Sequence[str] | None) -> int:
@@ -101,6 +110,11 @@ def run(command: Callable[[Sequence[str] | None], None], argv: Sequence[str] | N
         return 141
     except MemoryError:
         print("error: out of memory. Try a smaller input, or --limit.", file=sys.stderr)
+        return 2
+    except (RuntimeError, ValueError) as error:  # XLA raises either
+        if not re.search("RESOURCE_EXHAUSTED|Out of memory", str(error)):
+            raise
+        print(f"error: {_DEVICE_FULL}", file=sys.stderr)
         return 2
     except OSError as error:
         if error.errno == errno.ENOSPC and error.filename is None:

@@ -1,10 +1,10 @@
 """Train a model. The same command again resumes a run that was stopped."""
 
 import logging
-import re
 from collections.abc import Sequence
 
 from escr_jax.cli.command import Parser, config_overrides, path, run
+from escr_jax.cli.hosts import join_hosts
 from escr_jax.config import Config
 from escr_jax.errors import InputError
 from escr_jax.formats.config_files import read_config
@@ -23,24 +23,6 @@ def resolve_config(name: str, overrides: Sequence[str]) -> Config:
     return config
 
 
-def _join_hosts(coordinator: str, hosts: int | None, host_id: int | None) -> None:
-    explicit = re.fullmatch(r".+:\d+", coordinator) and host_id in range(hosts or 0)
-    if not (explicit or coordinator == "auto"):
-        raise InputError(
-            "several hosts need --coordinator=ADDRESS:PORT, --hosts=N and a --host_id from 0 to "
-            "N - 1. On a TPU pod or under Slurm, --coordinator=auto is enough."
-        )
-    import jax
-
-    try:
-        jax.distributed.initialize(coordinator if explicit else None, hosts, host_id)
-    except (ValueError, RuntimeError) as error:
-        raise InputError(
-            f"--coordinator={coordinator}: the hosts cannot be joined ({error!s:.160}). "
-            "Give every host the same ADDRESS:PORT and --hosts, and its own --host_id."
-        ) from None
-
-
 def _train(argv: Sequence[str] | None) -> None:
     parser = Parser(description=__doc__)
     add_config_flags(parser)
@@ -48,10 +30,11 @@ def _train(argv: Sequence[str] | None) -> None:
     add("--coordinator", help="to train on several hosts: host 0's ADDRESS:PORT, or auto")
     add("--hosts", type=int, help="how many there are")
     add("--host_id", type=int, help="which one this is, from 0")
+    add("--join_seconds", type=int, default=300, help="how long to wait for them (default: 300)")
     flags, overrides = parser.parse_known_args(argv)
     config = resolve_config(flags.config, overrides)
     if flags.coordinator or flags.hosts is not None or flags.host_id is not None:
-        _join_hosts(flags.coordinator or "", flags.hosts, flags.host_id)
+        join_hosts(flags.coordinator or "", flags.hosts, flags.host_id, flags.join_seconds)
 
     from escr_jax.models.devices import tune_process  # JAX is slow to import: flags come first
     from escr_jax.training.run import train

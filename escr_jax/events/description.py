@@ -17,6 +17,7 @@ from escr_jax.progress import progress
 from escr_jax.text.duplicates import canonical_order
 from escr_jax.text.keywords import FUNCTION_WORDS, REPORTING_WORDS
 from escr_jax.text.sentences import split_sentences
+from escr_jax.text.words import visible
 
 _COMPARED = 50  # titles, of which the most typical one is shown
 _ABOUT = 0.6
@@ -74,7 +75,9 @@ def _story(number: int, documents: Sequence[Document], event_title: str | None) 
 def story_title(documents: Sequence[Document], event_title: str | None) -> str:
     """That of its main event, which outlasts a day's headline, where it has one."""
     titles = [d.title for d in documents if d.title] or map(_opening, documents[:_COMPARED])
-    return _most_typical(list(dict.fromkeys(" ".join(own.split()) for own in titles)), event_title)
+    return _most_typical(
+        list(dict.fromkeys(" ".join(visible(own).split()) for own in titles)), event_title
+    )
 
 
 def _opening(document: Document) -> str:

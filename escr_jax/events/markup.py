@@ -20,6 +20,7 @@ _MARKUP = re.compile(
             rf"<!--(?:(?!<!--).)*?-->|<!doctype[^<>]*>|{_INLINE_TAG}|&nbsp;",
             r"!\[[^\[\]\n]*\]\([^()\s]*\)",  # Markdown's image
             r"\[(?=[^\[\]\n]+\]\((?:https?:|/))|\]\((?:https?:|/)[^()\s]*\)",  # and its link
+            r"\[\+\d+ chars\]",  # where a service cut the text
             r"\[\w+\s+\w+=[^\[\]\n]*\]|\[/\w+\]",  # a blog's shortcode
             r"""(?:https?://|\bwww\.|\bpic\.\w+\.com/)[^\s<>"]*[^\s<>".,;:!?)]""",
         ]

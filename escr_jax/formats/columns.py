@@ -75,7 +75,7 @@ def find_columns(columns: Sequence[str], chosen: Mapping[str, str], place: str) 
         options = candidates(field, columns, chosen)
         if len(options) == 1:
             found[field] = options[0]
-        elif options or chosen.get(field, field == "text"):
+        elif options or {"text": "any", **chosen}.get(field):
             if options:
                 fault = f"the {field} could be in {' or '.join(map(repr, options))}"
             elif field in chosen:

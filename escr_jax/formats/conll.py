@@ -30,7 +30,8 @@ class _Document:
                 f"{place}: the last column is {column!r:.40}. "
                 "It must be - or brackets such as (3, 3) or (3)."
             )
-        for single, opening, closing in _BRACKET.findall(column):
+        # As in the reference scorer, brackets open before any closes, however they are written.
+        for single, opening, closing in sorted(_BRACKET.findall(column), key=lambda b: bool(b[2])):
             cluster = int(single or opening or closing)
             if not closing:
                 self.open[cluster].append((self.tokens, place))
@@ -75,7 +76,7 @@ def parse_conll(text: str, path: Path) -> tuple[list[list[Span]], dict[str, int]
             current = documents[name] = _Document(name)
         elif re.match(r"#\s*end document", line):
             current = None
-        elif line and not line.startswith("#"):
+        elif line and (line[0] != "#" or (current and _COLUMN.fullmatch(line.split()[-1]))):
             if current is None:
                 raise InputError(f"{place}: a token outside any document. Add #begin document.")
             current.add_token(line.split()[-1], place)

@@ -75,11 +75,9 @@ def parse_entries(
     if columns is None and keys:
         wanted = _choices(list(keys), chosen) | _ignored(reading)
         find_columns(list(keys), {"text": ""} | wanted if usable else wanted, first_place)
-    if usable and not dated and not candidates("date", list(keys), {}):
-        if likely := next(filter(_TIME_NAME.search, keys), None):
-            log.warning(
-                "%s: no date is read. If %r has it, add --date_column.", first_place, likely
-            )
+    likely = next(filter(_TIME_NAME.search, keys), None)
+    if likely and usable and not dated and not candidates("date", list(keys), {}):
+        log.warning("%s: no date is read. If %r has it, add --date_column.", first_place, likely)
 
 
 def _ignored(reading: Reading) -> dict[str, str]:

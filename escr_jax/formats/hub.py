@@ -2,6 +2,8 @@
 
 import hashlib
 import json
+import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -16,8 +18,13 @@ from escr_jax.errors import InputError
 from escr_jax.progress import log
 
 CONFIG, WEIGHTS, TOKENIZER = "config.json", "model.safetensors", "tokenizer.json"
-_NEEDED = (CONFIG, WEIGHTS, TOKENIZER)
-_VOCABULARY_FILES = ["vocab.*", "merges.txt", "spiece.model", "*token*.json"]
+_NEEDED = f"{CONFIG} {WEIGHTS} {TOKENIZER}"
+_INDEX, _TOKENIZER_CONFIG = f"{WEIGHTS}.index.json", "tokenizer_config.json"
+_VOCABULARY_FILES = (
+    *("vocab.txt", "vocab.json", "merges.txt", "spiece.model", "sentencepiece.bpe.model"),
+    *("special_tokens_map.json", "added_tokens.json", _TOKENIZER_CONFIG),
+)
+_PASSING_FAULTS, _SECONDS_BEFORE_RETRIES = (429, 500, 502, 503, 504), (1, 2, 4, 8)
 _DIGEST = "sha256:"
 
 
@@ -33,13 +40,16 @@ class Checkpoint:
         try:
             return dict(json.loads((self.folder / CONFIG).read_bytes()))
         except (OSError, ValueError, TypeError) as error:
-            raise self._damaged(CONFIG, error) from None
+            raise _damaged(self.folder / CONFIG, error) from None
 
     def tensors(self) -> dict[str, Floats]:
-        try:
-            return load_file(self.folder / WEIGHTS)
-        except (OSError, SafetensorError) as error:
-            raise self._damaged(WEIGHTS, error) from None
+        tensors: dict[str, Floats] = {}
+        for file in _weight_files(self.folder):
+            try:
+                tensors |= load_file(self.folder / file)
+            except (OSError, SafetensorError) as error:
+                raise _damaged(self.folder / file, error) from None
+        return tensors
 
     def tokenizer(self) -> tokenizers.Tokenizer:
         try:
@@ -53,17 +63,31 @@ class Checkpoint:
                 raise ValueError("no vocabulary file either")
             return built.backend_tokenizer
         except Exception as error:  # both libraries raise plain Exception
-            raise self._damaged(TOKENIZER, error) from None
-
-    def _damaged(self, file: str, error: Exception) -> InputError:
-        return InputError(
-            f"{self.folder / file}: missing or damaged ({_first_line(error)}). "
-            "Download or save the encoder again."
-        )
+            raise _damaged(self.folder / TOKENIZER, error) from None
 
 
-def find_encoder(name: str, revision: str | None = None) -> Checkpoint:
-    """`name` is a folder, a hub name, or name@revision. A cached encoder needs no network."""
+def _damaged(file: Path, error: Exception) -> InputError:
+    return InputError(
+        f"{file}: missing or damaged ({_cause(error)}). Download or save the encoder again."
+    )
+
+
+def _weight_files(folder: Path) -> list[str]:
+    """One, or the shards that an index names."""
+    if (folder / WEIGHTS).is_file() or not (folder / _INDEX).is_file():
+        return [WEIGHTS]
+    try:
+        shards = json.loads((folder / _INDEX).read_bytes())["weight_map"].values()
+        return sorted({Path(shard).name for shard in shards})
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise _damaged(folder / _INDEX, error) from None
+
+
+def find_encoder(name: str, revision: str | None = None, others: Sequence[str] = ()) -> Checkpoint:
+    """`name` is a folder, a hub name, or name@revision. A cached encoder needs no network.
+
+    The advice for working offline names the model's `others` too.
+    """
     folder = Path(name).expanduser()
     pinned_to_hub = revision is not None and not revision.startswith(_DIGEST)
     if folder.is_dir() and not pinned_to_hub:
@@ -73,18 +97,21 @@ def find_encoder(name: str, revision: str | None = None) -> Checkpoint:
             f"encoder {name!r}: no such folder. Check the path, or put the folder back there."
         )
     name, _, pinned = name.partition("@")
-    return _from_hub(name, revision or pinned or None)
+    return _from_hub(name, revision or pinned or None, others)
 
 
 def _local(folder: Path, revision: str | None) -> Checkpoint:
-    for file in (CONFIG, WEIGHTS):
+    for file in (CONFIG, *_weight_files(folder)):
         if not (folder / file).is_file():
             raise InputError(
                 f"encoder {folder}: the folder has no {file}. "
-                "Save the encoder there with save_pretrained(), as one safetensors file."
+                "Save the encoder there with save_pretrained(), as safetensors."
             )
-    with (folder / WEIGHTS).open("rb") as weights:
-        digest = _DIGEST + hashlib.file_digest(weights, "sha256").hexdigest()
+    hashed = hashlib.sha256()
+    for file in _weight_files(folder):
+        with (folder / file).open("rb") as weights:
+            hashlib.file_digest(weights, lambda: hashed)
+    digest = _DIGEST + hashed.hexdigest()
     if revision not in (None, digest):
         raise InputError(
             f"encoder {folder}: its weights are not those that this model was trained on. "
@@ -93,34 +120,99 @@ def _local(folder: Path, revision: str | None) -> Checkpoint:
     return Checkpoint(str(folder.resolve()), digest, folder)
 
 
-def _is_whole(folder: Path) -> bool:
-    """Whether a cached encoder has all that it needs beside its weights."""
-    vocabularies = ([TOKENIZER], ["vocab.txt"], ["spiece.model"], ["vocab.json", "merges.txt"])
-    return any(all((folder / file).exists() for file in (CONFIG, *own)) for own in vocabularies)
+def _cached(name: str, revision: str | None) -> Path | None:
+    """The encoder's folder, if it is whole. Without its settings a vocabulary is misread."""
+    from huggingface_hub import try_to_load_from_cache
+
+    config, settings = (
+        try_to_load_from_cache(name, file, revision=revision)
+        for file in (CONFIG, _TOKENIZER_CONFIG)
+    )
+    if not isinstance(config, str):
+        return None
+    folder = Path(config).parent
+    vocabularies = [
+        ["vocab.txt"],
+        ["spiece.model"],
+        ["sentencepiece.bpe.model"],
+        ["vocab.json", "merges.txt"],
+    ]
+    options = [
+        [TOKENIZER],
+        *(vocabularies if settings is not None else ()),
+    ]  # there, or known to lack
+    whole = (all((folder / f).exists() for f in (*own, *_weight_files(folder))) for own in options)
+    return folder if any(whole) else None
 
 
-def _from_hub(name: str, revision: str | None) -> Checkpoint:
+def _download(name: str, revision: str | None) -> Path:
+    """The weights come last, so that an interrupted download never looks whole."""
     import huggingface_hub as hub
+    from huggingface_hub.errors import RemoteEntryNotFoundError
 
+    # This fails at once and with its cause, where a download would try for half a minute.
+    hub.get_hf_file_metadata(hub.hf_hub_url(name, CONFIG, revision=revision))
+    folder = Path(hub.hf_hub_download(name, CONFIG, revision=revision)).parent
+    log.info("Downloading the encoder %s.", name)
+
+    def get(file: str) -> bool:
+        try:
+            return bool(hub.hf_hub_download(name, file, revision=folder.name))
+        except RemoteEntryNotFoundError:
+            return False
+
+    if not get(TOKENIZER):
+        for file in _VOCABULARY_FILES:
+            get(file)
+    if not (get(WEIGHTS) or (get(_INDEX) and all(map(get, _weight_files(folder))))):
+        raise FileNotFoundError("it has no weights in safetensors form")
+    return folder
+
+
+def _retried(name: str, revision: str | None) -> Path:
+    for seconds in _SECONDS_BEFORE_RETRIES:
+        try:
+            return _download(name, revision)
+        except Exception as error:
+            if (status := _status(error)) not in _PASSING_FAULTS:
+                raise
+            log.warning("The hub answered %d. Trying again in %d s.", status, seconds)
+            time.sleep(seconds)
+    return _download(name, revision)
+
+
+def _from_hub(name: str, revision: str | None, others: Sequence[str]) -> Checkpoint:
     try:
-        weights = hub.try_to_load_from_cache(name, WEIGHTS, revision=revision)
-        folder = Path(str(weights)).parent
-        if not (isinstance(weights, str) and _is_whole(folder)):
-            # This fails at once and with its cause, where a download would try for half a minute.
-            hub.get_hf_file_metadata(hub.hf_hub_url(name, CONFIG, revision=revision))
-            folder = Path(hub.hf_hub_download(name, CONFIG, revision=revision)).parent
-            log.info("Downloading the encoder %s.", name)
-            hub.hf_hub_download(name, WEIGHTS, revision=folder.name)
-            hub.snapshot_download(name, revision=folder.name, allow_patterns=_VOCABULARY_FILES)
+        folder = _cached(name, revision) or _retried(name, revision)
     except Exception as error:  # the hub's errors and its HTTP client's share no base class
-        pin = f" --revision {revision}" if revision else ""
+        wanted = [(name, revision), *(other.partition("@")[::2] for other in others)]
+        commands = " and ".join(
+            f"`hf download {own} {_NEEDED}{f' --revision {pin}' if pin else ''}`"
+            for own, pin in wanted
+            if not Path(own).is_dir()
+        )
         raise InputError(
-            f"encoder {name!r}: not a folder, and it cannot be downloaded ({_first_line(error)}). "
-            f"Check the name and the network. To work offline, run `hf download {name} "
-            f"{' '.join(_NEEDED)}{pin}` on another machine and copy its Hugging Face cache here."
+            f"encoder {name!r}: not a folder, and it cannot be downloaded ({_cause(error)}). "
+            f"Check the name, the network and the free space. To work offline, run {commands} "
+            "on another machine and copy its Hugging Face cache here."
         ) from None
     return Checkpoint(name, folder.name, folder)
 
 
-def _first_line(error: Exception) -> str:
-    return str(error).strip().partition("\n")[0][:160] or type(error).__name__
+def _chain(error: BaseException | None) -> list[BaseException]:
+    return [error, *_chain(error.__cause__)] if error else []
+
+
+def _status(error: Exception) -> int | None:
+    responses = (getattr(own, "response", None) for own in _chain(error))
+    return next((response.status_code for response in responses if response is not None), None)
+
+
+def _cause(error: Exception) -> str:
+    """The hub's errors start with a status and a request's id, and say why further down."""
+    lines = [line.strip() for line in str(_chain(error)[-1]).splitlines() if line.strip()]
+    if status := _status(error):
+        told = (getattr(own, "server_message", None) for own in _chain(error))
+        kind = type(error).__name__.removesuffix("Error")
+        lines = [f"HTTP {status}, {next(filter(None, told), kind)}"]
+    return " ".join(" ".join(lines).split())[:200] or type(error).__name__

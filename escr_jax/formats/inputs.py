@@ -74,7 +74,7 @@ def _numbered(name: str) -> Iterator[Name]:
 
 def _entries(path: Path, corpus: Corpus) -> Iterator[Entry]:
     for d in corpus.documents:
-        yield Entry(f"{path} (id {d.id!r})", d, d.date and d.date.isoformat(), True)
+        yield Entry(f"{path} (id {d.id!r})", d, str(d.date) if d.date else None, True)
 
 
 class _Reader:

@@ -57,7 +57,7 @@ class Pile:
         heads = "SELECT head FROM entries WHERE number > ?"
         column = Again(lambda: (pickle.loads(head) for (head,) in db.execute(heads, [before])))
         for number, date in enumerate(parse_dates(column, reading.date_order), before + 1):
-            self._keep(number, date and date.toordinal())
+            self._keep(number, date.toordinal() if date else None)
 
     def _keep(self, number: int, day: int | None) -> None:
         entry = self._entry(number, day)

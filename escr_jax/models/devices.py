@@ -3,8 +3,10 @@
 import ctypes
 import os
 import platform
+import re
 import warnings
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import cache
 from operator import itemgetter
 from pathlib import Path
@@ -24,6 +26,7 @@ from escr_jax.threads import in_threads
 # For each device. A CPU gains nothing from more, and loses its caches.
 CPU_BATCH_TOKENS, ACCELERATOR_BATCH_TOKENS = 1024, 16384
 _HEAD_ROWS = 4096
+_CACHE_FAULT = re.compile("Error \\w+ persistent compilation cache entry for '(.*?)'")
 
 
 @cache
@@ -38,14 +41,30 @@ def has_bfloat16() -> bool:
     return bool(device.platform == "tpu")
 
 
+def _heal_compilation_cache() -> None:
+    """It only saves time, so its faults are not shown. JAX would never rewrite a damaged entry."""
+    show = warnings.showwarning
+
+    def heal(message: Warning | str, *place: Any, **options: Any) -> None:
+        if not (fault := _CACHE_FAULT.match(str(message))):
+            show(message, *place, **options)
+            return
+        with suppress(OSError):
+            for entry in Path(jax.config.values["jax_compilation_cache_dir"]).iterdir():
+                if entry.name.startswith(f"{fault[1]}-"):
+                    entry.unlink()
+
+    warnings.filterwarnings("always", _CACHE_FAULT.pattern)
+    warnings.showwarning = heal
+
+
 def tune_process(*, training: bool = True) -> None:
     """Settings for the whole process. The commands call this; a library must not."""
     if jax.config.values["jax_compilation_cache_dir"] is None:
         folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "escr-jax"
         jax.config.update("jax_compilation_cache_dir", str(folder / "compiled"))
         jax.config.update("jax_persistent_cache_min_compile_time_secs", 0.0)
-    # That cache only saves time: where it is full, damaged or read-only, JAX compiles again.
-    warnings.filterwarnings("ignore", "Error (reading|writing) persistent compilation cache")
+    _heal_compilation_cache()
     if platform.libc_ver()[0] == "glibc":
         # XLA allocates its scratch space at every call. By default glibc maps such a block afresh
         # each time and the kernel zeroes it page by page; these settings make it reuse the block.

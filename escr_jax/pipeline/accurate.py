@@ -23,6 +23,10 @@ class AccurateModel(FastModel):
         self.cross_encoder = CrossEncoder(encoder, config.dropout)
         super().__init__(config, checkpoint)
 
+    @staticmethod
+    def other_encoders(config: AccurateConfig) -> list[str]:
+        return [f"{config.cross_encoder}@{config.cross_revision}".removesuffix("@")]
+
     @cached_property
     def network(self) -> FastNetwork:  # type: ignore[override]
         return self._with_cross_encoder(self._new_network())

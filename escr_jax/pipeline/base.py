@@ -62,9 +62,15 @@ class EncoderModel(Model):
     @classmethod
     def restore(cls, manifest: Manifest, folder: Path) -> Self:
         weights = read_weights(folder)
-        model = cls(manifest.config, find_encoder(manifest.encoder, manifest.revision))
+        others = cls.other_encoders(manifest.config)
+        model = cls(manifest.config, find_encoder(manifest.encoder, manifest.revision, others))
         restore_weights(model.network_to_fill(), weights, str(folder))
         return model
+
+    @staticmethod
+    def other_encoders(config: Any) -> list[str]:
+        """Each as name@revision."""
+        return []
 
     def network_to_fill(self) -> nnx.Module:
         return self.network

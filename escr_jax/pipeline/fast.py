@@ -27,6 +27,7 @@ from escr_jax.pipeline.base import EncoderModel
 from escr_jax.pipeline.documents import DocumentModel, Run
 from escr_jax.pipeline.news import NewsModel
 from escr_jax.text.language import foreign_language
+from escr_jax.text.placeholders import placeholders
 from escr_jax.text.sentences import has_words
 from escr_jax.text.shapes import SHAPES
 
@@ -79,11 +80,14 @@ class FastModel(EncoderModel, DocumentModel):
     def usable(self, corpus: Corpus) -> Corpus:
         """A document with given mentions is always kept, so that each of them is in a cluster."""
         kept, skipped = [], list(corpus.skipped)
+        no_articles = placeholders(corpus.documents)
         for document in corpus.documents:
             if document.mentions:
                 kept.append(document)
             elif not has_words(document.text):
                 skipped.append(Skipped(document.id, "no words, apart from any web address"))
+            elif document.text in no_articles:
+                skipped.append(Skipped(document.id, "a placeholder, and no article"))
             elif language := foreign_language(document.text):
                 skipped.append(Skipped(document.id, f"not English (it looks like {language!r})"))
             else:

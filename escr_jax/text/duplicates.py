@@ -9,6 +9,7 @@ import numpy as np
 
 from escr_jax.corpus import Document, Ints
 from escr_jax.text.sentences import without_urls
+from escr_jax.text.words import visible
 
 _SHINGLE = 5  # words
 _INDEXED, _ASKED, _REMEMBERED, _CHECKED = 32, 8, 16, 4  # they bound the work for each document
@@ -29,7 +30,7 @@ def canonical_order(documents: Sequence[Document]) -> list[int]:
 
 def _shingles(text: str) -> Ints:
     """Sorted hashes, so that the first few are a sample that copies share."""
-    words = re.findall(r"\w+", without_urls(text).lower()) or [""]
+    words = re.findall(r"\w+", visible(without_urls(text)).lower()) or [""]
     hashes = np.array([zlib.crc32(word.encode()) for word in words], np.uint64)
     size = min(_SHINGLE, len(words))
     mixed = np.zeros(len(words) - size + 1, np.uint64)

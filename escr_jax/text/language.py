@@ -4,33 +4,38 @@ import re
 
 from escr_jax.text.keywords import FUNCTION_WORDS
 from escr_jax.text.lemmas import word_classes
+from escr_jax.text.words import visible
 
 _SAMPLE = 3000  # characters
 # Function words that are common in other languages too.
 _ELSEWHERE = "a i in an am as at do her me no on so was will also per via"
 _ENGLISH = FUNCTION_WORDS.difference(_ELSEWHERE.split())
 _TERSE_ENGLISH = ("pcm", "zxx")  # what the identifier takes tables and telegrams for
-_SURE_SHARE, _FEWEST_WORDS, _MARGIN = 0.15, 4, 12
+_SURE_SHARE, _SOME_DICTIONARY, _SURE_DICTIONARY, _FEWEST_WORDS = 0.15, 0.4, 0.9, 4
+_MARGIN, _WIDE_MARGIN, _WORD_MARGIN = 12, 40, 3  # over English, in the identifier's scores
 
 
 def foreign_language(text: str) -> str | None:
     """The code of the text's language, where that is clearly not English."""
-    words = re.findall(r"[^\W\d_]+", text[:_SAMPLE].lower())
+    written = re.findall(r"[^\W\d_]+", visible(text[:_SAMPLE]))
+    words = [word.lower() for word in written]
     if sum(word in _ENGLISH for word in words) >= _SURE_SHARE * len(words):
         return None
     letters = "".join(words)
     latin = sum(letter < "\u0250" for letter in letters) > len(letters) / 2
-    if latin and (len(words) < _FEWEST_WORDS or _mostly_in_dictionary(words)):
+    if latin and (len(words) < _FEWEST_WORDS or _in_dictionary(words) >= _SURE_DICTIONARY):
         return None
     import py3langid  # it takes a second to load, and most texts are settled above
 
     ranking = py3langid.rank(" ".join(words))
     language, score = ranking[0]
-    clear = not latin or score - dict(ranking)["en"] > _MARGIN
+    # Names, headlines and tables mislead the identifier, but not by as much as a language does.
+    doubtful = _in_dictionary([word for word in written if word.islower()]) >= _SOME_DICTIONARY
+    margin = max(_WIDE_MARGIN, _WORD_MARGIN * len(words)) if doubtful else _MARGIN
+    clear = not latin or score - dict(ranking)["en"] > margin
     return str(language) if clear and language not in _TERSE_ENGLISH else None
 
 
-def _mostly_in_dictionary(words: list[str]) -> bool:
-    """Headlines and tables have few function words, and mislead the language identifier."""
-    long = [word for word in set(words) if len(word) > 2]
-    return sum(word in _ENGLISH or bool(word_classes(word)) for word in long) >= 0.4 * len(long)
+def _in_dictionary(words: list[str]) -> float:
+    known = [word in _ENGLISH or bool(word_classes(word)) for word in set(words) if len(word) > 2]
+    return sum(known) / len(known) if known else 1

@@ -1,16 +1,30 @@
 """The head word of a mention, and its lemma."""
 
+import gzip
+import sys
 from collections.abc import Sequence
-from functools import lru_cache
-
-from lemminflect import getAllLemmas
+from functools import cache, lru_cache
+from importlib.metadata import distribution
+from pathlib import Path
 
 from escr_jax.text.keywords import FUNCTION_WORDS
 
 
-@lru_cache(maxsize=2**17)
-def _readings(word: str) -> dict[str, tuple[str, ...]]:
-    return getAllLemmas(word.lower())
+@cache
+def _dictionary() -> dict[str, dict[str, str]]:
+    """LemmInflect's tables. Its code is left alone, as it imports spaCy wherever that is there."""
+    folder = Path(str(distribution("lemminflect").locate_file("lemminflect/resources")))
+    table = gzip.decompress((folder / "lemma_lu.csv.gz").read_bytes()).decode()
+    words: dict[str, dict[str, str]] = {}
+    for line in f"{table}\n{(folder / 'lemma_overrides.csv').read_text('utf-8')}".splitlines():
+        if line.strip() and not line.startswith("#"):
+            word, kind, lemmas = line.strip().split(",")
+            words.setdefault(word, {})[sys.intern(kind.upper())] = lemmas.partition("/")[0]
+    return words
+
+
+def _readings(word: str) -> dict[str, str]:
+    return _dictionary().get(word.lower(), {})
 
 
 def word_classes(word: str) -> frozenset[str]:
@@ -22,7 +36,7 @@ def word_classes(word: str) -> frozenset[str]:
 def lemma(word: str) -> str:
     """In lower case. The verb's reading comes first, so that `shooting` meets `shot`."""
     readings = _readings(word)
-    return (readings.get("VERB") or readings.get("NOUN") or (word,))[0].lower()
+    return (readings.get("VERB") or readings.get("NOUN") or word).lower()
 
 
 def head(forms: Sequence[str]) -> int:

@@ -9,7 +9,7 @@ from itertools import accumulate, pairwise
 import sentencex
 
 from escr_jax.corpus import Mention
-from escr_jax.text.keywords import FUNCTION_WORDS
+from escr_jax.text.keywords import DAY, FUNCTION_WORDS, MONTH
 from escr_jax.text.words import Words, split_words
 
 MAX_WORDS = 120
@@ -20,6 +20,11 @@ _TOKENISED = re.compile(r""" [.!?]["'’” ]*$""")
 _URL = re.compile(r"\s*(?:https? ?: ?/ ?/|www ?\.)", re.IGNORECASE)
 _TWO_WORDS = re.compile(r"[^\W_]\s+[^\W_]")
 _INITIALS = re.compile(r"[A-Z]\.[A-Z]\. $")
+_HOUR = re.compile(r"[ap]\.m\. $", re.IGNORECASE)
+_ZONE_OR_DAY = re.compile(
+    r"\(|(?:[A-Z]{1,3}T|UTC|MSK|Eastern|Central|Mountain|Pacific|(?:[A-Z][\w.]+ ){1,3}[Tt]ime"
+    rf"|(?i:{DAY.pattern}|(?:{MONTH.pattern}|may)\.? \d+))\b(?!['’]s)"
+)
 _SURROGATES = dict.fromkeys(range(0xD800, 0xE000), "\ufffd")
 _CHUNK = 5000  # characters: an unclosed quote makes the splitter merge what follows, up to here
 
@@ -137,6 +142,11 @@ def _is_inside_a_name(text: str, cut: int) -> bool:
     return bool(initials and after and after[0].lower() not in FUNCTION_WORDS)
 
 
+def _is_inside_a_time(text: str, cut: int) -> bool:
+    """As in `10 p.m. EST`."""
+    return bool(_HOUR.search(text[max(cut - 6, 0) : cut]) and _ZONE_OR_DAY.match(text, cut))
+
+
 def _sentence_spans(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
     block = text[start:end]
     # Tokenised text has a sentence on each line, and a splitter would cut at "U . S .".
@@ -151,7 +161,11 @@ def _sentence_spans(text: str, start: int, end: int) -> Iterator[tuple[int, int]
     while done < len(flat):
         found = sentencex.get_sentence_boundaries("en", flat[done : done + _CHUNK])
         inner = [done + sentence["start_index"] for sentence in found[1:]]
-        cuts += [cut for cut in inner if not _is_inside_a_name(flat, cut)]
+        cuts += [
+            cut
+            for cut in inner
+            if not (_is_inside_a_name(flat, cut) or _is_inside_a_time(flat, cut))
+        ]
         done = inner[-1] if inner and done + _CHUNK < len(flat) else done + _CHUNK
     offsets = []
     for cut in cuts:

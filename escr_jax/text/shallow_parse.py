@@ -19,6 +19,7 @@ from escr_jax.text.gazetteer import regions, spelling
 from escr_jax.text.keywords import DIGITS, REPORTING_WORDS, TENS
 from escr_jax.text.lemmas import lemma, word_classes
 from escr_jax.text.times import find_times
+from escr_jax.text.words import visible
 
 _SHORTENED = "Mrs?|Ms|Dr|St|Gen|Sen|Rep|Gov|Lt|Col|Maj|Capt|Sgt|Adm|Rev|[JS]r|Inc|Corp|Co|Ltd"
 _WORD = re.compile(
@@ -98,7 +99,7 @@ class Parsed:
 
 def capitalised(text: str) -> frozenset[str]:
     """The words that have a capital in mid-sentence, and so are names at a sentence's start too."""
-    return frozenset(re.findall(r"(?<=[a-z,] )[A-Z]\w+", text))
+    return frozenset(re.findall(r"(?<=[a-z,] )[A-Z]\w+", visible(text)))
 
 
 @lru_cache(maxsize=2**16)

@@ -39,6 +39,12 @@ class Tokens:
         return np.minimum(np.searchsorted(self.words, np.arange(words)), max(len(self.ids) - 1, 0))
 
 
+def _owners(offsets: Sequence[tuple[int, int]], ends: Sequence[int]) -> Ints:
+    """The word in which each token starts. One may reach into the next, as `couldn` does."""
+    starts = [min(start, end - 1) for start, end in offsets]
+    return np.searchsorted(ends, starts, side="right").astype(np.int32)
+
+
 class Tokenizer:
     """A checkpoint's tokenizer that never truncates and reads `[SEP]` in a text as plain text."""
 
@@ -68,7 +74,7 @@ class Tokenizer:
         return [
             Tokens(
                 np.array(encoding.ids, np.int32),
-                np.searchsorted(ends, [end for _, end in encoding.offsets]).astype(np.int32),
+                _owners(encoding.offsets, ends),
             )
             for encoding, (_, ends) in zip(encodings, joined, strict=True)
         ]

@@ -12,7 +12,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-_LETTER = r"(?:[^\W_]|[\u0300-\u036f])"
+# Soft hyphens and joiners, which say where a word may or may not be broken.
+_INVISIBLE = re.compile(r"(?:[\u00ad\u200b-\u200d\u2060\ufeff]|&shy;|&#173;)+")
+_LETTER = rf"(?:[^\W_]|[\u0300-\u036f]|(?<=\w){_INVISIBLE.pattern}(?=\w))"
 _WORD = re.compile(
     rf"{_LETTER}+?(?=n ?['’] ?t\b)|n ?['’] ?t\b|['’] ?(?:s|re|ve|ll|d|m)\b|{_LETTER}+"
     r"|``|''|--+|&(?:lt|gt|amp|quot|apos|#\d{2,5});|\S",
@@ -36,6 +38,19 @@ class Words:
         return Words(self.forms[part], self.starts[part], self.ends[part])
 
 
+def visible(text: str) -> str:
+    return _INVISIBLE.sub("", text)
+
+
+def given_offset(text: str, offset: int) -> int:
+    """From an offset in `visible(text)` to the one in the text."""
+    for match in _INVISIBLE.finditer(text):
+        if match.start() >= offset:
+            break
+        offset += len(match[0])
+    return offset
+
+
 def split_words(text: str, start: int = 0, end: int | None = None) -> Words:
     """The words of `text[start:end]`. Each punctuation mark is a word."""
     matches = list(_WORD.finditer(text, start, len(text) if end is None else end))
@@ -50,6 +65,7 @@ def split_words(text: str, start: int = 0, end: int | None = None) -> Words:
 def _spell(word: str) -> str:
     if word.isalnum():
         return word
+    word = visible(word) or word
     if word[0] == "&":
         word = html.unescape(word) or word
     return '"' if word in ("``", "''") else "-" if word[:2] == "--" else word.translate(_SPELLING)

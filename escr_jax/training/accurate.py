@@ -67,7 +67,8 @@ def train_cross_encoder(model: AccurateModel, scene: Scene, folder: Path) -> Non
 
 def train_accurate(config: AccurateConfig, workdir: Path) -> None:
     """The re-scorer learns from the first stage alone, as the second has seen every story."""
-    model = AccurateModel(config, find_encoder(config.encoder))
+    others = AccurateModel.other_encoders(config)
+    model = AccurateModel(config, find_encoder(config.encoder, others=others))
     scenes, dev = train_scorer(model, workdir)
     train_cross_encoder(model, scenes[0], workdir / "cross-encoder")
     if dev:

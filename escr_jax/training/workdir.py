@@ -1,16 +1,20 @@
 """What a run keeps in its workdir in order to resume: its config, checkpoints and metrics log."""
 
 import dataclasses
+import glob
 import hashlib
 import json
+import shutil
 import signal
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import orbax.checkpoint as ocp
+from etils import epath
 
 from escr_jax.errors import InputError
 from escr_jax.formats.files import check_format, write_file
@@ -68,6 +72,19 @@ def _ctrl_c_held_back() -> Iterator[None]:
         signal.raise_signal(signal.SIGINT)
 
 
+@cache
+def _glob_below_only() -> None:
+    """Orbax's paths take their own name for part of a pattern, and so find nothing in `lr[1]`."""
+    kind: Any = type(epath.Path())
+    original = kind.glob
+
+    def below(folder: Any, pattern: str) -> Iterator[Any]:
+        local = Path(folder)
+        return map(kind, local.glob(pattern)) if local.is_dir() else original(folder, pattern)
+
+    kind.glob = below
+
+
 class Checkpoints:
     """The newest training state. Orbax commits a save in one step, so a kill loses no other."""
 
@@ -76,6 +93,8 @@ class Checkpoints:
         options = ocp.CheckpointManagerOptions(
             max_to_keep=1, enable_async_checkpointing=False, cleanup_tmp_directories=True
         )
+        if glob.escape(str(self._folder)) != str(self._folder):
+            _glob_below_only()
         self._manager = ocp.CheckpointManager(self._folder, options=options)
 
     def restore(self, state: Any) -> tuple[int, Any]:
@@ -83,6 +102,10 @@ class Checkpoints:
         step = self._manager.latest_step()
         if step is None:
             return 0, state
+        item = self._folder / str(step) / "default"
+        parts = list(item.glob("ocdbt.process_*"))
+        if len(parts) == 1 and not (item / "manifest.ocdbt").exists():  # see _glob_below_only
+            shutil.copytree(parts[0], item, dirs_exist_ok=True)
         try:
             return step, self._manager.restore(step, args=ocp.args.StandardRestore(state))
         except Exception as error:  # Orbax and TensorStore raise many kinds

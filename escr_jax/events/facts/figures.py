@@ -13,6 +13,7 @@ from escr_jax.config import NewsConfig
 from escr_jax.corpus import Cluster, Document, Figure, Mention, Name
 from escr_jax.text.figures import CURRENCIES, Stated, find_figures, is_cue
 from escr_jax.text.gazetteer import locate
+from escr_jax.text.words import given_offset, visible
 
 _REACH, _NEAR = 500, 60  # characters from a figure to its event's mention
 _WHERE = re.compile(r"\bin ([A-Z]\w+(?: [A-Z]\w+)?)")
@@ -77,10 +78,13 @@ def attached(
     """Each with its event. `named` are the document's mentions, in the order of the text."""
     starts, text = [own.mention.start for own in named], document.text
     for first, last in _stretches(text, named):
-        for figure in find_figures(text[first:last]):
+        for seen in find_figures(visible(stretch := text[first:last])):
+            edges = (given_offset(stretch, edge) for edge in (seen.start, seen.end, seen.cue))
+            figure = Stated(seen.kind, seen.value, next(edges), next(edges), next(edges), seen.toll)
             near = named[bisect_left(starts, first - _REACH) : bisect_left(starts, last)]
             start, end = first + figure.start, first + figure.end
-            wording, ahead = " ".join(text[start:end].split()), text[start : min(last, end + _NEAR)]
+            wording = " ".join(visible(text[start:end]).split())
+            ahead = visible(text[start : min(last, end + _NEAR)])
             stated = partial(Figure, figure.kind, figure.value, wording, document.id, start, end)
             for own in _owners(figure, range(first, last), near, halving):
                 if not _is_elsewhere(ahead, own.place):

@@ -12,6 +12,7 @@ from escr_jax.corpus import Document, Mention
 from escr_jax.text.clauses import Clause, clause
 from escr_jax.text.lemmas import head, lemma
 from escr_jax.text.shallow_parse import Parsed, capitalised, parse
+from escr_jax.text.words import visible
 
 Value = TypeVar("Value", bound=Hashable)
 _VERBS = re.compile(r"[xa]*[vgy]+(?:t?[vg])*|x+")
@@ -68,7 +69,9 @@ class Reader:
 
     def __init__(self) -> None:
         self._names = lru_cache(2**12)(capitalised)
-        self._parsed = lru_cache(2**11)(lambda text, whole: parse(text, self._names(whole)))
+        self._parsed = lru_cache(2**11)(
+            lambda text, whole: parse(visible(text), self._names(whole))
+        )
 
     def statements(self, mentions: Sequence[Mention], reports: Sequence[Report]) -> list[Statement]:
         """The earliest report's come first. A sentence that copies share is said once."""
@@ -82,7 +85,8 @@ class Reader:
                 continue
             if not (s := self._parsed(text, document.text)).forms:
                 continue
-            start, end = (max(bisect_right(s.starts, x - first), 1) for x in (m.start, m.end - 1))
+            edges = (len(visible(text[: x - first])) for x in (m.start, m.end - 1))
+            start, end = (max(bisect_right(s.starts, edge), 1) for edge in edges)
             word = start - 1 + (head(s.forms[start - 1 : end]) if end > start else 0)
             found[key] = Statement(n, report, document, first, s, word, clause(s, word))
         said = list(found.values())

@@ -16,6 +16,7 @@ from escr_jax.events.facts.places import event_place
 from escr_jax.events.facts.statements import Reader, Report
 from escr_jax.events.facts.titles import ranked_sentences, ranked_titles
 from escr_jax.text.keywords import FUNCTION_WORDS
+from escr_jax.text.words import visible
 
 READABLE_WORDS = range(6, 46)
 
@@ -50,7 +51,9 @@ def _digest(text: str) -> str:
 
 def _tidy(text: str) -> str:
     """On one line, with no gap before a mark where something was passed over."""
-    return sys.intern(" ".join(re.sub(r"(?<=\S)\s{3,}(?=[,.;:]|['’]s\b)", "", text).split()))
+    return sys.intern(
+        " ".join(re.sub(r"(?<=\S)\s{3,}(?=[,.;:]|['’]s\b)", "", visible(text)).split())
+    )
 
 
 def _label(wordings: Sequence[str], texts: Sequence[str]) -> str:
@@ -76,7 +79,7 @@ def described(event: Bare, reader: Reader, keys: Keys, config: NewsConfig) -> Cl
         r.document.text[slice(*m.sentence_span or ())]
         for m, r in zip(mentions, reports, strict=True)
     ]
-    wordings = [" ".join(mention.text.split()) for mention in mentions]
+    wordings = [" ".join(visible(mention.text).split()) for mention in mentions]
     label, statements = _label(wordings, texts), reader.statements(mentions, reports)
     place, location, placed = event_place(statements, config) or (None, None, ())
     titles = ranked_titles(statements, place, config)
