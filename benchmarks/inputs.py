@@ -24,20 +24,34 @@ STORY = "Pennzoil"  # its lawsuit against Texaco
 _WORD = re.compile(r"[A-Z][a-z]{3,}")
 
 
-def long_articles(articles: Sequence[list[str]], chance: random.Random) -> Iterator[str]:
-    """Articles joined up. Each pass over them swaps the names and digits, to make new stories."""
+def sentences_of(corpus: Path) -> list[list[str]]:
+    texts = (document.text for document in read_documents(corpus, Reading()).documents)
+    return [
+        [" ".join(text[w.starts[0] : w.ends[-1]].split()) for w in split_sentences(text)]
+        for text in texts
+    ]
+
+
+def renamed(articles: Sequence[list[str]], chance: random.Random) -> Iterator[list[str]]:
+    """Without end. Each pass over them swaps the names and digits, to make new stories."""
     capitalised = {word for own in articles for s in own for word in _WORD.findall(s)}
     names = sorted(word for word in capitalised if not word_classes(word))
-    lines, words = [], 0
     while True:
         swapped = dict(zip(names, chance.sample(names, len(names)), strict=True))
         digits = str.maketrans("0123456789", "".join(chance.sample("0123456789", 10)))
-        for sentence in (s for own in chance.sample(articles, len(articles)) for s in own):
-            parts = re.split(f"({_WORD.pattern})", sentence.translate(digits))
-            lines.append("".join(swapped.get(part) or part for part in parts))
-            if (words := words + len(sentence.split())) >= 1000:
-                yield "\n\n".join(lines)
-                lines, words = [], 0
+        for own in chance.sample(articles, len(articles)):
+            parts = (re.split(f"({_WORD.pattern})", s.translate(digits)) for s in own)
+            yield ["".join(swapped.get(part) or part for part in each) for each in parts]
+
+
+def long_articles(articles: Sequence[list[str]], chance: random.Random) -> Iterator[str]:
+    """Articles joined up."""
+    lines, words = [], 0
+    for sentence in (s for own in renamed(articles, chance) for s in own):
+        lines.append(sentence)
+        if (words := words + len(sentence.split())) >= 1000:
+            yield "\n\n".join(lines)
+            lines, words = [], 0
 
 
 def one_story(articles: Sequence[list[str]], chance: random.Random) -> Iterator[str]:
@@ -54,10 +68,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     flags = parser.parse_args()
     texts = [document.text for document in read_documents(flags.corpus, Reading()).documents]
-    articles = [
-        [" ".join(text[w.starts[0] : w.ends[-1]].split()) for w in split_sentences(text)]
-        for text in texts
-    ]
+    articles = sentences_of(flags.corpus)
     made = {
         "three": islice((text for text in texts if 50 < len(text.split()) < 100), 3),
         "long": islice(long_articles(articles, random.Random(0)), 10_000),

@@ -13,6 +13,7 @@ from escr_jax.threads import in_blocks
 
 Sparse: TypeAlias = Any  # a csr_array
 PAIRS_AT_ONCE, _DENSE_PAIRS, _ROWS_AT_ONCE = 16_384, 512, 4096  # what a processor's cache holds
+_MOST_ENTRIES = 4_000_000  # that are copied out of a sparse matrix at once
 
 
 def quantise(vectors: Floats) -> Ints:
@@ -85,6 +86,20 @@ def directions(blocks: Iterable[Ints], width: int) -> Directions:
     return Directions(values, 1 / np.sqrt(np.maximum(np.concatenate(squares), 1)))
 
 
+def _entries(matrix: Sparse, rows: Ints) -> int:
+    return int((matrix.indptr[rows + 1] - matrix.indptr[rows]).sum(dtype=np.int64))
+
+
+def _looked_up(light: Sparse, heavy: Sparse, rows: Ints) -> Floats:
+    """Products row by row. A long document's row is not copied for each of its mentions."""
+    used, inverse = np.unique(rows, return_inverse=True)
+    table, own = heavy[used].sorted_indices().tocoo(), light.tocoo()
+    keys = table.row.astype(np.int64) * heavy.shape[1] + table.col
+    wanted = inverse[own.row].astype(np.int64) * heavy.shape[1] + own.col
+    at = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
+    return np.bincount(own.row, own.data * table.data[at] * (keys[at] == wanted), len(rows))
+
+
 def cosines(a: Any, first: Ints, second: Ints, b: Any = None) -> Floats:
     """[P]: rows `first` of `a` with rows `second` of `b`, or of `a`.
 
@@ -95,9 +110,13 @@ def cosines(a: Any, first: Ints, second: Ints, b: Any = None) -> Floats:
     def products(block: slice) -> Floats:
         if isinstance(a, Directions):
             return a.paired(first[block], b, second[block])
-        return a[first[block]].multiply(b[second[block]]) @ ones
+        ends = [(a, first[block]), (b, second[block])]
+        ends.sort(key=lambda end: _entries(*end))
+        light = ends[0][0][ends[0][1]]
+        if _entries(*ends[1]) > _MOST_ENTRIES:
+            return _looked_up(light, *ends[1])
+        return light.multiply(ends[1][0][ends[1][1]]) @ np.ones(a.shape[1], np.float32)
 
-    ones = None if isinstance(a, Directions) else np.ones(a.shape[1], np.float32)
     return np.concatenate(list(in_blocks(products, len(first), PAIRS_AT_ONCE)), dtype=np.float32)
 
 
