@@ -32,5 +32,5 @@ def sketch(vectors: Ints, seed: bytes, size: int) -> bytes:
 def restore(data: bytes, seed: bytes, rows: int, width: int) -> tuple[Ints, float]:
     """[N, D] quantised vectors, and their gain."""
     signs = _signs(data, rows)
-    vectors = idct(signs, width, norm="ortho") * _flips(seed, rows, width)
+    vectors = idct(signs, n=width, norm="ortho") * _flips(seed, rows, width)
     return quantise(vectors), float(np.sqrt(np.pi / 2 * width / signs.shape[1]))
