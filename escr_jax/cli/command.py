@@ -104,6 +104,10 @@ def run(command: Callable[[Sequence[str] | None], None], argv: Sequence[str] | N
         sys.stdout.flush()
     except InputError as error:
         print(f"error: {error}", file=sys.stderr)
+        try:
+            sys.stdout.flush()
+        except OSError:
+            _discard_output()
         return 2
     except BrokenPipeError:  # the reader, such as `head`, has what it wanted
         _discard_output()

@@ -13,6 +13,7 @@ from escr_jax.formats.sources import Source
 from escr_jax.limits import JSON_DEPTH, check_cell
 
 _LONGEST_TOKEN = 12  # a fault this near the end of what has been read may be no fault
+_MOST_AT_ONCE = 2**23  # characters
 _CONTENT = re.compile(r"\S")
 
 
@@ -54,7 +55,7 @@ class _Scanner:
 
     def _read_more(self) -> bool:
         """About as much again, so that a long value is decoded only a few times."""
-        parts, wanted = [self._text[self._at :]], len(self._text) - self._at
+        parts, wanted = [self._text[self._at :]], min(len(self._text) - self._at, _MOST_AT_ONCE)
         for chunk in self._chunks:
             parts.append(chunk)
             if (wanted := wanted - len(chunk)) <= 0:

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from escr_jax.cli import eval as command
+from escr_jax.formats.conll import parse_conll
 
 
 def article(name, clusters):
@@ -84,3 +85,9 @@ def test_scoring_loads_no_jax(python):
     assert done.returncode == 0
     assert "numpy" in imported
     assert not imported & {"jax", "flax", "torch", "sklearn", "tokenizers"}
+
+
+def test_conll_is_read_as_the_reference_scorer_reads_it():
+    lines = ["#begin document (a)", "# a comment", "#storm\t(1", "hit\t1)|(1", "#\t-", "Kelm\t1)"]
+    clusters, lengths = parse_conll("\n".join([*lines, "#end document"]), "a.conll")
+    assert (clusters, lengths) == ([[("(a)", 1, 1), ("(a)", 0, 3)]], {"(a)": 4})

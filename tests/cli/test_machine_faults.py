@@ -5,14 +5,19 @@ import random
 import shutil
 import signal
 import socket
+import tempfile
 import time
 from pathlib import Path
 
+import jax
+import numpy as np
 import pytest
 
 from escr_jax.cli import predict, train
+from escr_jax.cli.command import run
 from escr_jax.config import MINILM
 from escr_jax.formats.hub import find_encoder
+from escr_jax.training.workdir import Checkpoints
 
 
 @pytest.fixture
@@ -84,6 +89,66 @@ def test_a_full_standard_output_gives_one_line(python):
 def test_a_bad_path_is_found_before_the_input_is_read(flag, refused, tmp_path):
     (tmp_path / "file").touch()
     assert "cannot be written" in refused(predict, "--input=absent", f"{flag}={tmp_path}/file/x")
+
+
+def test_outputs_change_together_and_the_result_is_kept(root, refused, tmp_path, monkeypatch):
+    (rescue := tmp_path / "temporary").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(rescue))
+    report, events, output = (tmp_path / name for name in ("a.html", "a.csv", "a.json"))
+    report.write_text("earlier")
+    replace = Path.replace
+
+    def locked(draft, target):
+        if target == output:
+            raise PermissionError(13, "another program has it open")
+        return replace(draft, target)
+
+    monkeypatch.setattr(Path, "replace", locked)
+    flags = [f"--report={report}", f"--events={events}", f"--output={output}"]
+    message = refused(predict, f"--input={root / 'examples' / 'articles.csv'}", *flags)
+    assert sorted(tmp_path.iterdir()) == [report, rescue]
+    assert report.read_text() == "earlier"
+    (kept,) = rescue.iterdir()
+    assert message.endswith(f"the results are in {kept}.")
+    assert ["earthquake" in file.read_text("utf-8") for file in kept.iterdir()] == [True] * 3
+
+
+def test_one_output_inside_another_is_refused(refused, tmp_path):
+    flags = [f"--output={tmp_path}/a", f"--report={tmp_path}/a/b.html"]
+    assert "inside the other" in refused(predict, "--input=absent", *flags)
+
+
+@pytest.mark.parametrize("name", ["a.jsonl", "a.csv", "a.txt"])
+@pytest.mark.parametrize("model", ["fast", "sentences"])
+def test_blank_lines_do_not_overwrite_a_result(name, model, refused, tmp_path):
+    (tmp_path / name).write_text("\n \n\n")
+    (output := tmp_path / "out.json").write_text("earlier")
+    refused(predict, f"--input={tmp_path / name}", f"--model={model}", f"--output={output}")
+    assert output.read_text() == "earlier"
+
+
+@pytest.mark.parametrize("name", ["lr[1]", "a**b"])
+def test_a_workdir_whose_name_looks_like_a_pattern(name, tmp_path):
+    Checkpoints(tmp_path / name).save(1, {"a": np.ones(3)})
+    assert Checkpoints(tmp_path / name).restore({"a": np.zeros(3)})[1]["a"].sum() == 3
+    item = tmp_path / name / "checkpoints" / "1" / "default"
+    (item / "manifest.ocdbt").unlink()  # as format 1 was first saved under such a name
+    assert Checkpoints(tmp_path / name).restore({"a": np.zeros(3)})[1]["a"].sum() == 3
+
+
+def test_a_truncated_compilation_cache_heals(python, tmp_path):
+    program = "from escr_jax.models.devices import *; tune_process(); jax.jit(jax.numpy.sin)(1.0)"
+    python("-c", program, JAX_COMPILATION_CACHE_DIR=str(tmp_path))
+    (entry,) = tmp_path.glob("*sin*-cache")
+    size = entry.stat().st_size
+    entry.write_bytes(entry.read_bytes()[:50])
+    assert python("-c", program, JAX_COMPILATION_CACHE_DIR=str(tmp_path)).stderr == ""
+    assert entry.stat().st_size > size / 2
+
+
+def test_a_full_device_gives_one_line(capsys):
+    assert run(lambda _: jax.numpy.ones((2**24, 2**24)).block_until_ready(), []) == 2
+    assert capsys.readouterr().err.startswith("error: the device is out of memory.")
 
 
 def test_a_changed_weight_is_noticed(trained, articles_file, refused, tmp_path):

@@ -88,12 +88,12 @@ def test_an_interrupted_run_keeps_what_it_encoded(predict, monkeypatch):
     assert predict(TEXTS)[1] == "The cache has 1 of the sentences; 2 are new."
 
 
-def test_the_cache_of_another_model_or_version_is_not_used(predict, monkeypatch):
+def test_the_cache_of_another_model_or_format_is_not_used(predict, monkeypatch):
     other = escr_jax.load()
     other.network.detector.members[0].output.bias[...] += 1
     predict(TEXTS)
     assert predict(TEXTS, other)[1].endswith("3 are new.")
-    monkeypatch.setattr("escr_jax.formats.cache._code_digest", lambda: b"a later release")
+    monkeypatch.setattr("escr_jax.formats.cache.FORMAT", 2)
     assert predict(TEXTS)[1].endswith("3 are new.")
 
 

@@ -2,6 +2,7 @@
 
 import pickle
 import time
+import tracemalloc
 from itertools import count, islice
 
 import numpy as np
@@ -88,3 +89,16 @@ def test_threads_keep_the_order_and_stop_with_their_reader():
 def test_a_fault_in_a_thread_reaches_the_reader():
     with pytest.raises(ZeroDivisionError):
         list(in_threads(lambda n: 1 / n, [2, 1, 0, 3]))
+
+
+def test_a_long_documents_row_is_not_copied_for_each_mention():
+    chance = np.random.default_rng(0)
+    terms = vectors.sparse(np.zeros(20_000, int), np.arange(0, 40_000, 2), (1, 40_000))
+    own = chance.integers(40_000, size=5000)
+    mentions, rows = vectors.sparse(np.arange(5000), own, (5000, 40_000), 2.0), np.arange(5000)
+    tracemalloc.start()
+    found = vectors.cosines(mentions, rows, 0 * rows, terms)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert found.tolist() == (2 * (own % 2 == 0)).tolist()
+    assert peak < 10**7

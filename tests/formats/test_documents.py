@@ -100,7 +100,7 @@ def document(*mentions):
         ("a.json", document((2.5, 7)), "needs whole numbers"),
         ("a.json", document((2, 7, "q"), (2, 7, "r")), "2-7.*in cluster 'q' and in cluster 'r'"),
         ("a.json", '{"id": 1, "sentences": []}', "Articles form.*Documents form"),
-        ("a.xlsx", "", "Save it as CSV"),
+        ("a.xls", "", "Save it as CSV"),
     ],
 )
 def test_faults_are_named(read, name, content, message):

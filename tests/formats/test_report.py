@@ -2,6 +2,7 @@ import csv
 import os
 import re
 import shutil
+from dataclasses import replace
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -229,3 +230,13 @@ def test_the_page_names_only_what_it_left_out(show, result, monkeypatch):
 
 def test_an_empty_result(show, fast):
     expect(show(fast.predict([])).locator("#summary")).to_contain_text("0 articles")
+
+
+def test_a_stores_page_opens_on_what_changed_and_knows_former_keys(show, result, ferry):
+    other = next(event for event in result.clusters if event.label == "blaze")
+    changes = {ferry.id: {"change": "merged", "former_keys": ("e-0",)}, other.id: {"change": "new"}}
+    events = (replace(e, **changes.get(e.id, {"change": "same"})) for e in result.clusters)
+    page = show(changed := replace(result, clusters=tuple(events)))
+    assert page.locator("h2").all_text_contents()[:2] == ["New", "Grew"]
+    assert page.locator(".event h3").all_text_contents()[:2] == [other.title, ferry.title]
+    expect(show(changed, "#event=e-0").locator("h2").first).to_have_text(ferry.title)

@@ -4,6 +4,7 @@ import socket
 import pytest
 
 from escr_jax.cli import predict, train
+from escr_jax.cli.hosts import join_hosts
 
 
 def cpus(count):
@@ -53,6 +54,27 @@ def test_two_hosts_train_like_one(start, flags, on_one_device, tmp_path):
         for host in hosts:
             host.kill()
     assert outcome(tmp_path) == on_one_device
+
+
+@pytest.mark.parametrize("host", [0, 1])
+def test_a_missing_host_is_named(host, python, flags, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        address = f"127.0.0.1:{free.getsockname()[1]}"
+    more = [f"--coordinator={address}", "--hosts=2", f"--host_id={host}", "--join_seconds=1"]
+    done = python("train.py", *flags, f"--workdir={tmp_path}", *more)
+    assert (done.returncode, done.stderr.startswith("Waiting for the other hosts")) == (2, True)
+    assert "not every host joined" in done.stderr.splitlines()[-1]
+
+
+@pytest.mark.parametrize(("tasks", "devices"), [("2", [0, 1, 2, 3]), ("8", None)])
+def test_a_nodes_only_slurm_task_takes_all_its_gpus(tasks, devices, monkeypatch):
+    given = {"SLURM_NTASKS": tasks, "SLURM_STEP_NUM_NODES": "2", "CUDA_VISIBLE_DEVICES": "4,5,6,7"}
+    for name, value in given.items():
+        monkeypatch.setenv(name, value)
+    calls = []
+    monkeypatch.setattr("jax.distributed.initialize", lambda *given, **_: calls.append(given))
+    join_hosts("auto", None, None, 5)
+    assert calls == [(None, None, None, devices)]
 
 
 def test_eight_devices_find_the_same_events(python, root, capsys):
