@@ -233,7 +233,7 @@ def test_an_empty_result(show, fast):
 
 
 def test_a_stores_page_opens_on_what_changed_and_knows_former_keys(show, result, ferry):
-    other = next(event for event in result.clusters if event.label == "blaze")
+    other = next(event for event in result.clusters if event.label == "fire")
     changes = {ferry.id: {"change": "merged", "former_keys": ("e-0",)}, other.id: {"change": "new"}}
     events = (replace(e, **changes.get(e.id, {"change": "same"})) for e in result.clusters)
     page = show(changed := replace(result, clusters=tuple(events)))
