@@ -39,6 +39,7 @@ class Config:
     epochs: int = _number(4, least=1)
     batch_size: int = _number(16, least=1)  # examples in one update, over all devices
     accumulate: int = _number(1, least=1)  # parts that a batch is cut into, to save memory
+    remat: bool = False  # compute each layer again for its gradient: less memory, more time
     learning_rate: float = _number(2e-5)  # the peak; it falls linearly to zero
     warmup: float = _number(0.0, most=1)  # share of the steps
     weight_decay: float = _number(0.0)
@@ -69,7 +70,7 @@ class Config:
 
 @dataclass(frozen=True, kw_only=True)
 class SentenceConfig(Config):
-    """Örs et al. 2020. `data` is an AESPEN or CASE file, or ECB+."""
+    """Örs et al. 2020. `data` is an AESPEN or CASE file, ECB+, or a folder of SPLIT-PART.jsonl."""
 
     kind: ClassVar[str] = "sentences"
 

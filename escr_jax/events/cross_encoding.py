@@ -18,7 +18,7 @@ from escr_jax.events.vote_features import log_odds
 from escr_jax.models.cross_encoder import CrossEncoder, pair_logits
 from escr_jax.models.devices import run_batches
 from escr_jax.progress import log
-from escr_jax.text.tokens import Tokenizer, bucket
+from escr_jax.text.tokens import Tokenizer
 
 _TOKENS_PER_MENTION = 4  # a passage has at most its length over this many mentions
 _FREE_PASSAGES = 200  # that are read whatever the budget
@@ -85,7 +85,7 @@ class Passages:
         return np.where(needed > self.length // 2, self.length, self.length // 2)
 
     def collate(self, passages: Sequence[list[int]]) -> Batch:
-        length = bucket(self.lengths(passages).max())
+        length = self.tokenizer.padded(self.lengths(passages).max())
         ids, types = np.zeros((2, len(passages), length), np.int32)
         mask = np.zeros(ids.shape, bool)
         pool = np.zeros((len(passages), length // _TOKENS_PER_MENTION, length), np.float32)

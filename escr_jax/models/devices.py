@@ -25,6 +25,7 @@ from escr_jax.threads import in_threads
 
 # For each device. A CPU gains nothing from more, and loses its caches.
 CPU_BATCH_TOKENS, ACCELERATOR_BATCH_TOKENS = 1024, 16384
+_ACCELERATOR_LENGTHS = 128
 _HEAD_ROWS = 4096
 _CACHE_FAULT = re.compile("Error \\w+ persistent compilation cache entry for '(.*?)'")
 
@@ -115,6 +116,13 @@ def _settled(model: nnx.Module) -> nnx.Module:
     return model
 
 
+def padded_length(length: int) -> int:
+    """An accelerator gets few lengths: padding costs it less than compiling for each one."""
+    if jax.default_backend() == "cpu":
+        return bucket(length)
+    return bucket(-(-length // _ACCELERATOR_LENGTHS) * _ACCELERATOR_LENGTHS)
+
+
 def batch_rows(length: int) -> int:
     """A length always has the same number of rows, so it is compiled once."""
     budget = CPU_BATCH_TOKENS if jax.default_backend() == "cpu" else ACCELERATOR_BATCH_TOKENS
@@ -151,8 +159,9 @@ def run_batches(
 
     def batches() -> Iterator[tuple[Ints, Batch]]:
         distinct = np.unique(lengths).tolist()
-        for alike in group(distinct, map(bucket, distinct)):
-            members, rows = np.flatnonzero(np.isin(lengths, alike)), batch_rows(bucket(alike[0]))
+        for alike in group(distinct, map(padded_length, distinct)):
+            members = np.flatnonzero(np.isin(lengths, alike))
+            rows = batch_rows(padded_length(alike[0]))
             for indices in np.split(members, range(rows, len(members), rows)):
                 yield indices, pad_rows(collate(indices), rows)
 

@@ -1,6 +1,8 @@
 """One encoder for BERT, ALBERT, RoBERTa and MPNet. Axes are as in `layers`."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
 import jax
@@ -114,10 +116,13 @@ class Encoder(nnx.Module):
             buckets = _relative_buckets(length, architecture.relative_buckets)
             bias += self.relative_bias[...][buckets].transpose(2, 0, 1)
 
+        run: Callable[..., tuple[Array, Array]] = partial(_layer, packed=packed)
+        if self.mode.remat and key is not None:
+            run = jax.checkpoint(run)
         encoded = Encoded([x], [])
         for depth in range(architecture.depth):
             layer = self.layers[depth % len(self.layers)]
-            x, attention = _layer(layer, x, bias, keys[depth + 1], packed=packed)
+            x, attention = run(layer, x, bias, keys[depth + 1])
             encoded.states.append(x)
             encoded.attention.append(attention)
         return encoded

@@ -34,6 +34,7 @@ class Mode:
     lora_rank: int = 0
     dropout: float = 0.0
     bfloat16: bool = False
+    remat: bool = False
 
     def weight(self, value: Array) -> nnx.Variable[Array]:
         return nnx.Param(value) if self.tuning == "full" else Frozen(value)

@@ -107,7 +107,7 @@ def _plain_names(tensors: Mapping[str, Floats]) -> dict[str, Floats]:
     }
 
 
-def _sources(path: tuple[Any, ...], family: str) -> list[str]:
+def sources(path: tuple[Any, ...], family: str) -> list[str]:
     """The checkpoint's tensors that make up one of ours."""
     suffix = "bias" if path[-1] == "bias" else "weight"
     if path[0] != "layers":
@@ -137,7 +137,7 @@ def load_encoder(
         elif path[-1] == "lora_b":
             value = np.zeros(shape)
         else:
-            names = _sources(path, config["model_type"])
+            names = sources(path, config["model_type"])
             part = (*shape[:-1], shape[-1] // len(names))
             if path[-1] == "kernel":  # PyTorch stores [outputs, inputs]
                 value = _joined([_take(unused, n, part[::-1], source) for n in names]).T

@@ -13,7 +13,7 @@ from escr_jax.corpus import Clustering, Ints
 from escr_jax.errors import InputError
 from escr_jax.formats.hub import Checkpoint, find_encoder
 from escr_jax.formats.model_folder import Manifest, read_weights, write_model
-from escr_jax.models.devices import has_bfloat16
+from escr_jax.models.devices import has_bfloat16, padded_length
 from escr_jax.models.encoder import Encoder
 from escr_jax.models.layers import Mode
 from escr_jax.models.params import load_encoder, restore_weights, trained_weights
@@ -38,7 +38,7 @@ class Model(ABC):
 
 def open_encoder(config: Config, checkpoint: Checkpoint) -> tuple[Encoder, Tokenizer]:
     bfloat16 = has_bfloat16() if config.precision == "auto" else config.precision == "bfloat16"
-    mode = Mode(config.tuning, config.lora_rank, config.encoder_dropout, bfloat16)
+    mode = Mode(config.tuning, config.lora_rank, config.encoder_dropout, bfloat16, config.remat)
     encoder = load_encoder(
         checkpoint.config(), checkpoint.tensors(), mode, config.seed, checkpoint.name
     )
@@ -48,7 +48,7 @@ def open_encoder(config: Config, checkpoint: Checkpoint) -> tuple[Encoder, Token
             f"encoder {checkpoint.name}: its tokenizer has {backend.get_vocab_size()} tokens "
             f"and its weights {encoder.architecture.vocabulary}. Get both from one model."
         )
-    return encoder, Tokenizer(backend)
+    return encoder, Tokenizer(backend, padded_length)
 
 
 class EncoderModel(Model):

@@ -1,6 +1,6 @@
 """Subword tokens, in batches of a few fixed shapes so that little is compiled."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -48,11 +48,13 @@ def _owners(offsets: Sequence[tuple[int, int]], ends: Sequence[int]) -> Ints:
 class Tokenizer:
     """A checkpoint's tokenizer that never truncates and reads `[SEP]` in a text as plain text."""
 
-    def __init__(self, backend: tokenizers.Tokenizer) -> None:
+    def __init__(
+        self, backend: tokenizers.Tokenizer, padded: Callable[[int], int] = bucket
+    ) -> None:
         backend.no_truncation()
         backend.no_padding()
         backend.encode_special_tokens = True
-        self._backend = backend
+        self._backend, self.padded = backend, padded
         self._templates = {1: self._template("a"), 2: self._template("a", "a")}
         # How many special tokens stand before the first sentence.
         self.leading = [sentence for sentence, _, _ in self._templates[1]].index(0)
@@ -98,7 +100,7 @@ class Tokenizer:
 
         `sides` is 1 in the first sentence, 2 in the second, and 0 for special tokens and padding.
         """
-        length = bucket(max(sum(map(len, row)) + self.specials(len(row)) for row in rows))
+        length = self.padded(max(sum(map(len, row)) + self.specials(len(row)) for row in rows))
         ids, types, sides = np.zeros((3, len(rows), length), np.int32)
         mask = np.zeros((len(rows), length), bool)
         for b, row in enumerate(rows):

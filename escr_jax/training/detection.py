@@ -100,7 +100,7 @@ class _Sentences:
         return {"detection_f1": 100 * right / max(total, 1)}
 
 
-def _loss(detector: Any, batch: Batch, key: Array) -> Array:
+def tag_loss(detector: Any, batch: Batch, key: Array) -> Array:
     losses = optax.softmax_cross_entropy(detector(batch, key), batch["tags"]).mean(0)
     return (losses * batch["words"]).sum(1) / _TYPICAL_WORDS
 
@@ -136,4 +136,4 @@ def train_detector(
     detector.standardise.measure(np.concatenate(sample))
     sampler = Sampler(sentences.lengths, config.batch_size, config.seed, sentences.draw)
     evaluate = (lambda: held_out.f1(detector, config.detector_threshold)) if dev else None
-    fit(Task(detector, sampler, sentences.collate, evaluate, _loss), config, folder)
+    fit(Task(detector, sampler, sentences.collate, evaluate, tag_loss), config, folder)

@@ -35,6 +35,9 @@ def read_parts(data: Path, split: str, composites: int | None = None) -> dict[st
     """A split's labelled articles, in the parts that are reported apart."""
     if is_ecbplus(data):
         return read_standin(data, split, composites)
+    if any(data.glob("train-*.jsonl")):
+        files = {f.stem.partition("-")[2]: f for f in sorted(data.glob(f"{split}-*.jsonl"))}
+        return {part: read_articles(file, Reading(mentions="gold")) for part, file in files.items()}
     return {"articles": read_articles(data, Reading(split, mentions="gold"))}
 
 

@@ -1,0 +1,198 @@
+"""Check this machine's device against its CPU, and measure it: python -m benchmarks.device
+
+It opens no connection: an encoder that was never downloaded gets random weights. The CPU computes
+in float32, and the device at its default precision. The exit status is 1 if they disagree.
+"""
+
+import os
+
+os.environ["HF_HUB_OFFLINE"] = "1"  # read when the hub's library is imported
+
+import argparse
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import jax
+import numpy as np
+import optax
+from flax import nnx
+
+from benchmarks.random_encoders import ALBERT, BERT, RandomCheckpoint, real_or_random
+from escr_jax.config import MINILM, Config, EpaseConfig, FastConfig, SentenceConfig
+from escr_jax.corpus import Batch, Floats
+from escr_jax.formats.tables import markdown_table
+from escr_jax.models.detector import DEPTHS, read
+from escr_jax.models.devices import batch_rows, has_bfloat16, run_stream, tune_process
+from escr_jax.pipeline.epase import EpaseModel
+from escr_jax.pipeline.fast import FastModel
+from escr_jax.pipeline.sentences import SentenceModel
+from escr_jax.text.packing import packed_batch
+from escr_jax.text.shapes import SHAPES
+from escr_jax.training.detection import tag_loss
+from escr_jax.training.loop import Loss, cross_entropy, update_step
+
+LENGTH, CHECKED_ROWS, SECONDS = 128, 4, 2.0
+TOLERANCE = 0.1  # of the relative error. bfloat16 stays well below it, and a wrong result does not.
+_SAMPLE = 1000  # numbers of each gradient that are compared
+
+
+@dataclass(frozen=True)
+class Case:
+    config: Config
+    real: bool
+    predicting: nnx.Module
+    predict: Callable[[Any, Batch], Any]
+    inputs: Callable[[int], Batch]  # of this many rows. More rows start with the same ones.
+    training: nnx.Module
+    loss: Loss
+    examples: Callable[[int], Batch]
+
+
+def _numbers(rows: int, most: int, *shape: int) -> Any:
+    return np.random.default_rng(most).integers(most, size=(rows, *shape), dtype=np.int32)
+
+
+def _pairs(rows: int) -> Batch:
+    second = np.tile(np.arange(LENGTH) >= LENGTH // 2, (rows, 1)).astype(np.int32)
+    batch = {"ids": 1000 + _numbers(rows, 20_000, LENGTH), "types": second, "sides": 1 + second}
+    batch |= {"mask": second >= 0, "marker": _numbers(rows, 30, LENGTH) == 0}
+    batch |= {"role": _numbers(rows, 8, LENGTH), "phi": _numbers(rows, 2, 2)}
+    return batch | {"label": np.ones(rows, np.int32)}
+
+
+def _sentences(rows: int) -> Batch:
+    batch = packed_batch(list(1000 + _numbers(rows, 20_000, 4, LENGTH // 4)), LENGTH)
+    batch["word"] = np.tile(np.arange(LENGTH), (rows, 1))
+    shapes = _numbers(rows, 2, LENGTH, SHAPES).astype(np.float32)
+    return batch | {"words": batch["word"] >= 0, "shapes": shapes}
+
+
+def _states_and_logits(network: Any, batch: Batch) -> Any:
+    encode = getattr(network, "encode", network.encoder)
+    return encode(batch).states[-1][:, :2], network(batch)
+
+
+def _cases(precision: Any) -> Iterator[tuple[str, Case]]:
+    for name, kind, config in (
+        ("ALBERT-base", SentenceModel, SentenceConfig(encoder=ALBERT, precision=precision)),
+        ("BERT-base", SentenceModel, SentenceConfig(encoder=BERT, precision=precision)),
+        ("EPASE", EpaseModel, EpaseConfig(encoder=BERT, precision=precision)),
+    ):
+        checkpoint = real_or_random(config.encoder)
+        network, real = kind(config, checkpoint).network, type(checkpoint) is not RandomCheckpoint
+        predicting = network, _states_and_logits, _pairs
+        yield name, Case(config, real, *predicting, network, cross_entropy, _pairs)
+
+    fast = FastModel(FastConfig(precision=precision), checkpoint := real_or_random(MINILM))
+
+    def tagged(rows: int) -> Batch:
+        states = _numbers(rows, 3, LENGTH, DEPTHS * fast.encoder.width).astype(np.float16) - 1
+        tags = np.eye(3, dtype=np.float32)[_numbers(rows, 3, LENGTH)]
+        return _sentences(rows) | {"states": states, "tags": tags}
+
+    reader, real = fast.sentence_encoder.reader, type(checkpoint) is not RandomCheckpoint
+    yield (
+        "fast",
+        Case(fast.config, real, reader, read, _sentences, reader.detector, tag_loss, tagged),
+    )
+
+
+def _per_second(work: Iterator[Any], timed: bool) -> float:
+    """After the first few, in which JAX compiles and threads run ahead."""
+    if not timed:
+        return 0.0
+    for _ in range(3):
+        next(work)
+    started, count = time.perf_counter(), 0
+    while (seconds := time.perf_counter() - started) < SECONDS or count < 4:
+        next(work)
+        count += 1
+    return count / seconds
+
+
+def _prediction(case: Case, timed: bool) -> tuple[Floats, float]:
+    """The first rows' outputs, and tokens a second."""
+    batch = case.inputs(rows := batch_rows(LENGTH))
+    stream = run_stream(case.predict, case.predicting, ((0, batch) for _ in range(10**9)))
+    first = np.concatenate([own[:CHECKED_ROWS].ravel() for own in next(stream)[1]])
+    return first, rows * LENGTH * _per_second(stream, timed)
+
+
+def _training(case: Case, timed: bool) -> tuple[Floats, float]:
+    """A sample of the first step's gradients, and tokens a second."""
+    update, params, moments, frozen = update_step(case.training, case.loss, case.config, 1000, {})
+    rows = case.config.batch_size if timed else CHECKED_ROWS
+    weight = (np.arange(rows) < CHECKED_ROWS).astype(np.float32) / CHECKED_ROWS
+    parts = jax.tree.map(lambda x: x[None], case.examples(rows) | {"weight": weight})
+
+    def steps(params: Any, moments: Any) -> Iterator[Any]:
+        while True:
+            params, moments, loss = update(params, moments, frozen, parts, 1)
+            yield float(loss), moments
+
+    stream = steps(params, moments)
+    gradients = jax.device_get(optax.tree.get(next(stream)[1], "mu"))
+    first = np.concatenate([g.ravel()[:: max(1, g.size // _SAMPLE)] for g in gradients])
+    return first, rows * LENGTH * _per_second(stream, timed)
+
+
+def _write_reference(file: Path) -> None:
+    results: dict[str, Any] = {}
+    for name, case in _cases("float32"):
+        results |= {name + work.__name__: work(case, False)[0] for work in (_prediction, _training)}
+    np.savez(file, **results)
+
+
+def _check(file: Path) -> bool:
+    command = [sys.executable, "-m", "benchmarks.device", f"--reference={file}"]
+    with subprocess.Popen(command, env=os.environ | {"JAX_PLATFORMS": "cpu"}) as cpu:
+        if jax.default_backend() == "cpu":
+            cpu.wait()  # or it would take the cores that are measured
+        results = {
+            (name, case.real): {
+                work.__name__: work(case, True) for work in (_prediction, _training)
+            }
+            for name, case in _cases("auto")
+        }
+    if cpu.returncode:
+        sys.exit("The CPU's results could not be computed.")
+    expected, rows, agree = np.load(file), [], True
+    for (name, real), own in results.items():
+        rows.append([name, "real" if real else "random"])
+        for work, (found, speed) in own.items():
+            wanted = expected[name + work]
+            error = np.linalg.norm(found - wanted) / np.linalg.norm(wanted)
+            rows[-1] += [f"{speed:,.0f}", f"{error:.4f}"]
+            agree &= bool(error < TOLERANCE)
+    device = f"{jax.local_devices()[0].device_kind}, {'bfloat16' if has_bfloat16() else 'float32'}"
+    header = [
+        "Predicting, tokens/s",
+        "Error of outputs",
+        "Training, tokens/s",
+        "Error of gradients",
+    ]
+    print(markdown_table([f"{device}, JAX {jax.__version__}", "Weights", *header], rows, labels=2))
+    return agree
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--reference", type=Path, help=argparse.SUPPRESS)
+    flags = parser.parse_args()
+    tune_process()
+    if flags.reference:
+        _write_reference(flags.reference)
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        if not _check(Path(folder, "cpu.npz")):
+            sys.exit(f"The device disagrees with the CPU: an error is not under {TOLERANCE}.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Whole protest and violence articles, with their event sentences clustered as in AESPEN."""
