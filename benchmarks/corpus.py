@@ -15,10 +15,10 @@ from pathlib import Path
 
 from escr_jax.cli.command import SPLITS
 from escr_jax.config import MINILM
-from escr_jax.formats.documents import Reading
 from escr_jax.formats.hub import find_encoder
-from escr_jax.formats.inputs import read_documents
-from escr_jax.formats.tables import markdown_table
+from escr_jax.formats.inputs.documents import Reading
+from escr_jax.formats.inputs.reading import read_documents
+from escr_jax.formats.outputs.tables import markdown_table
 from escr_jax.text.sentences import split_sentences
 from escr_jax.text.words import join_words
 

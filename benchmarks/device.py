@@ -24,11 +24,13 @@ import optax
 from flax import nnx
 
 from benchmarks.random_encoders import ALBERT, BERT, RandomCheckpoint, real_or_random
+from escr_jax.arrays import Batch, Floats
 from escr_jax.config import MINILM, Config, EpaseConfig, FastConfig, SentenceConfig
-from escr_jax.corpus import Batch, Floats
-from escr_jax.formats.tables import markdown_table
-from escr_jax.models.detector import DEPTHS, read
-from escr_jax.models.devices import batch_rows, has_bfloat16, run_stream, tune_process
+from escr_jax.formats.outputs.tables import markdown_table
+from escr_jax.nn.batching import batch_rows, run_stream
+from escr_jax.nn.detector import DEPTHS, read
+from escr_jax.nn.devices import has_bfloat16
+from escr_jax.nn.process import tune_process
 from escr_jax.pipeline.epase import EpaseModel
 from escr_jax.pipeline.fast import FastModel
 from escr_jax.pipeline.sentences import SentenceModel
@@ -79,6 +81,7 @@ def _states_and_logits(network: Any, batch: Batch) -> Any:
 
 
 def _cases(precision: Any) -> Iterator[tuple[str, Case]]:
+    kind: Any
     for name, kind, config in (
         ("ALBERT-base", SentenceModel, SentenceConfig(encoder=ALBERT, precision=precision)),
         ("BERT-base", SentenceModel, SentenceConfig(encoder=BERT, precision=precision)),

@@ -10,10 +10,10 @@ import torch
 import transformers
 
 from escr_jax.formats.hub import find_encoder
-from escr_jax.formats.tables import markdown_table
-from escr_jax.models.devices import tune_process
-from escr_jax.models.layers import Mode
-from escr_jax.models.params import load_encoder
+from escr_jax.formats.outputs.tables import markdown_table
+from escr_jax.nn.layers import Mode
+from escr_jax.nn.params import load_encoder
+from escr_jax.nn.process import tune_process
 from escr_jax.text.tokens import Tokenizer
 from escr_jax.text.words import split_words
 

@@ -13,9 +13,9 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
-from escr_jax.formats.documents import Reading
 from escr_jax.formats.files import write_file
-from escr_jax.formats.inputs import read_documents
+from escr_jax.formats.inputs.documents import Reading
+from escr_jax.formats.inputs.reading import read_documents
 from escr_jax.formats.records import json_lines
 from escr_jax.text.lemmas import word_classes
 from escr_jax.text.sentences import split_sentences

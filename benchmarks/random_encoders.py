@@ -8,13 +8,13 @@ import numpy as np
 import tokenizers
 from flax import nnx
 
+from escr_jax.arrays import Floats
 from escr_jax.config import MINILM
-from escr_jax.corpus import Floats
 from escr_jax.errors import InputError
 from escr_jax.formats.hub import Checkpoint, find_encoder
-from escr_jax.models.encoder import Encoder
-from escr_jax.models.layers import Mode
-from escr_jax.models.params import read_architecture, sources
+from escr_jax.nn.encoder import Encoder
+from escr_jax.nn.layers import Mode
+from escr_jax.nn.params import read_architecture, sources
 
 ALBERT, BERT = "albert/albert-base-v2", "google-bert/bert-base-uncased"
 _BERT: dict[str, Any] = {

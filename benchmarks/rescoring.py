@@ -8,9 +8,10 @@ import numpy as np
 
 from benchmarks.paper_loops import algorithm_1, algorithm_2
 from benchmarks.timing import median_seconds
+from escr_jax.arrays import Pairs
 from escr_jax.config import SentenceConfig
-from escr_jax.corpus import Pairs, group
-from escr_jax.linking.clusterings import cluster_articles
+from escr_jax.grouping import group
+from escr_jax.pipeline.sentence_clusters import cluster_articles
 
 CONFIG = SentenceConfig(reward=0.8, penalty=0.8)
 

@@ -21,17 +21,18 @@ import transformers
 from flax import nnx
 
 from benchmarks.timing import median_seconds
+from escr_jax.arrays import Batch, Ints
 from escr_jax.config import MINILM, Config
-from escr_jax.corpus import Batch, Ints
-from escr_jax.formats.documents import Reading
 from escr_jax.formats.hub import Checkpoint, find_encoder
-from escr_jax.formats.inputs import read_documents
-from escr_jax.formats.tables import markdown_table
-from escr_jax.models.devices import batch_rows, pad_rows, run_stream, tune_process
-from escr_jax.models.encoder import Encoder
-from escr_jax.models.layers import Mode
-from escr_jax.models.pair_classifier import PairClassifier
-from escr_jax.models.params import load_encoder
+from escr_jax.formats.inputs.documents import Reading
+from escr_jax.formats.inputs.reading import read_documents
+from escr_jax.formats.outputs.tables import markdown_table
+from escr_jax.nn.batching import batch_rows, pad_rows, run_stream
+from escr_jax.nn.encoder import Encoder
+from escr_jax.nn.layers import Mode
+from escr_jax.nn.params import load_encoder
+from escr_jax.nn.process import tune_process
+from escr_jax.papers.ors import PairClassifier
 from escr_jax.text.packing import pack, packed_batch
 from escr_jax.text.sentences import split_sentences
 from escr_jax.text.tokens import Tokenizer

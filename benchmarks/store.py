@@ -20,12 +20,13 @@ from benchmarks.corpus import measure
 from benchmarks.inputs import renamed, sentences_of
 from benchmarks.real_news.articles import Row, news_articles
 from benchmarks.real_news.scores import event_scores
-from escr_jax.corpus import Clustering, group
 from escr_jax.formats.files import write_file
-from escr_jax.formats.predictions import clustering_json
+from escr_jax.formats.outputs.predictions import clustering_json
+from escr_jax.formats.outputs.tables import markdown_table
 from escr_jax.formats.records import json_lines
-from escr_jax.formats.tables import markdown_table
-from escr_jax.models.devices import tune_process
+from escr_jax.grouping import group
+from escr_jax.nn.process import tune_process
+from escr_jax.results import Clustering
 from escr_jax.store import Store
 
 SMALL, LARGE, ADDED, A_DAY = 1000, 20_000, 100, 200

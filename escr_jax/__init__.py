@@ -7,8 +7,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from escr_jax.corpus import Cluster, Clustering, Mention, Skipped
+from escr_jax import _moved
+from escr_jax.corpus import Mention, Skipped
 from escr_jax.errors import InputError
+from escr_jax.results import Cluster, Clustering
 
 if TYPE_CHECKING:
     from os import PathLike
@@ -17,6 +19,8 @@ if TYPE_CHECKING:
     from escr_jax.store import Store
 
 __all__ = ["Cluster", "Clustering", "InputError", "Mention", "Skipped", "Store", "load"]
+
+_moved.install()
 
 
 def load(model: str | PathLike[str] = "fast") -> Model:

@@ -5,17 +5,18 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from escr_jax.corpus import Corpus, Document, Span, group
+from escr_jax.corpus import Corpus, Document, Span
 from escr_jax.errors import InputError
-from escr_jax.formats.articles import predicted_labels
 from escr_jax.formats.conll import is_conll, parse_conll
-from escr_jax.formats.documents import Reading
-from escr_jax.formats.ecbplus import is_ecbplus
 from escr_jax.formats.files import suffix
-from escr_jax.formats.inputs import read_articles, read_input
-from escr_jax.formats.predictions import is_clustering, parse_clustering
+from escr_jax.formats.inputs.articles import predicted_labels
+from escr_jax.formats.inputs.documents import Reading
+from escr_jax.formats.inputs.ecbplus import is_ecbplus
+from escr_jax.formats.inputs.reading import read_articles, read_input
+from escr_jax.formats.outputs.predictions import is_clustering, parse_clustering
 from escr_jax.formats.records import parse_records
 from escr_jax.formats.sources import read_text
+from escr_jax.grouping import group
 from escr_jax.metrics import article_scores, coreference_scores
 
 

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from escr_jax.corpus import Floats, Ints
+from escr_jax.arrays import Floats, Ints
 
 Clusters: TypeAlias = Sequence[Collection[Hashable]]  # no mention may occur twice
 COREFERENCE = ("mentions", "muc", "bcubed", "ceafe", "lea")

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
-from escr_jax.corpus import Item
+from escr_jax.grouping import Item
 from escr_jax.progress import progress
 
 _Task = TypeVar("_Task")

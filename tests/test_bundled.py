@@ -7,9 +7,9 @@ from huggingface_hub import try_to_load_from_cache
 
 import escr_jax
 from escr_jax.formats.config_files import read_config
-from escr_jax.formats.documents import Reading
 from escr_jax.formats.hub import WEIGHTS
-from escr_jax.formats.inputs import read_documents
+from escr_jax.formats.inputs.documents import Reading
+from escr_jax.formats.inputs.reading import read_documents
 from escr_jax.formats.model_folder import BUNDLED, read_manifest, read_weights
 
 

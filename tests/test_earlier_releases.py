@@ -5,16 +5,18 @@ A new format gets a folder of its own beside them. Their texts are invented.
 
 import json
 import shutil
+from importlib import import_module
 from pathlib import Path
 
 import pytest
 
 import escr_jax
+from escr_jax._moved import MOVED
 from escr_jax.cli import eval as eval_command
 from escr_jax.cli import train
 from escr_jax.events.stages import link_mentions
-from escr_jax.formats.documents import Reading
-from escr_jax.formats.inputs import read_documents
+from escr_jax.formats.inputs.documents import Reading
+from escr_jax.formats.inputs.reading import read_documents
 from escr_jax.formats.model_folder import BUNDLED, find_model, read_weights
 from escr_jax.formats.pair_scores import read_scores
 from tests.stages import evidence_of
@@ -40,6 +42,43 @@ def test_both_stages_of_an_accurate_model_score_what_they_did():
     now = sorted(link_mentions(evidence_of(model, documents), model.networks).probability)
     then = json.loads(Path("accurate-probabilities.json").read_text())
     assert now == pytest.approx(then, abs=2e-3)
+
+
+@pytest.mark.parametrize(
+    ("module", "name"),
+    [
+        ("corpus", "Clustering"),
+        ("corpus", "group"),
+        ("formats.config_files", "read_config"),
+        ("formats.documents", "Reading"),
+        ("formats.inputs", "read_documents"),
+        ("linking.clusterings", "greedy_clusters"),
+        ("linking.clusterings", "correlation_clusters"),
+        ("linking.rescoring", "rescore"),
+        ("models.devices", "tune_process"),
+        ("models.epase", "Epase"),
+        ("training.sentence_experiments", "table4"),
+    ],
+)
+def test_released_imports(module, name):
+    found = import_module(f"escr_jax.{module}")
+    assert getattr(found, name).__name__ == name
+    assert not hasattr(found, "no_such_name")
+
+
+def test_every_moved_module_has_a_home():
+    for homes in MOVED.values():
+        assert all(import_module(f"escr_jax.{home}").__file__ for home in homes.split())
+
+
+def test_a_store_keeps_its_events_and_takes_more():
+    store = escr_jax.Store("news.db")
+    then = json.loads(Path("store-keys.json").read_text())
+    for key, (title, mentions) in then.items():
+        assert (store.event(key).title, len(store.event(key).mentions)) == (title, mentions)
+    report = "The ferry Marta Lind sank off Port Elvan on Wednesday, and 23 people drowned."
+    changed = store.add([{"id": "late", "text": report, "date": "2024-10-04"}]).clusters
+    assert any(event.key in then and event.change == "grew" for event in changed)
 
 
 def test_a_folder_that_a_bundled_name_hides_is_pointed_out(caplog):

@@ -7,10 +7,10 @@ from scipy.optimize import linear_sum_assignment
 from sklearn import metrics as reference
 
 from escr_jax import metrics
-from escr_jax.corpus import group
 from escr_jax.errors import InputError
 from escr_jax.evaluation import compare
-from escr_jax.formats.documents import Reading
+from escr_jax.formats.inputs.documents import Reading
+from escr_jax.grouping import group
 
 labelled = st.lists(st.tuples(st.integers(0, 4), st.integers(0, 4)), min_size=1, max_size=14)
 

@@ -17,13 +17,25 @@ import pytest
 # A part imports only from its own level and from later ones.
 LEVELS = [
     {"cli"},
+    {"experiments"},
     {"training", "store"},
     {"pipeline", "evaluation"},
-    {"events", "linking"},
+    {"events", "papers"},
     {"formats", "metrics"},
-    {"models"},
+    {"nn"},
     {"text"},
-    {"config", "corpus", "errors", "limits", "progress", "threads"},
+    {
+        "arrays",
+        "config",
+        "corpus",
+        "errors",
+        "grouping",
+        "limits",
+        "progress",
+        "results",
+        "threads",
+    },
+    {"_moved"},
 ]
 
 
@@ -56,6 +68,15 @@ def test_imports_run_one_way(imports):
     ]
     assert upwards == []
     TopologicalSorter(imports).prepare()  # raises for a cycle
+
+
+def test_the_papers_and_the_product_do_not_import_each_other(imports):
+    def parts(names):
+        return {name.split(".")[1] for name in names if name in imports and "." in name}
+
+    for module, others in imports.items():
+        halves = {"events", "papers"}
+        assert not (parts([module]) & halves and halves <= parts([module, *others])), module
 
 
 def test_what_is_imported_is_what_is_declared(imports, root):

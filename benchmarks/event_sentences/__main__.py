@@ -7,9 +7,9 @@ import sys
 from pathlib import Path
 
 from benchmarks.real_news.articles import news_articles
-from escr_jax.corpus import group
 from escr_jax.formats.files import write_file
 from escr_jax.formats.records import json_lines, read_records
+from escr_jax.grouping import group
 
 _SPLITS = {"2017": "dev", "2018": "test"}  # by year, so that few stories are on both sides
 

@@ -12,7 +12,6 @@ from pathlib import Path
 
 from benchmarks.real_news.articles import Row, news_articles
 from benchmarks.real_news.draw import ALLOWED
-from escr_jax.corpus import Span
 from escr_jax.text.sentences import split_sentences
 
 _SUBJECTS = (
@@ -45,7 +44,7 @@ def _drawn(clone: Path) -> list[Row]:
     return sorted(drawn.values(), key=lambda a: (a["date"], a["id"]))
 
 
-def _sentences(article: Row) -> list[Span]:
+def _sentences(article: Row) -> list[tuple[int, int]]:
     return [(words.starts[0], words.ends[-1]) for words in split_sentences(article["text"])]
 
 

@@ -20,9 +20,9 @@ from benchmarks.real_news.articles import (
 from benchmarks.real_news.scores import coder_scores, event_scores, story_scores
 from escr_jax.cli.command import Parser, run
 from escr_jax.formats.files import write_file
-from escr_jax.formats.predictions import clustering_json
-from escr_jax.formats.tables import markdown_table
-from escr_jax.models.devices import tune_process
+from escr_jax.formats.outputs.predictions import clustering_json
+from escr_jax.formats.outputs.tables import markdown_table
+from escr_jax.nn.process import tune_process
 
 
 def _table(title: str, scores: dict[str, dict[str, float]]) -> str:

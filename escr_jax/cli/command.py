@@ -13,6 +13,11 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NoReturn
 
+from absl import flags as absl_flags
+from absl import logging as absl_logging
+from absl.flags import argparse_flags
+from absl.logging import converter
+
 from escr_jax.errors import InputError, suggest
 
 SPLITS = ("train", "dev", "test")
@@ -22,25 +27,40 @@ _DEVICE_FULL = (
 )
 
 
-class Parser(argparse.ArgumentParser):
-    """Flags whose faults are InputErrors, with no usage text before them."""
+class Parser(argparse_flags.ArgumentParser):
+    """Abseil's flags, whose faults are InputErrors here, with no usage text before them."""
 
     def __init__(self, **options: Any) -> None:
-        super().__init__(allow_abbrev=False, **options)
+        self._shared = absl_flags.FlagValues()
+        about = "-1 for warnings only, 1 for times and the libraries' messages too"
+        absl_flags.DEFINE_integer(
+            "verbosity", 0, about, -2, 1, self._shared, module_name=sys.argv[0]
+        )
+        super().__init__(allow_abbrev=False, inherited_absl_flags=self._shared, **options)
 
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message}. See --help.")
 
     def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
-        # Before argparse, which would report a mistyped required flag as a missing one.
+        try:
+            words = sys.argv[1:] if args is None else args
+            self._refuse_unknown(words := self._shared.read_flags_from_files(words))
+            parsed = super().parse_known_args(words, namespace)
+        except (absl_flags.Error, UnicodeDecodeError) as error:
+            self.error(str(error))
+        if self._shared["verbosity"].present:
+            _log_at(self._shared.verbosity)
+        return parsed
+
+    def _refuse_unknown(self, words: Sequence[str]) -> None:
+        """Before argparse, which would report a mistyped required flag as a missing one."""
         known = self._option_string_actions
-        for word in sys.argv[1:] if args is None else args:
+        for word in words:
             flag = word.partition("=")[0]
             override = flag.startswith("--config.") and "--config" in known
             if flag.startswith("--") and not (flag in known or override or self._subparsers):
                 long_flags = (name for name in known if name.startswith("--"))
                 raise InputError(f"{flag} is not a flag. {suggest(flag, long_flags)}")
-        return super().parse_known_args(args, namespace)
 
 
 def path(text: str) -> Path:
@@ -62,11 +82,17 @@ def config_overrides(words: Sequence[str]) -> dict[str, str]:
     return overrides
 
 
-class _Stderr(logging.Handler):
-    """Looks up sys.stderr for each message, since a progress bar redirects it."""
-
-    def emit(self, record: logging.LogRecord) -> None:
-        print(record.getMessage(), file=sys.stderr, flush=True)
+def _log_at(verbosity: int) -> None:
+    """Through Abseil's handler. Its prefix, the time and the place, is only for verbose runs."""
+    absl_flags.FLAGS["logtostderr"].value = True
+    absl_flags.FLAGS.mark_as_parsed()
+    log = logging.getLogger("escr_jax")
+    formatter = absl_logging.PythonFormatter() if verbosity > 0 else logging.Formatter()
+    log.handlers, log.propagate = [absl_logging.PythonHandler(formatter=formatter)], False
+    log.setLevel(converter.absl_to_standard(verbosity))
+    if verbosity > 0:
+        absl_logging.use_absl_handler()
+        absl_logging.set_verbosity(absl_logging.INFO)
 
 
 def _discard_output() -> None:
@@ -93,9 +119,7 @@ def _quieten_orbax() -> None:
 
 def run(command: Callable[[Sequence[str] | None], None], argv: Sequence[str] | None) -> int:
     """Run a command and return its exit status."""
-    log = logging.getLogger("escr_jax")
-    log.handlers, log.propagate = [_Stderr()], False
-    log.setLevel(logging.INFO)
+    _log_at(0)
     _quieten_orbax()
     gc.set_threshold(100_000)  # imports and corpora make millions of objects that live on
     atexit.register(gc.freeze)  # collecting them at exit would take a sixth of a short run

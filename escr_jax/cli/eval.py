@@ -10,9 +10,9 @@ from escr_jax.cli.command import SPLITS, Parser, path, run
 from escr_jax.errors import InputError
 from escr_jax.evaluation import Comparison, compare
 from escr_jax.formats.conll import conll_files
-from escr_jax.formats.documents import Reading
 from escr_jax.formats.files import write_file
-from escr_jax.formats.tables import markdown_table
+from escr_jax.formats.inputs.documents import Reading
+from escr_jax.formats.outputs.tables import markdown_table
 
 _NAMES = {"mentions": "Mentions", "muc": "MUC", "bcubed": "B3", "ceafe": "CEAF-e", "lea": "LEA"}
 _NO_LINKS = "The gold clusters have no links to score, so MUC is 0 and CoNLL is lowered."

@@ -8,14 +8,14 @@ from escr_jax.cli.command import SPLITS, Parser, path, run
 from escr_jax.cli.train import add_config_flags, resolve_config
 from escr_jax.config import SentenceConfig
 from escr_jax.errors import InputError
-from escr_jax.formats.articles import gold_record
+from escr_jax.experiments import epase, ors, stages
+from escr_jax.experiments.error_kinds import error_table
+from escr_jax.experiments.plots import check_figure_path
 from escr_jax.formats.files import write_file
+from escr_jax.formats.inputs.articles import gold_record
+from escr_jax.formats.inputs.standin import COMPOSITES, read_standin
 from escr_jax.formats.records import json_lines
-from escr_jax.formats.standin import COMPOSITES, read_standin
-from escr_jax.models.devices import tune_process
-from escr_jax.training import document_experiments, sentence_experiments
-from escr_jax.training.error_kinds import error_table
-from escr_jax.training.plots import check_figure_path
+from escr_jax.nn.process import tune_process
 
 log = logging.getLogger("escr_jax")
 
@@ -33,20 +33,20 @@ def _figure1(flags: argparse.Namespace) -> None:
     if not isinstance(config, SentenceConfig):
         raise InputError(f"{flags.config}: not a sentence model. Give a sentences config.")
     check_figure_path(flags.output)
-    print(sentence_experiments.figure1(config, flags.workdir, flags.output))
+    print(ors.figure1(config, flags.workdir, flags.output))
     log.info("Wrote %s", flags.output)
 
 
 def _figure2(flags: argparse.Namespace) -> None:
     check_figure_path(flags.output)
-    sentence_experiments.figure2(flags.workdir, flags.output)
+    ors.figure2(flags.workdir, flags.output)
     log.info("Wrote %s", flags.output)
 
 
 def _attention(flags: argparse.Namespace) -> None:
     check_figure_path(flags.output)
     pair = (flags.first, flags.second)
-    probability = document_experiments.figure2(flags.model, *pair, flags.layer, flags.output)
+    probability = epase.figure2(flags.model, *pair, flags.layer, flags.output)
     log.info("The probability of one event is %.3f. Wrote %s", probability, flags.output)
 
 
@@ -60,12 +60,12 @@ def _parser() -> Parser:
     standin.set_defaults(run=_standin)
 
     for name, about, table in (
-        ("ors-table3", "pair scores", sentence_experiments.table3),
-        ("ors-table4", "clusterings of the same pair scores", sentence_experiments.table4),
+        ("ors-table3", "pair scores", ors.table3),
+        ("ors-table4", "clusterings of the same pair scores", ors.table4),
         (
             "zeng-tables",
             "coreference scores, and gains over the first",
-            document_experiments.tables,
+            epase.tables,
         ),
         ("errors", "wrong links by kind", error_table),
     ):
@@ -90,12 +90,12 @@ def _parser() -> Parser:
         command.add_argument("--output", required=True, type=path, help="a .png, .svg or .pdf")
 
     for name, about, measure, model, split in (
-        ("role-scores", "a tagger's span F1", document_experiments.role_scores, "roles", "dev"),
-        ("role-coverage", "mentions with roles", document_experiments.role_coverage, "roles", None),
+        ("role-scores", "a tagger's span F1", stages.role_scores, "roles", "dev"),
+        ("role-coverage", "mentions with roles", stages.role_coverage, "roles", None),
         (
             "candidates",
             "gold links that survive",
-            document_experiments.candidate_recall,
+            stages.candidate_recall,
             "fast",
             None,
         ),

@@ -6,7 +6,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from escr_jax.corpus import (
+from escr_jax.errors import InputError
+from escr_jax.formats.files import STANDARD_OUTPUT, check_replaceable, suffix, write_results
+from escr_jax.formats.outputs.predictions import clustering_json, csv_lines
+from escr_jax.progress import log
+from escr_jax.results import (
     EVENT_COLUMNS,
     MENTION_COLUMNS,
     Again,
@@ -15,10 +19,6 @@ from escr_jax.corpus import (
     event_records,
     mention_records,
 )
-from escr_jax.errors import InputError
-from escr_jax.formats.files import STANDARD_OUTPUT, check_replaceable, suffix, write_results
-from escr_jax.formats.predictions import clustering_json, csv_lines
-from escr_jax.progress import log
 
 
 @dataclass(frozen=True)

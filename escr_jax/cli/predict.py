@@ -9,20 +9,21 @@ from typing import Any
 from escr_jax.cli.command import SPLITS, Parser, path, run
 from escr_jax.cli.outputs import Outputs, checked_outputs
 from escr_jax.cli.summaries import summarise_articles, summarise_events
-from escr_jax.corpus import SENTENCE_COLUMNS, Again, Article, Corpus, mention_records
+from escr_jax.corpus import Article, Corpus
 from escr_jax.errors import InputError
-from escr_jax.formats.articles import prediction_record
-from escr_jax.formats.columns import NAMES
-from escr_jax.formats.dates import ORDERS
-from escr_jax.formats.documents import Reading
-from escr_jax.formats.file_kinds import KINDS
 from escr_jax.formats.files import STANDARD_OUTPUT, check_writable
-from escr_jax.formats.inputs import piled, read_articles, read_documents, read_input
+from escr_jax.formats.inputs.articles import prediction_record
+from escr_jax.formats.inputs.columns import NAMES
+from escr_jax.formats.inputs.dates import ORDERS
+from escr_jax.formats.inputs.documents import Reading
+from escr_jax.formats.inputs.file_kinds import KINDS
+from escr_jax.formats.inputs.reading import piled, read_articles, read_documents, read_input
 from escr_jax.formats.model_folder import find_model, read_manifest
-from escr_jax.formats.predictions import csv_lines
+from escr_jax.formats.outputs.predictions import csv_lines
+from escr_jax.formats.outputs.report import MOST_MENTIONS, report_page
 from escr_jax.formats.records import json_lines
-from escr_jax.formats.report import MOST_MENTIONS, report_page
 from escr_jax.progress import log
+from escr_jax.results import SENTENCE_COLUMNS, Again, mention_records
 
 _CHARACTERS_AT_ONCE = 100_000_000  # of a store's texts, for one output
 _FOR_INPUT = ("threshold", "limit", "split", "detect", "keep_furniture", "cache")
@@ -85,7 +86,7 @@ def _read(flags: argparse.Namespace) -> list[Article] | Corpus:
 
 
 def _start() -> None:
-    from escr_jax.models.devices import tune_process  # JAX is slow to import: faults come first
+    from escr_jax.nn.process import tune_process  # JAX is slow to import: faults come first
 
     tune_process(training=False)
 

@@ -62,7 +62,7 @@ def _export(store: "Store", flags: argparse.Namespace) -> None:
 
 
 def _reencode(store: "Store", flags: argparse.Namespace) -> None:
-    from escr_jax.models.devices import tune_process
+    from escr_jax.nn.process import tune_process
 
     tune_process(training=False)
     store.reencode(flags.model)

@@ -4,7 +4,10 @@ import textwrap
 from collections import Counter
 from collections.abc import Sequence
 
-from escr_jax.corpus import Article, Cluster, Ints, Result, group
+from escr_jax.arrays import Ints
+from escr_jax.corpus import Article
+from escr_jax.grouping import group
+from escr_jax.results import Cluster, Result
 
 _SHOWN = 8
 _CHANGES = ("new", "grew", "merged", "split")

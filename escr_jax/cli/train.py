@@ -36,7 +36,7 @@ def _train(argv: Sequence[str] | None) -> None:
     if flags.coordinator or flags.hosts is not None or flags.host_id is not None:
         join_hosts(flags.coordinator or "", flags.hosts, flags.host_id, flags.join_seconds)
 
-    from escr_jax.models.devices import tune_process  # JAX is slow to import: flags come first
+    from escr_jax.nn.process import tune_process  # JAX is slow to import: flags come first
     from escr_jax.training.run import train
 
     tune_process()

@@ -10,11 +10,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit
 
+from escr_jax.arrays import Floats, Ints, Pairs
 from escr_jax.config import NewsConfig
-from escr_jax.corpus import Floats, Ints, Pairs
+from escr_jax.events.cosines import distinct
 from escr_jax.events.profiles import Profiles, added
 from escr_jax.events.settled import Limits
-from escr_jax.events.vectors import distinct
 from escr_jax.progress import progress
 from escr_jax.threads import in_blocks
 

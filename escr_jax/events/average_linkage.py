@@ -6,7 +6,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from escr_jax.corpus import Ints, Pairs, components, roots
+from escr_jax.arrays import Ints, Pairs
+from escr_jax.grouping import components, roots
 from escr_jax.progress import progress
 
 _PAIRS_AT_ONCE = 200_000

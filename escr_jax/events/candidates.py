@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from escr_jax.arrays import Floats, Ints
 from escr_jax.config import FastConfig
-from escr_jax.corpus import Floats, Ints
 from escr_jax.events.evidence import Evidence
 from escr_jax.events.vectors import Sparse, mirrored
 from escr_jax.threads import in_blocks

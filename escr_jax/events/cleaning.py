@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import expit
 
+from escr_jax.arrays import Floats
 from escr_jax.config import NewsConfig
-from escr_jax.corpus import Document, Floats
+from escr_jax.corpus import Document
 from escr_jax.events.furniture import Page, furniture_features, lay_out
 from escr_jax.events.markup import blanked, markup_spans
 from escr_jax.progress import progress

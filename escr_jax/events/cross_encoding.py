@@ -9,14 +9,14 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import expit
 
+from escr_jax.arrays import Batch, Floats, Ints, Pairs
 from escr_jax.config import AccurateConfig
-from escr_jax.corpus import Batch, Floats, Ints, Pairs
 from escr_jax.events.encoding import mention_weights
 from escr_jax.events.evidence import Evidence
 from escr_jax.events.passages import choose_passages, sentence_doubt
 from escr_jax.events.vote_features import log_odds
-from escr_jax.models.cross_encoder import CrossEncoder, pair_logits
-from escr_jax.models.devices import run_batches
+from escr_jax.nn.batching import run_batches
+from escr_jax.nn.cross_encoder import CrossEncoder, pair_logits
 from escr_jax.progress import log
 from escr_jax.text.tokens import Tokenizer
 

@@ -8,12 +8,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from escr_jax.arrays import Floats, Ints
 from escr_jax.config import NewsConfig
-from escr_jax.corpus import Cluster, Clustering, Document, Floats, Ints, Mention, Story, group
+from escr_jax.corpus import Document, Mention
 from escr_jax.events.facts.figures import event_figures
 from escr_jax.events.facts.statements import Reader, Report
 from escr_jax.events.facts.summary import READABLE_WORDS, Bare, Keys, described
+from escr_jax.grouping import group
 from escr_jax.progress import progress
+from escr_jax.results import Cluster, Clustering, Story
 from escr_jax.text.duplicates import canonical_order
 from escr_jax.text.keywords import FUNCTION_WORDS, REPORTING_WORDS
 from escr_jax.text.sentences import split_sentences

@@ -7,14 +7,14 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
+from escr_jax.arrays import Batch, Floats, Ints
 from escr_jax.config import FastConfig
-from escr_jax.corpus import Batch, Floats, Ints
+from escr_jax.events.directions import quantise
 from escr_jax.events.evidence import VIEWS
 from escr_jax.events.large_array import LargeArray
-from escr_jax.events.vectors import quantise
 from escr_jax.formats.cache import Cache
-from escr_jax.models.detector import DEPTHS, Reader, read, tagged_spans
-from escr_jax.models.devices import batch_rows, pad_rows, run_stream
+from escr_jax.nn.batching import batch_rows, pad_rows, run_stream
+from escr_jax.nn.detector import DEPTHS, Reader, read, tagged_spans
 from escr_jax.progress import log, progress
 from escr_jax.text.lemmas import head
 from escr_jax.text.packing import pack, packed_batch

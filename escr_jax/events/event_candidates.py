@@ -3,10 +3,11 @@
 import numpy as np
 from scipy.sparse import csr_array
 
+from escr_jax.arrays import Flags, Floats, Ints
 from escr_jax.config import NewsConfig
-from escr_jax.corpus import Flags, Floats, Ints
+from escr_jax.events.neighbours import largest, nearest, ranks
 from escr_jax.events.profiles import Profiles
-from escr_jax.events.vectors import Sparse, largest, nearest, ranks, sparse, stacked, unit, weighted
+from escr_jax.events.vectors import Sparse, sparse, stacked, unit, weighted
 
 _KEYS = 2**31 - 1
 _ROWS_AT_ONCE = 4096

@@ -7,12 +7,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from escr_jax.arrays import Floats, Ints
 from escr_jax.config import NewsConfig
-from escr_jax.corpus import Floats, Ints
+from escr_jax.events.cosines import cosines
 from escr_jax.events.event_profiles import TRAITS
 from escr_jax.events.profiles import Profiles, day_features
 from escr_jax.events.status import KINDS
-from escr_jax.events.vectors import Sparse, cosines, mapped, norms, unit
+from escr_jax.events.vectors import Sparse, mapped, norms, unit
 
 FEATURES = 153
 

@@ -7,24 +7,16 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.sparse import eye_array
 
+from escr_jax.arrays import Flags, Floats, Ints, Pairs
 from escr_jax.config import NewsConfig
-from escr_jax.corpus import Flags, Floats, Ints, Pairs
+from escr_jax.events.cosines import cosines
 from escr_jax.events.evidence import Evidence
 from escr_jax.events.hashing import COLUMNS, Codes, code, codes, columns
+from escr_jax.events.neighbours import largest
 from escr_jax.events.profiles import Profiles, Vocabulary, day_totals, summed
 from escr_jax.events.status import KINDS, word_class
 from escr_jax.events.terms import around, context
-from escr_jax.events.vectors import (
-    Sparse,
-    cosines,
-    largest,
-    mapped,
-    mirrored,
-    sparse,
-    stacked,
-    unit,
-    weighted,
-)
+from escr_jax.events.vectors import Sparse, mapped, mirrored, sparse, stacked, unit, weighted
 from escr_jax.text.keywords import MONTH
 
 _BEFORE_PLACES = ("in", "at", "near", "outside", "off", "on", "across")

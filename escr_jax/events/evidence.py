@@ -6,9 +6,10 @@ Here a document is an article with all its copies, and a mention stands for its 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from escr_jax.corpus import Flags, Floats, Ints, Pairs
+from escr_jax.arrays import Flags, Floats, Ints, Pairs
+from escr_jax.events.directions import Directions
 from escr_jax.events.terms import Terms
-from escr_jax.events.vectors import Directions, Sparse
+from escr_jax.events.vectors import Sparse
 
 VIEWS = ("low", "middle", "top", "left", "right")  # a mention at three depths, and its context
 

@@ -10,10 +10,13 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import ArrayLike
 
-from escr_jax.corpus import Document, Flags, Floats, Ints, numbered
+from escr_jax.arrays import Flags, Floats, Ints
+from escr_jax.corpus import Document
+from escr_jax.events.cosines import cosines
 from escr_jax.events.hashing import COLUMNS, Codes, code, codes, columns, one_hot, plain, shape
 from escr_jax.events.terms import term_of
-from escr_jax.events.vectors import Sparse, cosines, mapped, norms, sparse, unit, weighted
+from escr_jax.events.vectors import Sparse, mapped, norms, sparse, unit, weighted
+from escr_jax.grouping import numbered
 from escr_jax.text.words import Words
 
 

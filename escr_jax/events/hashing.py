@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from escr_jax.corpus import Ints
+from escr_jax.arrays import Ints
 from escr_jax.events.vectors import Sparse, sparse
 
 COLUMNS = 2**17

@@ -6,15 +6,15 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import expit
 
+from escr_jax.arrays import Floats, Pairs
 from escr_jax.config import FastConfig
-from escr_jax.corpus import Floats, Pairs
 from escr_jax.events import vote_features
 from escr_jax.events.candidates import candidate_pairs
+from escr_jax.events.cosines import PAIRS_AT_ONCE
 from escr_jax.events.evidence import Evidence
 from escr_jax.events.large_array import LargeArray
 from escr_jax.events.pair_features import DOCUMENT_FEATURES, PairFeatures
-from escr_jax.events.vectors import PAIRS_AT_ONCE
-from escr_jax.models.linker import FoldHeads, mean_logits
+from escr_jax.nn.linker import FoldHeads, mean_logits
 from escr_jax.progress import progress
 from escr_jax.threads import in_blocks
 

@@ -7,14 +7,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from escr_jax.arrays import Ints
 from escr_jax.config import FastConfig
-from escr_jax.corpus import Ints, Mention, group, numbered
+from escr_jax.corpus import Mention
+from escr_jax.events.directions import Directions, directions
 from escr_jax.events.encoding import Encodings, Forms, Request, SentenceEncoder, encode
 from escr_jax.events.evidence import VIEWS, Mentions
 from escr_jax.events.furniture import Page
 from escr_jax.events.terms import index_terms
-from escr_jax.events.vectors import Directions, directions
 from escr_jax.formats.cache import Cache
+from escr_jax.grouping import group, numbered
 from escr_jax.text.duplicates import canonical_order, find_originals
 from escr_jax.text.lemmas import lemma
 from escr_jax.text.sentences import locate, with_sentence

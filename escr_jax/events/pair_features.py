@@ -10,22 +10,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.sparse import eye_array
 
-from escr_jax.corpus import Floats, Ints, numbered
+from escr_jax.arrays import Floats, Ints
+from escr_jax.events.cosines import cosines, distinct
 from escr_jax.events.evidence import VIEWS, Evidence
+from escr_jax.events.neighbours import largest
 from escr_jax.events.terms import around, context
-from escr_jax.events.vectors import (
-    Sparse,
-    cosines,
-    distinct,
-    largest,
-    mapped,
-    mirrored,
-    norms,
-    sparse,
-    stacked,
-    unit,
-    weighted,
-)
+from escr_jax.events.vectors import Sparse, mapped, mirrored, norms, sparse, stacked, unit, weighted
+from escr_jax.grouping import numbered
 from escr_jax.text.keywords import REPORTING_WORDS
 
 FEATURES, DOCUMENT_FEATURES = 72, 15

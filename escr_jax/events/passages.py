@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from escr_jax.corpus import Ints, Pairs
-from escr_jax.events.vectors import Sparse, largest, mirrored, stacked
+from escr_jax.arrays import Ints, Pairs
+from escr_jax.events.neighbours import largest
+from escr_jax.events.vectors import Sparse, mirrored, stacked
 
 _PARTNERS = 40  # sentences that each one may be read with
 

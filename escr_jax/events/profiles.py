@@ -9,8 +9,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from escr_jax.corpus import Flags, Floats, Ints
-from escr_jax.events.vectors import Sparse, largest, sparse
+from escr_jax.arrays import Flags, Floats, Ints
+from escr_jax.events.neighbours import largest
+from escr_jax.events.vectors import Sparse, sparse
 
 
 @dataclass(frozen=True)

@@ -2,13 +2,13 @@
 
 import numpy as np
 
+from escr_jax.arrays import Floats, Ints
 from escr_jax.config import NewsConfig
-from escr_jax.corpus import Floats, Ints
+from escr_jax.events.cosines import distinct
 from escr_jax.events.event_profiles import in_title
 from escr_jax.events.evidence import Evidence
 from escr_jax.events.profiles import membership
 from escr_jax.events.status import GENERIC, HAPPENED, KINDS, PLANNED, SPEECH
-from escr_jax.events.vectors import distinct
 
 STATUSES = (*KINDS[:GENERIC], "not actual")
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from escr_jax.arrays import Ints
 from escr_jax.config import FastConfig
-from escr_jax.corpus import Ints, Mention
+from escr_jax.corpus import Mention
 from escr_jax.events.encoding import (
     EncodedSentence,
     Encodings,

@@ -2,24 +2,14 @@
 
 import numpy as np
 
+from escr_jax.arrays import Flags, Floats, Ints, Pairs
 from escr_jax.config import FastConfig
-from escr_jax.corpus import Flags, Floats, Ints, Pairs
+from escr_jax.events.cosines import cosines, distinct, shares
 from escr_jax.events.evidence import Evidence, Mentions
+from escr_jax.events.neighbours import largest, nearest, ranks
 from escr_jax.events.routine_reports import find_figures, judge_routine
 from escr_jax.events.terms import log_counts, term_of
-from escr_jax.events.vectors import (
-    Sparse,
-    cosines,
-    distinct,
-    largest,
-    nearest,
-    norms,
-    ranks,
-    shares,
-    sparse,
-    unit,
-    weighted,
-)
+from escr_jax.events.vectors import Sparse, norms, sparse, unit, weighted
 
 _TERMS, _POSTINGS = 40, 200  # a document's heaviest terms, and a term's heaviest documents
 _ROWS_AT_ONCE = 250

@@ -9,10 +9,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from escr_jax.arrays import Flags, Floats, Ints
 from escr_jax.config import FastConfig
-from escr_jax.corpus import Flags, Floats, Ints, numbered
+from escr_jax.events.cosines import cosines, shares
 from escr_jax.events.evidence import Mentions
-from escr_jax.events.vectors import Sparse, cosines, shares, sparse, weighted
+from escr_jax.events.vectors import Sparse, sparse, weighted
+from escr_jax.grouping import numbered
 from escr_jax.text.keywords import DIGITS, MONTH
 
 _FIGURE = re.compile(rf"\b(?:\d+(?: [.,:/-] \d+)*|{'|'.join(DIGITS)})\b")

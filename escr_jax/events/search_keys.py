@@ -9,14 +9,15 @@ from itertools import combinations, pairwise
 
 import numpy as np
 
+from escr_jax.arrays import Ints
 from escr_jax.config import NewsConfig
-from escr_jax.corpus import Ints
 from escr_jax.events.encoding import with_heads
 from escr_jax.events.furniture import Page
 from escr_jax.events.hashing import code
 from escr_jax.events.mentions import requests_of
+from escr_jax.events.neighbours import largest
 from escr_jax.events.terms import context, index_terms
-from escr_jax.events.vectors import largest, weighted
+from escr_jax.events.vectors import weighted
 from escr_jax.text.keywords import REPORTING_WORDS
 
 

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from escr_jax.corpus import Flags, Floats, Ints
-from escr_jax.events.vectors import distinct, ranks
+from escr_jax.arrays import Flags, Floats, Ints
+from escr_jax.events.cosines import distinct
+from escr_jax.events.neighbours import ranks
 
 OPEN = -1
 

@@ -10,8 +10,8 @@ import hashlib
 import numpy as np
 from scipy.fft import dct, idct
 
-from escr_jax.corpus import Floats, Ints
-from escr_jax.events.vectors import quantise
+from escr_jax.arrays import Floats, Ints
+from escr_jax.events.directions import quantise
 
 
 def _signs(data: bytes, rows: int) -> Floats:

@@ -7,8 +7,9 @@ from functools import partial
 import numpy as np
 from scipy.special import expit
 
+from escr_jax.arrays import Floats, Ints, Pairs
 from escr_jax.config import FastConfig, NewsConfig
-from escr_jax.corpus import Document, Floats, Ints, Pairs
+from escr_jax.corpus import Document
 from escr_jax.events.agglomeration import Linker, agglomerate
 from escr_jax.events.average_linkage import average_linkage
 from escr_jax.events.cleaning import clean, split_pages
@@ -30,8 +31,8 @@ from escr_jax.events.status import judge_status
 from escr_jax.events.stories import story_candidates, story_features, story_profiles
 from escr_jax.events.vote_features import log_odds
 from escr_jax.formats.cache import Cache
-from escr_jax.models.linker import FoldHeads, mean_logits
-from escr_jax.models.news import NewsNetwork
+from escr_jax.nn.linker import FoldHeads, mean_logits
+from escr_jax.nn.news import NewsNetwork
 
 
 @dataclass(frozen=True)

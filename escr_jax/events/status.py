@@ -6,13 +6,13 @@ A linear model reads the words, whatever the encoder. A head on one encoder's ve
 import numpy as np
 from scipy.special import softmax
 
+from escr_jax.arrays import Floats, Ints
 from escr_jax.config import NewsConfig
-from escr_jax.corpus import Floats, Ints
 from escr_jax.events.evidence import Mentions
 from escr_jax.events.hashing import code, codes, columns, one_hot, plain, shape
 from escr_jax.events.vectors import Sparse, sparse
-from escr_jax.models.linker import head_logits
-from escr_jax.models.news import StatusHead
+from escr_jax.nn.linker import head_logits
+from escr_jax.nn.news import StatusHead
 from escr_jax.text.keywords import FUNCTION_WORDS
 from escr_jax.text.lemmas import lemma, word_classes
 from escr_jax.threads import in_blocks

@@ -7,25 +7,16 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from escr_jax.arrays import Floats, Ints, Pairs
 from escr_jax.config import NewsConfig
-from escr_jax.corpus import Floats, Ints, Pairs
+from escr_jax.events.cosines import cosines, distinct
 from escr_jax.events.event_profiles import vocabulary
 from escr_jax.events.evidence import Evidence
+from escr_jax.events.neighbours import largest, ranks
 from escr_jax.events.profiles import Profiles, day_features, day_totals
 from escr_jax.events.retrieval import nearest_documents
 from escr_jax.events.status import HAPPENED, PLANNED
-from escr_jax.events.vectors import (
-    cosines,
-    distinct,
-    largest,
-    mapped,
-    mirrored,
-    norms,
-    ranks,
-    sparse,
-    unit,
-    weighted,
-)
+from escr_jax.events.vectors import mapped, mirrored, norms, sparse, unit, weighted
 
 FEATURES = 35
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from escr_jax.corpus import Flags, Floats, Ints, numbered
+from escr_jax.arrays import Flags, Floats, Ints
 from escr_jax.events.vectors import Sparse, mapped, sparse, stacked
+from escr_jax.grouping import numbered
 from escr_jax.text.keywords import DAY, DIGITS, FUNCTION_WORDS, MONTH
 from escr_jax.text.lemmas import lemma, word_classes
 

@@ -10,22 +10,13 @@ import numpy as np
 from scipy.sparse import csr_array, eye_array
 from scipy.special import logit
 
-from escr_jax.corpus import Floats, Ints, Pairs
+from escr_jax.arrays import Floats, Ints, Pairs
+from escr_jax.events.cosines import cosines
 from escr_jax.events.evidence import Evidence
+from escr_jax.events.neighbours import largest
 from escr_jax.events.pair_features import both_ends
 from escr_jax.events.terms import context
-from escr_jax.events.vectors import (
-    Sparse,
-    cosines,
-    largest,
-    mapped,
-    mirrored,
-    norms,
-    sparse,
-    stacked,
-    unit,
-    weighted,
-)
+from escr_jax.events.vectors import Sparse, mapped, mirrored, norms, sparse, stacked, unit, weighted
 from escr_jax.threads import in_blocks
 
 FEATURES = 29

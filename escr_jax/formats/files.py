@@ -10,8 +10,9 @@ import uuid
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
-from typing import IO, Any, TypeAlias
+from typing import IO, TYPE_CHECKING, Any, TypeAlias
 
+from escr_jax._moved import moved_names
 from escr_jax.errors import InputError
 
 Content: TypeAlias = str | bytes | Iterable[str]
@@ -176,3 +177,7 @@ def check_format(path: Path, found: Any, current: int) -> None:
             f"{path}: it has format {found}, and this release reads up to format {current}. "
             "If a newer release wrote it, upgrade escr-jax."
         )
+
+
+if not TYPE_CHECKING:
+    __getattr__ = moved_names(__name__)

@@ -13,7 +13,7 @@ import tokenizers
 from safetensors import SafetensorError
 from safetensors.numpy import load_file
 
-from escr_jax.corpus import Floats
+from escr_jax.arrays import Floats
 from escr_jax.errors import InputError
 from escr_jax.progress import log
 

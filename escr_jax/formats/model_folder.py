@@ -12,8 +12,8 @@ from typing import Any
 from safetensors import SafetensorError
 from safetensors.numpy import load, save
 
+from escr_jax.arrays import Floats
 from escr_jax.config import KINDS, Config
-from escr_jax.corpus import Floats
 from escr_jax.errors import InputError
 from escr_jax.formats.files import check_format, write_file
 from escr_jax.formats.sources import read_text

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from escr_jax.corpus import Floats, Pairs
+from escr_jax.arrays import Floats, Pairs
 from escr_jax.formats.files import check_format, write_file
 from escr_jax.formats.records import json_lines, read_records
 

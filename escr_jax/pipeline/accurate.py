@@ -7,7 +7,7 @@ from escr_jax.config import AccurateConfig
 from escr_jax.events.cross_encoding import PassageEncoder
 from escr_jax.events.stages import MentionNetworks
 from escr_jax.formats.hub import Checkpoint, find_encoder
-from escr_jax.models.cross_encoder import CrossEncoder
+from escr_jax.nn.cross_encoder import CrossEncoder
 from escr_jax.pipeline.base import open_encoder
 from escr_jax.pipeline.fast import FastModel, FastNetwork
 

@@ -8,16 +8,18 @@ from typing import Any, Self
 import numpy as np
 from flax import nnx
 
+from escr_jax.arrays import Ints
 from escr_jax.config import Config
-from escr_jax.corpus import Clustering, Ints
 from escr_jax.errors import InputError
 from escr_jax.formats.hub import Checkpoint, find_encoder
 from escr_jax.formats.model_folder import Manifest, read_weights, write_model
-from escr_jax.models.devices import has_bfloat16, padded_length
-from escr_jax.models.encoder import Encoder
-from escr_jax.models.layers import Mode
-from escr_jax.models.params import load_encoder, restore_weights, trained_weights
+from escr_jax.nn.batching import padded_length
+from escr_jax.nn.devices import has_bfloat16
+from escr_jax.nn.encoder import Encoder
+from escr_jax.nn.layers import Mode
+from escr_jax.nn.params import load_encoder, restore_weights, trained_weights
 from escr_jax.progress import log
+from escr_jax.results import Clustering
 from escr_jax.text.tokens import Tokenizer
 
 

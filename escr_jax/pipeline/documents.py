@@ -9,13 +9,15 @@ from typing import Any
 
 import numpy as np
 
+from escr_jax.arrays import Ints
 from escr_jax.config import NewsConfig
-from escr_jax.corpus import Clustering, Corpus, Document, Ints, Mention, Skipped
+from escr_jax.corpus import Corpus, Document, Mention, Skipped
 from escr_jax.errors import InputError
 from escr_jax.events.description import Linked, describe
-from escr_jax.formats.documents import Reading
-from escr_jax.formats.inputs import python_documents
+from escr_jax.formats.inputs.documents import Reading
+from escr_jax.formats.inputs.reading import python_documents
 from escr_jax.pipeline.base import Model
+from escr_jax.results import Clustering
 from escr_jax.text.duplicates import canonical_order
 from escr_jax.text.lemmas import head, lemma
 from escr_jax.text.sentences import locate, split_sentences, with_sentence

@@ -6,15 +6,15 @@ from functools import cached_property
 import numpy as np
 from flax import nnx
 
+from escr_jax.arrays import Ints, Pairs
 from escr_jax.config import EpaseConfig, RoleConfig
-from escr_jax.corpus import Document, Ints, Pairs, components
+from escr_jax.corpus import Document
 from escr_jax.errors import InputError
 from escr_jax.events.description import Linked
 from escr_jax.formats.hub import Checkpoint
 from escr_jax.formats.model_folder import find_model, read_manifest
-from escr_jax.linking.groups import all_pairs
-from escr_jax.linking.mutual import mutual_links
-from escr_jax.models.epase import Epase
+from escr_jax.grouping import components
+from escr_jax.papers.epase import Epase, all_pairs, mutual_links
 from escr_jax.pipeline.base import EncoderModel
 from escr_jax.pipeline.documents import DocumentModel, GivenMentions, Run, given_mentions
 from escr_jax.pipeline.lemma import split_groups

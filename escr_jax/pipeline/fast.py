@@ -5,11 +5,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import jax
 from flax import nnx
 from threadpoolctl import threadpool_limits
 
+from escr_jax._moved import moved_names
 from escr_jax.config import FastConfig, NewsConfig
 from escr_jax.corpus import Corpus, Document, Skipped
 from escr_jax.events import pair_features
@@ -19,10 +21,10 @@ from escr_jax.events.mention_linking import rescorer_inputs
 from escr_jax.events.stages import MentionNetworks, find_events
 from escr_jax.formats.cache import Cache, open_cache
 from escr_jax.formats.model_folder import find_model, read_manifest
-from escr_jax.models.detector import Detector, Reader
-from escr_jax.models.encoder import Encoder
-from escr_jax.models.linker import FoldHeads
-from escr_jax.models.params import trained_weights
+from escr_jax.nn.detector import Detector, Reader
+from escr_jax.nn.encoder import Encoder
+from escr_jax.nn.linker import FoldHeads
+from escr_jax.nn.params import trained_weights
 from escr_jax.pipeline.base import EncoderModel
 from escr_jax.pipeline.documents import DocumentModel, Run
 from escr_jax.pipeline.news import NewsModel
@@ -114,3 +116,7 @@ class FastModel(EncoderModel, DocumentModel):
         hardware = (jax.__version__, jax.local_devices()[0].device_kind, self.encoder.mode.bfloat16)
         settings = (self.max_length, self.config.detector_threshold, self.config.context_halving)
         return self.checkpoint.name, self.checkpoint.revision, settings, digest, hardware
+
+
+if not TYPE_CHECKING:
+    __getattr__ = moved_names(__name__)

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from escr_jax.arrays import Ints
 from escr_jax.config import LemmaConfig
-from escr_jax.corpus import Document, Ints, numbered
+from escr_jax.corpus import Document
 from escr_jax.errors import InputError
 from escr_jax.events.description import Linked
 from escr_jax.formats.model_folder import Manifest, write_model
-from escr_jax.linking.groups import document_groups
+from escr_jax.grouping import numbered
+from escr_jax.papers.epase import document_groups
 from escr_jax.pipeline.documents import DocumentModel, Run, given_mentions
 from escr_jax.text.duplicates import find_originals
 

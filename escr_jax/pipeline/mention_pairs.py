@@ -6,12 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from escr_jax.arrays import Batch, Floats, Ints
 from escr_jax.config import EpaseConfig
-from escr_jax.corpus import Batch, Floats, Ints, numbered
 from escr_jax.errors import InputError
-from escr_jax.models.devices import run_batches
-from escr_jax.models.epase import LABELS
-from escr_jax.models.pair_classifier import same_event
+from escr_jax.grouping import numbered
+from escr_jax.nn.batching import run_batches
+from escr_jax.nn.pair_classifier import same_event
+from escr_jax.papers.epase import LABELS
 from escr_jax.pipeline.base import EncoderModel
 from escr_jax.pipeline.documents import GivenMentions
 from escr_jax.pipeline.roles import RoleInputs, RoleModel

@@ -7,15 +7,15 @@ from typing import Any
 from flax import nnx
 
 from escr_jax.config import NewsConfig
-from escr_jax.corpus import Clustering
 from escr_jax.errors import InputError
 from escr_jax.events import event_features, stories
 from escr_jax.events.hashing import COLUMNS
 from escr_jax.events.status import KINDS, VECTORS
 from escr_jax.formats.model_folder import Manifest, read_weights, write_model
-from escr_jax.models.news import NewsNetwork
-from escr_jax.models.params import restore_weights, trained_weights
+from escr_jax.nn.news import NewsNetwork
+from escr_jax.nn.params import restore_weights, trained_weights
 from escr_jax.pipeline.base import Model
+from escr_jax.results import Clustering
 
 
 def new_network(config: NewsConfig) -> NewsNetwork:

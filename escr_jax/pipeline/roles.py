@@ -6,13 +6,15 @@ from typing import Any
 import numpy as np
 from flax import nnx
 
+from escr_jax.arrays import Batch, Floats, Ints
 from escr_jax.config import RoleConfig
-from escr_jax.corpus import Batch, Clustering, Floats, Ints, Predicate
+from escr_jax.corpus import Predicate
 from escr_jax.errors import InputError
 from escr_jax.formats.hub import Checkpoint
-from escr_jax.models.devices import run_batches
-from escr_jax.models.tagger import FARTHEST, KINDS, UNMARKED, RoleTagger, best_spans, tag_scores
+from escr_jax.nn.batching import run_batches
+from escr_jax.nn.tagger import FARTHEST, KINDS, UNMARKED, RoleTagger, best_spans, tag_scores
 from escr_jax.pipeline.base import EncoderModel
+from escr_jax.results import Clustering
 from escr_jax.text.sentences import MAX_WORDS, split_sentences
 from escr_jax.text.tokens import spread
 from escr_jax.text.words import Words

@@ -5,11 +5,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from escr_jax.corpus import Article, Batch, Floats, Ints, Pairs, pairs_within
-from escr_jax.linking.sentence_features import FEATURES, context_features
-from escr_jax.models.devices import run_batches
-from escr_jax.models.pair_classifier import same_event, sentence_vector
+from escr_jax.arrays import Batch, Floats, Ints, Pairs
+from escr_jax.corpus import Article
+from escr_jax.grouping import pairs_within
+from escr_jax.nn.batching import run_batches
+from escr_jax.nn.pair_classifier import same_event, sentence_vector
 from escr_jax.pipeline.base import EncoderModel
+from escr_jax.pipeline.sentence_features import FEATURES, context_features
 from escr_jax.text.cleaning import clean_first_sentence
 from escr_jax.text.keywords import keywords
 from escr_jax.text.tokens import share_budget

@@ -5,22 +5,23 @@ from typing import Any
 
 from flax import nnx
 
+from escr_jax.arrays import Ints
 from escr_jax.config import SentenceConfig
-from escr_jax.corpus import Article, Cluster, Clustering, Ints, group
-from escr_jax.formats.articles import parse_articles
+from escr_jax.corpus import Article
 from escr_jax.formats.hub import Checkpoint
-from escr_jax.formats.inputs import python_items
+from escr_jax.formats.inputs.articles import parse_articles
+from escr_jax.formats.inputs.reading import python_items
 from escr_jax.formats.records import as_record
-from escr_jax.linking.clusterings import cluster_articles
-from escr_jax.linking.sentence_features import FEATURES
-from escr_jax.models.pair_classifier import (
-    ContextClassifier,
-    PairClassifier,
-    PairMLP,
-)
-from escr_jax.models.params import load_pooler
+from escr_jax.grouping import group
+from escr_jax.nn.pair_classifier import ContextClassifier
+from escr_jax.nn.params import load_pooler
+from escr_jax.papers.ors import PairClassifier
+from escr_jax.papers.ors_baseline import PairMLP
 from escr_jax.pipeline.base import EncoderModel
+from escr_jax.pipeline.sentence_clusters import cluster_articles
+from escr_jax.pipeline.sentence_features import FEATURES
 from escr_jax.pipeline.sentence_pairs import INPUTS, SentencePairs
+from escr_jax.results import Cluster, Clustering
 
 
 class SentenceModel(EncoderModel):

@@ -7,14 +7,15 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from escr_jax.corpus import Cluster, Clustering, Mention, Name
+from escr_jax.corpus import Mention, Name
 from escr_jax.errors import InputError
-from escr_jax.formats.documents import Reading
-from escr_jax.formats.inputs import piled
-from escr_jax.formats.pile import Pile
+from escr_jax.formats.inputs.documents import Reading
+from escr_jax.formats.inputs.pile import Pile
+from escr_jax.formats.inputs.reading import piled
 from escr_jax.pipeline.base import Model
 from escr_jax.pipeline.documents import Run
 from escr_jax.pipeline.fast import FastModel
+from escr_jax.results import Cluster, Clustering
 from escr_jax.store import additions, corrections, keys
 from escr_jax.store.corrections import Chosen
 from escr_jax.store.database import Database, connect

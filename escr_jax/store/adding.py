@@ -7,8 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from escr_jax.arrays import Flags, Ints
 from escr_jax.config import NewsConfig
-from escr_jax.corpus import Document, Flags, Ints, Mention
+from escr_jax.corpus import Document, Mention
 from escr_jax.events.evidence import Mentions
 from escr_jax.events.mentions import Copies, occurrences, tabulate, with_wordings
 from escr_jax.events.ranking import prominences
@@ -18,7 +19,7 @@ from escr_jax.events.settled import OPEN, Earlier, Settled
 from escr_jax.events.stages import MentionNetworks, cleaned_pages, link_table
 from escr_jax.events.status import KINDS
 from escr_jax.formats.cache import Cache
-from escr_jax.models.news import NewsNetwork
+from escr_jax.nn.news import NewsNetwork
 from escr_jax.store import articles, keys, recall
 from escr_jax.store.articles import Stored
 from escr_jax.store.database import Database

@@ -13,8 +13,8 @@ from escr_jax.corpus import Corpus, Document, Skipped
 from escr_jax.errors import InputError
 from escr_jax.events.cleaning import split_pages
 from escr_jax.events.reads import read_pages
+from escr_jax.formats.inputs.pile import Pile
 from escr_jax.formats.model_folder import WEIGHTS, find_model, read_manifest
-from escr_jax.formats.pile import Pile
 from escr_jax.pipeline.documents import ALL_FURNITURE, Run, without_gold
 from escr_jax.pipeline.fast import FastModel
 from escr_jax.progress import log, progress

@@ -10,7 +10,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from escr_jax.corpus import Document, Floats, Ints, Mention, Name
+from escr_jax.arrays import Floats, Ints
+from escr_jax.corpus import Document, Mention, Name
 from escr_jax.events.evidence import VIEWS
 from escr_jax.events.furniture import Page
 from escr_jax.events.reads import Read

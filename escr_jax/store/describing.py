@@ -8,13 +8,14 @@ from dataclasses import astuple
 from functools import lru_cache, partial
 
 from escr_jax.config import NewsConfig
-from escr_jax.corpus import Cluster, Item, numbered
 from escr_jax.events.description import story_title
 from escr_jax.events.facts.figures import Named, attached, standing
 from escr_jax.events.facts.statements import Reader, Report
 from escr_jax.events.facts.summary import Bare, Keys, described
 from escr_jax.events.ranking import event_statuses, importance, mean_statuses
+from escr_jax.grouping import Item, numbered
 from escr_jax.progress import progress
+from escr_jax.results import Cluster
 from escr_jax.store import articles, keys
 from escr_jax.store.articles import day_text
 from escr_jax.store.database import Database

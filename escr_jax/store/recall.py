@@ -6,8 +6,9 @@ import numpy as np
 
 from escr_jax.config import NewsConfig
 from escr_jax.corpus import Document
+from escr_jax.events.neighbours import largest, ranks
 from escr_jax.events.search_keys import SearchKeys
-from escr_jax.events.vectors import largest, ranks, sparse, stacked
+from escr_jax.events.vectors import sparse, stacked
 from escr_jax.store import articles
 from escr_jax.store.database import Database
 

@@ -6,8 +6,9 @@ import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from escr_jax.corpus import Again, Cluster, Clustering, Document, Figure, Skipped, Story, Support
+from escr_jax.corpus import Document, Skipped
 from escr_jax.events.facts.figures import borne_out
+from escr_jax.results import Again, Cluster, Clustering, Figure, Story, Support
 from escr_jax.store import articles, keys
 from escr_jax.store.articles import day, day_text
 from escr_jax.store.database import Database

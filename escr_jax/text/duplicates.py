@@ -7,7 +7,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from escr_jax.corpus import Document, Ints
+from escr_jax.arrays import Ints
+from escr_jax.corpus import Document
 from escr_jax.text.sentences import without_urls
 from escr_jax.text.words import visible
 

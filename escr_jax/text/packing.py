@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from escr_jax.corpus import Batch, Ints
+from escr_jax.arrays import Batch, Ints
 
 _SHORTEST_ROW = 64  # attention costs with a row's length, and most sentences are shorter than this
 TOKENS_PER_SENTENCE = 4  # a row has at most its length over this many sentences

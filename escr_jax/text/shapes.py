@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from escr_jax.corpus import Floats
+from escr_jax.arrays import Floats
 from escr_jax.text.keywords import FUNCTION_WORDS
 from escr_jax.text.lemmas import lemma, word_classes
 

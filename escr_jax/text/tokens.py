@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import tokenizers
 
-from escr_jax.corpus import Batch, Ints
+from escr_jax.arrays import Batch, Ints
 from escr_jax.text.words import join_words
 
 BUCKETS = np.array([16, 32, 48, 64, 80, 96, 128, 192, 256, 384, 512])

@@ -8,12 +8,12 @@ import numpy as np
 import optax
 from jax import Array
 
+from escr_jax.arrays import Batch, Ints
 from escr_jax.config import AccurateConfig
-from escr_jax.corpus import Batch, Ints
 from escr_jax.errors import InputError
 from escr_jax.events.cross_encoding import Passages, cross_encode
 from escr_jax.formats.hub import find_encoder
-from escr_jax.models.cross_encoder import mention_states
+from escr_jax.nn.cross_encoder import mention_states
 from escr_jax.pipeline.accurate import AccurateModel
 from escr_jax.progress import log
 from escr_jax.training.fast import train_rescorer, train_scorer

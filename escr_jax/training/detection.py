@@ -8,13 +8,15 @@ import numpy as np
 import optax
 from jax import Array
 
-from escr_jax.corpus import Batch, Document, Floats, Ints
+from escr_jax.arrays import Batch, Floats, Ints
+from escr_jax.corpus import Document
 from escr_jax.errors import InputError
 from escr_jax.events.cleaning import split_pages
 from escr_jax.events.encoding import Forms, Request, run_sentences
 from escr_jax.events.mentions import requests_of
 from escr_jax.formats.hub import find_encoder
-from escr_jax.models.detector import (
+from escr_jax.nn.batching import run_batches
+from escr_jax.nn.detector import (
     BEGIN,
     INSIDE,
     OUTSIDE,
@@ -24,7 +26,6 @@ from escr_jax.models.detector import (
     tagged_spans,
     word_states,
 )
-from escr_jax.models.devices import run_batches
 from escr_jax.pipeline.fast import FastModel
 from escr_jax.progress import log
 from escr_jax.text.shapes import SHAPES, word_shapes

@@ -1,17 +1,19 @@
 """Training EPASE, and choosing its threshold."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
+from escr_jax.arrays import Batch, Ints
 from escr_jax.config import EpaseConfig, LemmaConfig
-from escr_jax.corpus import Batch, Document, Ints, components, numbered
+from escr_jax.corpus import Document
 from escr_jax.errors import InputError
 from escr_jax.formats.hub import find_encoder
 from escr_jax.formats.model_folder import MANIFEST
-from escr_jax.linking.groups import all_pairs
+from escr_jax.grouping import components, numbered
+from escr_jax.papers.epase import all_pairs, pair_sampling
 from escr_jax.pipeline.documents import given_mentions
 from escr_jax.pipeline.epase import EpaseModel, check_types
 from escr_jax.pipeline.lemma import LemmaModel, split_groups
@@ -50,15 +52,6 @@ class _Split:
         said = self.pairs.probabilities(self.first[rows], self.second[rows], "Scoring") > 0.5
         gold = self.labels[rows]
         return {"pair_f1": float(2 * gold[said].sum() / max(gold.sum() + said.sum(), 1))}
-
-
-def pair_sampling(labels: Ints, config: EpaseConfig) -> Callable[[np.random.Generator], Ints]:
-    """§3.1.2: an epoch has each positive pair λo times, and a new share λd of the negatives."""
-    positive, negative = np.flatnonzero(labels), np.flatnonzero(labels == 0)
-    kept = round(config.downsample * len(negative))
-    return lambda generator: np.concatenate(
-        [np.tile(positive, config.oversample), generator.permutation(negative)[:kept]]
-    )
 
 
 def train_epase(config: EpaseConfig, workdir: Path) -> None:

@@ -10,7 +10,7 @@ from escr_jax.corpus import Corpus
 from escr_jax.errors import InputError
 from escr_jax.events.mention_linking import rescorer_features
 from escr_jax.formats.hub import find_encoder
-from escr_jax.models.linker import FoldHeads
+from escr_jax.nn.linker import FoldHeads
 from escr_jax.pipeline.fast import FastModel
 from escr_jax.progress import log
 from escr_jax.training.detection import train_detector

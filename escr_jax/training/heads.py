@@ -9,9 +9,9 @@ import numpy as np
 import optax
 from jax import Array
 
+from escr_jax.arrays import Batch, Ints
 from escr_jax.config import Config
-from escr_jax.corpus import Batch, Ints
-from escr_jax.models.linker import FoldHeads
+from escr_jax.nn.linker import FoldHeads
 from escr_jax.training.loop import Task, fit
 from escr_jax.training.samplers import Sampler
 

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from escr_jax.arrays import Ints
 from escr_jax.config import Config
-from escr_jax.corpus import Document, Ints, group
-from escr_jax.formats.documents import Reading
-from escr_jax.formats.inputs import read_documents
+from escr_jax.corpus import Document
+from escr_jax.formats.inputs.documents import Reading
+from escr_jax.formats.inputs.reading import read_documents
+from escr_jax.grouping import group
 from escr_jax.metrics import coreference_scores
 from escr_jax.progress import log
 

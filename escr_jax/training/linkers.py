@@ -9,13 +9,14 @@ from pathlib import Path
 
 import numpy as np
 
+from escr_jax.arrays import Batch, Floats, Ints
 from escr_jax.config import NewsConfig
-from escr_jax.corpus import Batch, Floats, Ints
 from escr_jax.errors import InputError
 from escr_jax.events.agglomeration import Linker, rounds, smaller_first
+from escr_jax.events.cosines import cosines
 from escr_jax.events.profiles import Profiles, added, day_totals
-from escr_jax.events.vectors import cosines, sparse
-from escr_jax.models.linker import FoldHeads
+from escr_jax.events.vectors import sparse
+from escr_jax.nn.linker import FoldHeads
 from escr_jax.progress import log, progress
 from escr_jax.training.heads import fit_heads
 from escr_jax.training.news_scenes import UNKNOWN

@@ -14,10 +14,11 @@ import optax
 from flax import nnx
 from jax import Array
 
+from escr_jax.arrays import Batch, Ints
 from escr_jax.config import Config
-from escr_jax.corpus import Batch, Ints
 from escr_jax.errors import InputError
-from escr_jax.models.devices import on_all_hosts, on_this_host, pad_rows
+from escr_jax.nn.batching import pad_rows
+from escr_jax.nn.devices import on_all_hosts, on_this_host
 from escr_jax.progress import log, progress
 from escr_jax.training.samplers import Sampler
 from escr_jax.training.workdir import Checkpoints, MetricsLog

@@ -6,17 +6,17 @@ from pathlib import Path
 import jax.numpy as jnp
 import numpy as np
 
+from escr_jax.arrays import Floats
 from escr_jax.config import FastConfig, NewsConfig
-from escr_jax.corpus import Floats
 from escr_jax.errors import InputError
 from escr_jax.events.cleaning import clean, split_pages
 from escr_jax.events.event_profiles import event_profiles
 from escr_jax.events.stages import event_linker, first_clusters, link_events, story_linker
 from escr_jax.events.status import KINDS
 from escr_jax.events.stories import story_profiles
-from escr_jax.formats.documents import Reading
-from escr_jax.formats.inputs import read_documents
-from escr_jax.formats.labelled_news import LabelledNews, read_labelled_news
+from escr_jax.formats.inputs.documents import Reading
+from escr_jax.formats.inputs.labelled_news import LabelledNews, read_labelled_news
+from escr_jax.formats.inputs.reading import read_documents
 from escr_jax.pipeline import load
 from escr_jax.pipeline.fast import FastModel
 from escr_jax.pipeline.news import NewsModel, new_network

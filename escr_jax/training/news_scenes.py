@@ -5,16 +5,18 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from escr_jax.arrays import Ints, Pairs
 from escr_jax.config import NewsConfig
-from escr_jax.corpus import Document, Ints, Pairs, group, numbered
+from escr_jax.corpus import Document
 from escr_jax.events.evidence import Evidence
 from escr_jax.events.furniture import Page
 from escr_jax.events.mentions import Encoded, encode_pages, occurrences, tabulate
 from escr_jax.events.retrieval import retrieve
 from escr_jax.events.stages import MentionNetworks, link_mentions
 from escr_jax.events.status import KINDS
-from escr_jax.formats.labelled_news import LabelledNews, Stretch, Word
-from escr_jax.formats.splits import gold_stories
+from escr_jax.formats.inputs.labelled_news import LabelledNews, Stretch, Word
+from escr_jax.formats.inputs.splits import gold_stories
+from escr_jax.grouping import group, numbered
 
 UNKNOWN = -1
 

@@ -12,12 +12,13 @@ import numpy as np
 import optax
 from jax import Array
 
+from escr_jax.arrays import Batch, Ints
 from escr_jax.config import RoleConfig
-from escr_jax.corpus import Batch, Ints, Predicate
+from escr_jax.corpus import Predicate
 from escr_jax.errors import InputError
 from escr_jax.formats.hub import find_encoder
-from escr_jax.formats.propbank import RoleSentence, read_propbank
-from escr_jax.models.tagger import KINDS, SPANS, TAGS
+from escr_jax.formats.inputs.propbank import RoleSentence, read_propbank
+from escr_jax.nn.tagger import KINDS, SPANS, TAGS
 from escr_jax.pipeline.roles import NO_PREDICATE, RoleInputs, RoleModel
 from escr_jax.text.tokens import spread
 from escr_jax.text.words import Words, split_words

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from escr_jax.corpus import Ints
+from escr_jax.arrays import Ints
 
 _SORTED_BATCHES = 32
 

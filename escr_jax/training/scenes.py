@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import expit
 
+from escr_jax.arrays import Floats, Ints, Pairs
 from escr_jax.config import FastConfig
-from escr_jax.corpus import Document, Floats, Ints, Pairs, numbered
+from escr_jax.corpus import Document
 from escr_jax.events.average_linkage import average_linkage
 from escr_jax.events.candidates import candidate_pairs
 from escr_jax.events.cleaning import split_pages
@@ -15,8 +16,9 @@ from escr_jax.events.evidence import Evidence
 from escr_jax.events.mentions import encode_pages, occurrences, tabulate
 from escr_jax.events.pair_features import PairFeatures
 from escr_jax.events.retrieval import retrieve
-from escr_jax.formats.splits import gold_stories
-from escr_jax.models.linker import FoldHeads, head_logits
+from escr_jax.formats.inputs.splits import gold_stories
+from escr_jax.grouping import numbered
+from escr_jax.nn.linker import FoldHeads, head_logits
 from escr_jax.pipeline.fast import FastModel
 from escr_jax.text.sentences import locate, split_sentences
 from escr_jax.training.labelled import conll

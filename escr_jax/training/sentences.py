@@ -8,18 +8,19 @@ from pathlib import Path
 
 import numpy as np
 
+from escr_jax.arrays import Batch, Ints
 from escr_jax.config import SentenceConfig
-from escr_jax.corpus import Article, Batch, Ints
+from escr_jax.corpus import Article
 from escr_jax.errors import InputError
-from escr_jax.formats.documents import Reading
-from escr_jax.formats.ecbplus import is_ecbplus
 from escr_jax.formats.hub import find_encoder
-from escr_jax.formats.inputs import read_articles
+from escr_jax.formats.inputs.documents import Reading
+from escr_jax.formats.inputs.ecbplus import is_ecbplus
+from escr_jax.formats.inputs.reading import read_articles
+from escr_jax.formats.inputs.standin import read_standin
 from escr_jax.formats.pair_scores import ScoredArticle, scores_path, write_scores
-from escr_jax.formats.standin import read_standin
-from escr_jax.linking.clusterings import cluster_articles
 from escr_jax.metrics import adjusted_rand, article_scores, pair_scores
-from escr_jax.models.pair_classifier import ContextClassifier
+from escr_jax.nn.pair_classifier import ContextClassifier
+from escr_jax.pipeline.sentence_clusters import cluster_articles
 from escr_jax.pipeline.sentence_pairs import SentencePairs
 from escr_jax.pipeline.sentences import SentenceModel
 from escr_jax.progress import log

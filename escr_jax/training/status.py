@@ -7,10 +7,11 @@ import jax.numpy as jnp
 import numpy as np
 from scipy.sparse import vstack
 
-from escr_jax.corpus import Batch, Floats, Ints, numbered
+from escr_jax.arrays import Batch, Floats, Ints
 from escr_jax.errors import InputError
 from escr_jax.events.status import KINDS, judge_status, status_features, status_vectors
-from escr_jax.models.news import StatusHead
+from escr_jax.grouping import numbered
+from escr_jax.nn.news import StatusHead
 from escr_jax.pipeline.news import NewsModel
 from escr_jax.progress import log
 from escr_jax.training.loop import Task, fit

@@ -6,14 +6,14 @@ import numpy as np
 from scipy.sparse import vstack
 from sklearn.linear_model import LogisticRegression
 
+from escr_jax.arrays import Floats, Ints
 from escr_jax.config import NewsConfig
-from escr_jax.corpus import Floats, Ints
 from escr_jax.errors import InputError
 from escr_jax.events.cleaning import distinct_pages
 from escr_jax.events.furniture import Page, furniture_features, lay_out
 from escr_jax.events.hashing import COLUMNS
 from escr_jax.events.vectors import Sparse
-from escr_jax.formats.labelled_news import LabelledNews
+from escr_jax.formats.inputs.labelled_news import LabelledNews
 from escr_jax.training.news_scenes import UNKNOWN
 
 Examples = tuple[Sparse, Ints]

@@ -1,4 +1,5 @@
 import json
+import logging
 
 import pytest
 
@@ -91,3 +92,13 @@ def test_conll_is_read_as_the_reference_scorer_reads_it():
     lines = ["#begin document (a)", "# a comment", "#storm\t(1", "hit\t1)|(1", "#\t-", "Kelm\t1)"]
     clusters, lengths = parse_conll("\n".join([*lines, "#end document"]), "a.conll")
     assert (clusters, lengths) == ([[("(a)", 1, 1), ("(a)", 0, 3)]], {"(a)": 4})
+
+
+def test_a_flag_file_and_the_verbosity(root, tmp_path, capsys, refused):
+    flags, gold = tmp_path / "flags", root / "examples" / "articles.jsonl"
+    flags.write_text(f"--gold={gold}\n--pred={gold}\n--verbosity=-1\n")
+    assert command.main([f"--flagfile={flags}", "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["conll"] == 100
+    assert not logging.getLogger("escr_jax").isEnabledFor(logging.INFO)
+    assert "absent" in refused(command, f"--flagfile={tmp_path / 'absent'}")
+    assert "verbosity" in refused(command, f"--flagfile={flags}", "--verbosity=loud")

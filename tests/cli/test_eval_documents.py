@@ -3,7 +3,7 @@ import json
 import pytest
 
 from escr_jax.cli import eval as command
-from escr_jax.formats.ecbplus import read_ecbplus
+from escr_jax.formats.inputs.ecbplus import read_ecbplus
 
 TEXT = "A quake hit Aceh; it (the quake) was felt."
 QUAKE, HIT, IT, AGAIN = (2, 7), (8, 11), (18, 20), (26, 31)

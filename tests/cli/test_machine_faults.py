@@ -137,7 +137,7 @@ def test_a_workdir_whose_name_looks_like_a_pattern(name, tmp_path):
 
 
 def test_a_truncated_compilation_cache_heals(python, tmp_path):
-    program = "from escr_jax.models.devices import *; tune_process(); jax.jit(jax.numpy.sin)(1.0)"
+    program = "from escr_jax.nn.process import *; tune_process(); jax.jit(jax.numpy.sin)(1.0)"
     python("-c", program, JAX_COMPILATION_CACHE_DIR=str(tmp_path))
     (entry,) = tmp_path.glob("*sin*-cache")
     size = entry.stat().st_size

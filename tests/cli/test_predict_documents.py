@@ -7,7 +7,7 @@ import pytest
 
 from escr_jax.cli import eval as eval_command
 from escr_jax.cli import experiments, predict
-from escr_jax.formats.ecbplus import read_ecbplus
+from escr_jax.formats.inputs.ecbplus import read_ecbplus
 
 
 def spans(result):

@@ -8,10 +8,10 @@ import escr_jax
 from escr_jax.cli import eval as eval_command
 from escr_jax.cli import experiments, predict, train
 from escr_jax.formats.config_files import read_config
-from escr_jax.formats.documents import Reading
 from escr_jax.formats.hub import find_encoder
-from escr_jax.formats.inputs import read_documents
-from escr_jax.models.params import trained_weights
+from escr_jax.formats.inputs.documents import Reading
+from escr_jax.formats.inputs.reading import read_documents
+from escr_jax.nn.params import trained_weights
 from escr_jax.pipeline.fast import FastModel
 from escr_jax.training.detection import teach
 
@@ -59,7 +59,7 @@ def test_cluster_lemma_is_near_the_papers(data, score, tmp_path, capsys):
     assert across == pytest.approx(76.5, abs=1)
     assert score(corpus, "test", "--scope=document")["conll"] == pytest.approx(80.8, abs=1.5)
 
-    from escr_jax.training import document_experiments as module
+    from escr_jax.experiments import epase as module
 
     counts = module.topic_counts(module.stored_comparison(tmp_path / "run", "test"))
     assert len(counts) == 10

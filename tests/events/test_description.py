@@ -9,8 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from escr_jax.config import NewsConfig
-from escr_jax.corpus import Document, Mention, numbered
+from escr_jax.corpus import Document, Mention
 from escr_jax.events.description import Linked, describe
+from escr_jax.grouping import numbered
 from escr_jax.text.sentences import locate, split_sentences, with_sentence
 
 

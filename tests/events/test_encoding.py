@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 import escr_jax
 from escr_jax.events import encoding
 from escr_jax.events.encoding import run_sentences
-from escr_jax.formats.predictions import clustering_json
-from escr_jax.models.detector import read, word_states
+from escr_jax.formats.outputs.predictions import clustering_json
+from escr_jax.nn.detector import read, word_states
 from escr_jax.text.packing import pack
 
 WORDS = "a storm hit the Orsa valley , and 12 ferries capsized in Kelmhaven".split()  # noqa: SIM905

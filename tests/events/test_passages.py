@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from escr_jax.corpus import Pairs
+from escr_jax.arrays import Pairs
 from escr_jax.events.passages import choose_passages, sentence_doubt
 
 

@@ -10,8 +10,8 @@ from escr_jax.events.event_profiles import event_profiles
 from escr_jax.events.profiles import Profiles, added
 from escr_jax.events.stages import link_mentions
 from escr_jax.events.status import judge_status
-from escr_jax.formats.documents import Reading
-from escr_jax.formats.inputs import read_documents
+from escr_jax.formats.inputs.documents import Reading
+from escr_jax.formats.inputs.reading import read_documents
 from tests.stages import evidence_of
 
 

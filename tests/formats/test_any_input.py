@@ -12,12 +12,12 @@ from escr_jax import load
 from escr_jax.corpus import Corpus
 from escr_jax.errors import InputError
 from escr_jax.evaluation import compare
-from escr_jax.formats.documents import Reading
-from escr_jax.formats.ecbplus import SENTENCE_LIST
-from escr_jax.formats.inputs import python_documents, read_input
+from escr_jax.formats.inputs.documents import Reading
+from escr_jax.formats.inputs.ecbplus import SENTENCE_LIST
+from escr_jax.formats.inputs.propbank import read_propbank
+from escr_jax.formats.inputs.reading import python_documents, read_input
 from escr_jax.formats.model_folder import read_manifest
 from escr_jax.formats.pair_scores import read_scores
-from escr_jax.formats.propbank import read_propbank
 
 MENTION = {"start": 2, "end": 7, "cluster": "q", "type": "t", "text": "quake"}
 DOCUMENT = {"id": "a", "text": "A quake hit.", "date": "3/14/2024", "mentions": [MENTION]}

@@ -5,9 +5,9 @@ import os
 import pytest
 
 from escr_jax.errors import InputError
-from escr_jax.formats.documents import Reading
 from escr_jax.formats.files import write_file
-from escr_jax.formats.inputs import read_articles
+from escr_jax.formats.inputs.documents import Reading
+from escr_jax.formats.inputs.reading import read_articles
 
 RECORDS = [
     {"id": 7, "sentences": ["é\u2028", "b", "c"], "event_clusters": [[1, 3], [2]]},

@@ -4,8 +4,8 @@ from collections import Counter
 import pytest
 
 from escr_jax.errors import InputError
-from escr_jax.formats.ecbplus import SENTENCE_LIST, read_ecbplus
-from escr_jax.formats.standin import read_standin
+from escr_jax.formats.inputs.ecbplus import SENTENCE_LIST, read_ecbplus
+from escr_jax.formats.inputs.standin import read_standin
 from escr_jax.metrics import article_scores
 
 

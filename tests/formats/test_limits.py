@@ -6,9 +6,9 @@ import pytest
 
 from escr_jax import limits
 from escr_jax.errors import InputError
-from escr_jax.formats.documents import Reading
-from escr_jax.formats.ecbplus import SENTENCE_LIST
-from escr_jax.formats.inputs import python_documents, read_input
+from escr_jax.formats.inputs.documents import Reading
+from escr_jax.formats.inputs.ecbplus import SENTENCE_LIST
+from escr_jax.formats.inputs.reading import python_documents, read_input
 
 CAPS = {"as": 10**9, "cpu": 30}  # bytes and seconds
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from escr_jax.formats import report
+from escr_jax.formats.outputs import report
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 

@@ -2,14 +2,15 @@ import numpy as np
 import pytest
 
 import escr_jax
+from escr_jax.arrays import Pairs
 from escr_jax.config import AccurateConfig
-from escr_jax.corpus import Document, Mention, Pairs
+from escr_jax.corpus import Document, Mention
 from escr_jax.events.cross_encoding import Passages, weighed
 from escr_jax.events.mention_linking import rescorer_features
 from escr_jax.events.pair_features import DOCUMENT_FEATURES, PairFeatures
 from escr_jax.events.vote_features import vote_features
 from escr_jax.formats.hub import find_encoder
-from escr_jax.models.params import trained_weights
+from escr_jax.nn.params import trained_weights
 from escr_jax.pipeline.accurate import AccurateModel
 from tests.stages import evidence_of
 

@@ -3,8 +3,8 @@ import shutil
 import pytest
 
 from escr_jax import Store
-from escr_jax.formats.documents import Reading
-from escr_jax.formats.inputs import read_documents
+from escr_jax.formats.inputs.documents import Reading
+from escr_jax.formats.inputs.reading import read_documents
 
 
 @pytest.fixture(scope="session")

@@ -7,8 +7,8 @@ from flax import nnx
 
 from escr_jax.config import Config
 from escr_jax.errors import InputError
-from escr_jax.models.layers import Dense, Mode, dropout
-from escr_jax.models.params import trained_weights
+from escr_jax.nn.layers import Dense, Mode, dropout
+from escr_jax.nn.params import trained_weights
 from escr_jax.training.loop import Task, fit
 from escr_jax.training.samplers import Sampler
 

@@ -10,7 +10,8 @@ from math import log1p
 from typing import NamedTuple
 
 from escr_jax.config import NewsConfig
-from escr_jax.corpus import Cluster, Document, Figure, Mention, Name
+from escr_jax.corpus import Document, Mention, Name
+from escr_jax.results import Cluster, Figure
 from escr_jax.text.figures import CURRENCIES, Stated, find_figures, is_cue
 from escr_jax.text.gazetteer import locate
 from escr_jax.text.words import given_offset, visible

@@ -9,12 +9,13 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from escr_jax.config import NewsConfig
-from escr_jax.corpus import Cluster, Document, Mention, Support
+from escr_jax.corpus import Document, Mention
 from escr_jax.events.facts.actors import event_actors
 from escr_jax.events.facts.dates import event_date
 from escr_jax.events.facts.places import event_place
 from escr_jax.events.facts.statements import Reader, Report
 from escr_jax.events.facts.titles import ranked_sentences, ranked_titles
+from escr_jax.results import Cluster, Support
 from escr_jax.text.keywords import FUNCTION_WORDS
 from escr_jax.text.words import visible
 

@@ -1,0 +1,31 @@
+"""Names for arrays, and scored pairs."""
+
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints: TypeAlias = NDArray[np.integer[Any]]
+Floats: TypeAlias = NDArray[np.floating[Any]]
+Flags: TypeAlias = NDArray[np.bool]
+Batch: TypeAlias = dict[str, Any]  # arrays that share their first axis
+
+
+@dataclass(frozen=True)
+class Pairs:
+    """A sparse list of scored pairs among `size` mentions, with first < second."""
+
+    size: int
+    first: Ints
+    second: Ints
+    probability: Floats
+
+    def where(self, kept: Flags | Ints) -> "Pairs":
+        return Pairs(self.size, self.first[kept], self.second[kept], self.probability[kept])
+
+    def matrix(self) -> Floats:
+        """[size, size] probabilities, mirrored; zero on the diagonal and for absent pairs."""
+        matrix = np.zeros((self.size, self.size))
+        matrix[self.first, self.second] = matrix[self.second, self.first] = self.probability
+        return matrix

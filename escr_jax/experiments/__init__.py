@@ -1,0 +1,1 @@
+"""The papers' tables and figures, and measurements of single stages."""

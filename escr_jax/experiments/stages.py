@@ -1,0 +1,56 @@
+"""Measurements of single stages: the role tagger, and the choice of candidate pairs."""
+
+from pathlib import Path
+
+import numpy as np
+
+from escr_jax.arrays import Pairs
+from escr_jax.events.candidates import candidate_pairs
+from escr_jax.events.cleaning import split_pages
+from escr_jax.events.mentions import encode_pages, occurrences, tabulate
+from escr_jax.events.retrieval import retrieve
+from escr_jax.experiments.epase import load_as
+from escr_jax.formats.inputs.documents import Reading
+from escr_jax.formats.inputs.propbank import read_propbank
+from escr_jax.formats.inputs.reading import read_documents
+from escr_jax.formats.outputs.tables import markdown_table
+from escr_jax.grouping import components, numbered
+from escr_jax.pipeline.documents import given_mentions
+from escr_jax.pipeline.fast import FastModel
+from escr_jax.pipeline.mention_pairs import mention_roles
+from escr_jax.pipeline.roles import RoleModel
+from escr_jax.training.roles import span_scores
+
+
+def role_scores(name: str, data: Path, split: str) -> str:
+    scores = span_scores(load_as(name, RoleModel, "a role tagger"), read_propbank(data, split))
+    return markdown_table(["Predicates", "Span F1"], [[k, f"{x:.1f}"] for k, x in scores.items()])
+
+
+def role_coverage(name: str, data: Path, split: str | None) -> str:
+    """The share of mentions that have a predicate, and so a role sequence."""
+    given = given_mentions(read_documents(data, Reading(split)).documents)
+    tagger, rows = load_as(name, RoleModel, "a role tagger"), []
+    for roles in ("verbs", "all"):
+        covered = sum(own is not None for own in mention_roles(given, tagger, roles))
+        rows.append([roles, str(covered), f"{covered / max(len(given.mentions), 1):.1%}"])
+    return markdown_table(["roles", "Mentions", "Share"], rows)
+
+
+def candidate_recall(name: str, data: Path, split: str | None) -> str:
+    """The share of gold links that a perfect scorer of the candidates would find by closure."""
+    documents = read_documents(data, Reading(split, mentions="gold")).documents
+    model = load_as(name, FastModel, "a fast model")
+    encoder, config = model.sentence_encoder, model.config
+    pages = split_pages([d for d in documents if d.mentions], encoder.most_words)
+    table, copies = tabulate(pages, encode_pages(pages, encoder, config), config)
+    first, second = candidate_pairs(retrieve(table, config), config)
+    mentions, nodes = occurrences(pages, copies, table.sentence, table.spans)
+    gold = numbered(mention.cluster for mention in mentions)
+    of_node = np.zeros(len(table.sentence), int)
+    of_node[nodes] = gold
+    perfect = Pairs(len(of_node), first, second, 1.0 * (of_node[first] == of_node[second]))
+    found = numbered(zip(components(perfect, 0.5)[nodes], gold, strict=True))
+    kept, links = ((sizes * (sizes - 1) // 2).sum() for sizes in map(np.bincount, (found, gold)))
+    row = [str(len(gold)), str(len(first)), str(links), f"{kept / max(links, 1):.1%}"]
+    return markdown_table(["Mentions", "Candidate pairs", "Gold links", "Survive"], [row], labels=0)

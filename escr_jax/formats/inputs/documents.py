@@ -1,0 +1,206 @@
+"""The Documents form, from records of any origin: JSON, rows of a table, or Python dicts."""
+
+import numbers
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from typing import Any, Literal
+
+from escr_jax.corpus import Document, Mention, Name, Skipped
+from escr_jax.errors import InputError
+from escr_jax.formats.inputs.columns import NAMES, candidates, find_columns
+from escr_jax.formats.inputs.nested import flattened
+from escr_jax.formats.records import Record
+from escr_jax.limits import check_length
+from escr_jax.progress import log
+
+_HOST = re.compile(r"(?:https?://)(?:www\.)?([^/:?#\s]+)", re.IGNORECASE)
+_TIME_NAME = re.compile("date|time|publish", re.IGNORECASE)
+_KEYS_KEPT = 1000  # for a message
+_EXAMPLE = '{"start": 2, "end": 7}'
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How to read an input."""
+
+    split: str | None = None
+    encoding: str | None = None
+    mentions: Literal["ignore", "given", "gold"] = "given"
+    columns: Mapping[str, str] = field(default_factory=dict)  # field -> the user's name for it
+    date_order: str | None = None
+    kind: str | None = None  # of the files, where their names do not say it
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A document whose date waits for the rest of its column."""
+
+    place: str
+    document: Document
+    date: str | None  # as written
+    named: bool  # whether its id was given
+
+
+def parse_entries(
+    records: Iterable[Record],
+    reading: Reading,
+    names: Iterator[Name],
+    columns: Mapping[str, str] | None = None,
+) -> Iterator[Entry | Skipped]:
+    """A table gives its `columns`. Each record takes one of the `names`, in case it has no id."""
+    chosen, keys = tuple(reading.columns.items()), dict[str, None]()
+    first_place, dated, usable = "", "date" in reading.columns, False
+    for record in records:
+        fields = flattened(record.fields)
+        filled = {key: value for key, value in fields.items() if _value(value) is not None}
+        first_place = first_place or record.place
+        if len(keys) < _KEYS_KEPT:
+            keys |= dict.fromkeys(fields)
+        if not filled:
+            yield Skipped(record.place.rpartition(", ")[2], "empty row")
+            continue
+        own = _keys(record.place, filled, chosen) if columns is None else columns
+        values, dated = {name: filled.get(key) for name, key in own.items()}, dated or "date" in own
+        named = values.get("id") is not None
+        values["id"] = name = _name(record, values.get("id"), next(names))
+        record = Record(f"{record.place} (id {name!r})", record.fields)
+        if values.get("text") is None and not record.fields.get("mentions"):
+            yield Skipped(name, "empty text")
+            continue
+        document = _document(record, values, columns is None and reading.mentions != "ignore")
+        date, usable = values.get("date"), True
+        yield Entry(record.place, document, None if date is None else str(date), named)
+    if columns is None and keys:
+        wanted = _choices(list(keys), chosen) | _ignored(reading)
+        find_columns(list(keys), {"text": ""} | wanted if usable else wanted, first_place)
+    likely = next(filter(_TIME_NAME.search, keys), None)
+    if likely and usable and not dated and not candidates("date", list(keys), {}):
+        log.warning("%s: no date is read. If %r has it, add --date_column.", first_place, likely)
+
+
+def _ignored(reading: Reading) -> dict[str, str]:
+    """Records may each have their own keys, so only the text and the user's choices must exist."""
+    return {name: "" for name in NAMES if name != "text" and name not in reading.columns}
+
+
+def _choices(keys: Sequence[str], chosen: tuple[tuple[str, str], ...]) -> dict[str, str]:
+    """In JSON, the form's own key for the text leaves no doubt."""
+    return ({"text": "text"} if "text" in keys else {}) | dict(chosen)
+
+
+@lru_cache(256)
+def _options(keys: tuple[str, ...], chosen: tuple[tuple[str, str], ...]) -> dict[str, list[str]]:
+    return {name: candidates(name, keys, _choices(keys, chosen)) for name in NAMES}
+
+
+def _keys(
+    place: str, filled: Mapping[str, Any], chosen: tuple[tuple[str, str], ...]
+) -> dict[str, str]:
+    """An object may be the source, but not if the text is inside it."""
+    plain = tuple(key for key, value in filled.items() if not isinstance(value, Mapping))
+    texts = _options(plain, chosen)["text"]
+    keys = tuple(key for key in filled if not any(text.startswith(f"{key}.") for text in texts))
+    options = _options(keys, chosen)
+    if any(len(found) > 1 for found in options.values()):
+        lacking = {name: "" for name, found in options.items() if not found}
+        return find_columns(keys, _choices(keys, chosen) | lacking, place)
+    return {name: found[0] for name, found in options.items() if found}
+
+
+def _value(value: Any) -> Any:
+    """None for all that stands for nothing, pandas' missing values too."""
+    if isinstance(value, str):
+        return value if value.strip() else None
+    return None if str(value) in ("None", "nan", "NaT", "<NA>") else value
+
+
+def _is_whole(value: Any) -> bool:
+    return not isinstance(value, bool) and isinstance(value, numbers.Integral)
+
+
+def _name(record: Record, value: Any, default: Name) -> Name:
+    if value is None:
+        return default
+    if isinstance(value, str):
+        return value.strip()
+    if _is_whole(value) or (isinstance(value, float) and value.is_integer()):
+        return int(value)
+    raise record.fault(f"the id is {value!r:.40}. Give text or a whole number.")
+
+
+def _document(record: Record, values: Mapping[str, Any], with_mentions: bool) -> Document:
+    text = values.get("text") or ""
+    if not isinstance(text, str):
+        raise record.fault(f"the text is {text!r:.40}. Give it as one string.")
+    check_length(record.place, len(text))
+    source = values.get("source")
+    if isinstance(source, Mapping):  # as news services give it
+        source = source.get("name") or source.get("title") or source.get("id")
+    title, source, url = (
+        None if value is None else str(value).strip()
+        for value in (values.get("title"), source, values.get("url"))
+    )
+    if source is None and (host := _HOST.match(url or "")):
+        source = host[1].lower()
+    given = _value(record.fields.get("mentions")) if with_mentions else None
+    mentions = None if given is None else _mentions(record, given, values["id"], text)
+    return Document(values["id"], text, mentions, title=title, source=source, url=url)
+
+
+def _mentions(record: Record, given: Any, name: Name, text: str) -> tuple[Mention, ...]:
+    if not isinstance(given, list | tuple) or not all(isinstance(m, Mapping) for m in given):
+        raise record.fault(
+            f'"mentions" is not a list of objects such as {_EXAMPLE}. '
+            "Correct it, or pass over it with --detect."
+        )
+    found: dict[tuple[int, int], Mention] = {}
+    for number, fields in enumerate(given, 1):
+        start, end, cluster = fields.get("start"), fields.get("end"), fields.get("cluster")
+        if not (_is_whole(start) and _is_whole(end)):
+            raise record.fault(f"mention {number} needs whole numbers, as in {_EXAMPLE}.")
+        start, end = int(start), int(end)
+        about = f"mention {number}, {start}-{end},"
+        if not 0 <= start < end <= len(text):
+            raise record.fault(
+                f"{about} is outside the text, which has {len(text)} characters, or is empty. "
+                "Count characters from 0, with the end excluded."
+            )
+        if text[start:end].isspace() or fields.get("text", text[start:end]) != text[start:end]:
+            raise record.fault(
+                f"{about} covers {text[start:end]!r:.40}, which is not its text. "
+                "Count Unicode code points in the text as given, line breaks included."
+            )
+        if cluster is not None and type(cluster) not in (str, int):
+            raise record.fault(f"{about} has cluster {cluster!r:.40}. Give text or a whole number.")
+        if other := found.get((start, end)):
+            clusters = f", in cluster {other.cluster!r} and in cluster {cluster!r}"
+            raise record.fault(
+                f"the span {start}-{end} ({other.text!r:.40}) is given twice"
+                f"{'' if cluster is None else clusters}. Keep it once, in one cluster."
+            )
+        kind = None if fields.get("type") is None else str(fields["type"])
+        label = None if cluster is None else str(cluster)
+        found[start, end] = Mention(name, start, end, text[start:end], kind, label)
+    return tuple(found[span] for span in sorted(found))
+
+
+def with_gold(entries: Sequence[Entry]) -> list[Document]:
+    for entry in entries:
+        if entry.document.mentions is None:
+            raise InputError(
+                f'{entry.place}: gold data needs "mentions", each with its "cluster". '
+                "Add them, or [] for none."
+            )
+    documents = [entry.document for entry in entries]
+    labelled = [m.cluster is not None for d in documents for m in d.mentions or ()]
+    if documents and not any(labelled):
+        raise InputError(f'{entries[0].place}: no mention has a "cluster". Add the gold answer.')
+    if not all(labelled):
+        log.warning('%d mentions have no "cluster": each is one alone.', labelled.count(False))
+
+    def alone(m: Mention) -> Mention:
+        return m if m.cluster is not None else replace(m, cluster=f"\0{m.doc}:{m.start}-{m.end}")
+
+    return [replace(d, mentions=tuple(map(alone, d.mentions or ()))) for d in documents]

@@ -1,0 +1,241 @@
+"""From paths or from Python values to the articles or the documents in them."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import chain, count
+from math import inf
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from escr_jax.corpus import Article, Corpus, Document, Name, Skipped
+from escr_jax.errors import InputError
+from escr_jax.formats.inputs.articles import parse_articles
+from escr_jax.formats.inputs.delimited import read_table
+from escr_jax.formats.inputs.documents import Entry, Reading, parse_entries
+from escr_jax.formats.inputs.ecbplus import is_ecbplus, read_ecbplus
+from escr_jax.formats.inputs.feeds import read_feed
+from escr_jax.formats.inputs.file_kinds import folder_files, kind_of
+from escr_jax.formats.inputs.nested import unwrapped
+from escr_jax.formats.inputs.pile import Pile, open_pile
+from escr_jax.formats.inputs.splits import split_documents, take_split
+from escr_jax.formats.inputs.standin import COMPOSITES, read_standin
+from escr_jax.formats.inputs.workbooks import read_parquet, read_workbook
+from escr_jax.formats.records import Record, parse_records
+from escr_jax.formats.sources import Source
+from escr_jax.limits import FILE_BYTES, check_cell, check_length
+
+Paths = Path | Sequence[Path]
+
+
+def _is_article(record: Record, reading: Reading) -> bool:
+    keys = record.fields
+    listed = "event_clusters" in keys or ("sentences" in keys and "text" not in keys)
+    return listed and "text" not in reading.columns
+
+
+def _not_documents(place: object) -> InputError:
+    return InputError(
+        f"{place}: it is in the Articles form, and here the Documents form is needed, as in "
+        '{"id": 1, "text": "..."}. For articles, use a model such as sentences.'
+    )
+
+
+def _not_articles(place: object) -> InputError:
+    return InputError(
+        f"{place}: it is in the Documents form, and here the Articles form is needed, as in "
+        '{"id": 1, "sentences": ["...", "..."]}. For documents, use a model such as fast.'
+    )
+
+
+def _listed(paths: Paths) -> Sequence[Path]:
+    return [paths] if isinstance(paths, Path) else paths
+
+
+def _text_file(source: Source, name: str, reading: Reading) -> Entry | Skipped:
+    if reading.mentions == "gold":
+        raise InputError(f"{source}: plain text has no labels to score, train on or split by.")
+    text = ""
+    for chunk in source.chunks():
+        text += chunk
+        check_cell(str(source), len(text))
+    if not text.strip():
+        return Skipped(name, "empty text")
+    check_length(str(source), len(text))
+    named = reading.columns.get("id") != "" and not source.name
+    return Entry(f"{source} (id {name!r})", Document(name, text), None, named)
+
+
+def _numbered(name: str) -> Iterator[Name]:
+    """For the documents without ids in one file of a folder."""
+    return chain([name], (f"{name}:{n}" for n in count(2)))
+
+
+def _entries(path: Path, corpus: Corpus) -> Iterator[Entry]:
+    for d in corpus.documents:
+        yield Entry(f"{path} (id {d.id!r})", d, str(d.date) if d.date else None, True)
+
+
+class _Reader:
+    """Puts documents on a pile, and keeps the records of articles."""
+
+    def __init__(self, pile: Pile, reading: Reading) -> None:
+        self._pile, self._reading, self._numbers = pile, reading, count(1)
+        self.articles: dict[str, list[Record]] = {}  # by file
+
+    def read(self, paths: Sequence[Path]) -> None:
+        for path in paths:
+            self._pile.add(self._input(path, alone=len(paths) == 1), self._reading)
+
+    def _input(self, path: Path, alone: bool) -> Iterator[Entry | Skipped]:
+        """Of several inputs, a file that is a document is named by its whole path."""
+        reading, most = self._reading, inf if self._pile.lasting else FILE_BYTES
+        if is_ecbplus(path):
+            yield from _entries(path, _corpus(read_ecbplus(path, reading.split), reading))
+        elif path.is_dir():
+            files, reason = folder_files(path, reading.kind)
+            for name, file, kind in files:
+                own = name if alone or self._pile.lasting else (path / name).as_posix()
+                if kind:
+                    names = _numbered(own)
+                    yield from self._file(Source(file, reading.encoding, most), kind, own, names)
+                else:
+                    yield Skipped(own, reason)
+        else:
+            with Source(path, reading.encoding, most).rereadable() as source:
+                name = path.name if alone or self._pile.lasting else path.as_posix()
+                yield from self._file(source, kind_of(source, reading.kind), name, self._numbers)
+
+    def _file(
+        self, source: Source, kind: str, name: str, names: Iterator[Name]
+    ) -> Iterator[Entry | Skipped]:
+        reading = self._reading
+        if kind == "txt":
+            yield _text_file(source, name, reading)
+        elif kind in ("csv", "tsv"):
+            rows, columns = read_table(source, reading.columns, kind == "tsv")
+            yield from parse_entries(rows, reading, names, columns)
+        elif kind == "xlsx":
+            for sheet in read_workbook(source, reading.columns):
+                if isinstance(sheet, Skipped):
+                    yield sheet
+                else:
+                    yield from parse_entries(sheet[0], reading, names, sheet[1])
+        elif kind == "json":
+            records = parse_records(source.chunks(), source)
+            if (first := next(records, None)) and _is_article(first, reading):
+                self.articles[str(source)] = [first, *records]
+            elif first:
+                inner = unwrapped(chain([first], records), reading.columns)
+                yield from parse_entries(inner, reading, names)
+        else:
+            rest = read_parquet(source) if kind == "parquet" else read_feed(source)
+            yield from parse_entries(rest, reading, names)
+
+
+def read_input(paths: Paths, reading: Reading) -> list[Article] | Corpus:
+    """Whichever form the input has. ECB+ is documents."""
+    own_split = reading.split if not all(map(is_ecbplus, _listed(paths))) else None
+    whole = replace(reading, mentions="gold") if own_split else reading
+    with open_pile() as pile:
+        (reader := _Reader(pile, whole)).read(_listed(paths))
+        if reader.articles and len(pile):
+            raise _not_documents(next(iter(reader.articles)))
+        if reader.articles:
+            return _articles([r for own in reader.articles.values() for r in own], reading)
+        corpus = pile.corpus(gold=whole.mentions == "gold")
+    return _corpus(split_documents(corpus.documents, own_split), reading) if own_split else corpus
+
+
+def _corpus(documents: Sequence[Document], reading: Reading) -> Corpus:
+    ignored = reading.mentions == "ignore"
+    return Corpus(tuple(replace(d, mentions=None) if ignored else d for d in documents))
+
+
+def _articles(records: Sequence[Record], reading: Reading) -> list[Article]:
+    articles = parse_articles(records, gold=reading.mentions == "gold")
+    return take_split(articles, reading.split) if reading.split else articles
+
+
+def read_articles(paths: Paths, reading: Reading) -> list[Article]:
+    """Files of articles, or the stand-in articles of ECB+."""
+    articles: list[Article] = []
+    records: list[Record] = []
+    for path in _listed(paths):
+        if is_ecbplus(path):
+            splits = [reading.split] if reading.split else COMPOSITES
+            articles += [a for s in splits for part in read_standin(path, s).values() for a in part]
+            continue
+        if path.is_dir():
+            raise _not_articles(path)
+        with Source(path, reading.encoding).rereadable() as source:
+            if kind_of(source, reading.kind) not in ("json", "txt"):
+                raise _not_articles(source)
+            own = list(parse_records(source.chunks(), source))
+        if own and "text" in own[0].fields and "sentences" not in own[0].fields:
+            raise _not_articles(source)
+        records += own
+    return articles + _articles(records, reading) if records or not articles else articles
+
+
+def read_documents(paths: Paths, reading: Reading) -> Corpus:
+    found = read_input(paths, reading)
+    if not isinstance(found, Corpus):
+        raise _not_documents(_listed(paths)[0])
+    return found
+
+
+def parse_documents(records: Iterable[Record], reading: Reading) -> Corpus:
+    """A document without an id is named by its number."""
+    with open_pile() as pile:
+        pile.add(parse_entries(records, reading, count(1)), reading)
+        return pile.corpus(gold=reading.mentions == "gold")
+
+
+def python_items(inputs: Any) -> Iterable[Any]:
+    """One text or dict, or each of several."""
+    if isinstance(inputs, str | Mapping):
+        return [inputs]
+    if not (isinstance(inputs, Iterable) or hasattr(inputs, "__getitem__")):
+        raise InputError(f"the input {inputs!r:.40} is no text, dict or list of them. Give one.")
+    return inputs
+
+
+def _python_paths(inputs: Any) -> list[Path]:
+    items = inputs if isinstance(inputs, list | tuple) else [inputs]
+    return list(map(Path, items)) if all(isinstance(own, PathLike) for own in items) else []
+
+
+def _python_records(inputs: Any, reading: Reading) -> Iterator[Record]:
+    if hasattr(inputs, "columns") and hasattr(inputs, "to_dict"):
+        inputs = inputs.to_dict("records")
+    for n, item in enumerate(python_items(inputs)):
+        if not (item is None or isinstance(item, str | Mapping | float)):
+            raise InputError(f"document {n}: {item!r:.40} is neither text nor a dict. Give one.")
+        fields = item if isinstance(item, Mapping) else {"number": n, "text": item}
+        record = Record(f"document {n}", {str(key): value for key, value in fields.items()})
+        if n == 0 and _is_article(record, reading):
+            raise InputError('document 0 has "sentences" and no "text". Use load("sentences").')
+        yield record
+
+
+@contextmanager
+def piled(inputs: Any, reading: Reading, lasting: bool = False) -> Iterator[Pile]:
+    """Texts or dicts, one or several, a pandas table, or one or several `Path`s to read."""
+    with open_pile(lasting) as pile:
+        if (paths := _python_paths(inputs)) and reading.split:
+            pile.add(_entries(paths[0], read_documents(paths, reading)), reading)
+        elif paths:
+            (reader := _Reader(pile, reading)).read(paths)
+            if reader.articles:
+                raise _not_documents(next(iter(reader.articles)))
+        else:
+            records = unwrapped(_python_records(inputs, reading), reading.columns)
+            pile.add(parse_entries(records, reading, count(0)), reading)
+        yield pile
+
+
+def python_documents(inputs: Any, reading: Reading) -> Corpus:
+    with piled(inputs, reading) as pile:
+        return pile.corpus()

@@ -1,1 +1,0 @@
-"""Networks. They see arrays and never files."""

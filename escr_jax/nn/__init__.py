@@ -1,0 +1,1 @@
+"""Networks, their weights, and running them on the hardware at hand."""

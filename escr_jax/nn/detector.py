@@ -1,0 +1,124 @@
+"""Event mentions from a frozen encoder. Axes: B rows, N sentences, W words, L depths, D width."""
+
+from collections.abc import Sequence
+
+import jax
+import jax.numpy as jnp
+from flax import nnx
+from jax import Array
+
+from escr_jax.arrays import Batch, Floats
+from escr_jax.config import FastConfig
+from escr_jax.nn.encoder import Encoder
+from escr_jax.nn.layers import Dense, Mode, Standardise, dropout, gelu, split_key
+from escr_jax.text.packing import TOKENS_PER_SENTENCE
+
+DEPTHS = 3
+OUTSIDE, BEGIN, INSIDE = range(3)
+_CONVOLUTIONS = 2
+_LONGEST = 6  # words
+
+
+def _pooled(states: Array, owner: Array, size: int) -> Array:
+    """[B, T, D], [B, T] -> [B, size, D]: the mean of the tokens that each one owns."""
+    owns = owner[:, None, :] == jnp.arange(size)[:, None]
+    return (owns / jnp.maximum(owns.sum(-1, keepdims=True), 1)) @ states
+
+
+def word_states(encoder: Encoder, batch: Batch) -> tuple[Array, Array]:
+    """Of a packed batch: words at three depths [B, W, L × D], and sentences [B, N, D].
+
+    `word` [B, T] is each token's word, or -1. W is T, as a word has at least one token.
+    """
+    states, depth = encoder(batch).states, encoder.architecture.depth
+    length = batch["ids"].shape[1]
+    tokens = jnp.concatenate([states[-(-depth * n // DEPTHS)] for n in range(1, DEPTHS + 1)], -1)
+    sentences = _pooled(states[-1], batch["sentence"], length // TOKENS_PER_SENTENCE)
+    return _pooled(tokens, batch["word"], length), sentences
+
+
+class _Tagger(nnx.Module):
+    def __init__(self, inputs: int, shapes: int, width: int, mode: Mode, rngs: nnx.Rngs) -> None:
+        self.rate = mode.dropout
+        self.states = Dense(inputs, width, mode, rngs)
+        self.shapes = Dense(shapes, width, Mode(), rngs)
+        self.convolutions = nnx.List(
+            [Dense(3 * width, width, mode, rngs) for _ in range(_CONVOLUTIONS)]
+        )
+        self.output = Dense(width, 3, Mode(), rngs)
+
+    def __call__(self, states: Array, batch: Batch, key: Array | None) -> Array:
+        keys = split_key(key, _CONVOLUTIONS + 1)
+        states = dropout(states, self.rate, keys[-1])
+        # Scaled up, or the thousand other inputs would drown these few.
+        x = gelu(self.states(states) + self.shapes(8 * batch["shapes"]))
+        for convolution, own in zip(self.convolutions, keys, strict=False):
+            padded = jnp.pad(
+                dropout(x, self.rate, own) * batch["words"][..., None], [(0, 0), (1, 1), (0, 0)]
+            )
+            x += gelu(
+                convolution(jnp.concatenate([padded[:, :-2], padded[:, 1:-1], padded[:, 2:]], -1))
+            )
+        return self.output(x)
+
+
+class Detector(nnx.Module):
+    """Convolutions over `states` [B, W, L × D] and `shapes` [B, W, S], masked by `words` [B, W].
+
+    It is an ensemble, since one tagger on a thousand sentences depends much on its seed.
+    """
+
+    def __init__(self, encoder: Encoder, shapes: int, config: FastConfig, rngs: nnx.Rngs) -> None:
+        inputs = DEPTHS * encoder.width
+        mode = Mode(dropout=config.detector_dropout, bfloat16=encoder.mode.bfloat16)
+        size = (inputs, shapes, config.detector_width, mode)
+        self.standardise = Standardise(inputs)
+        self.members = nnx.List([_Tagger(*size, rngs) for _ in range(config.detectors)])
+
+    def __call__(self, batch: Batch, key: Array | None = None) -> Array:
+        """[members, B, W, 3] logits: OUTSIDE, BEGIN, INSIDE."""
+        states, keys = self.standardise(batch["states"]), split_key(key, len(self.members))
+        return jnp.stack([m(states, batch, k) for m, k in zip(self.members, keys, strict=True)])
+
+
+def tag_probabilities(detector: Detector, batch: Batch) -> Array:
+    """[B, W, 3]."""
+    return jax.nn.softmax(detector(batch)).mean(0)
+
+
+class Reader(nnx.Module):
+    """The one pass over a sentence, which detection and linking share."""
+
+    def __init__(self, encoder: Encoder, detector: Detector) -> None:
+        self.encoder, self.detector = encoder, detector
+
+
+def read(reader: Reader, batch: Batch) -> tuple[Array, Array, Array]:
+    """Standardised words [B, W, L × D], sentences [B, N, D], tag probabilities [B, W, 3]."""
+    words, sentences = word_states(reader.encoder, batch)
+    tags = tag_probabilities(reader.detector, batch | {"states": words})
+    return reader.detector.standardise(words), sentences, tags
+
+
+def tagged_spans(forms: Sequence[str], tags: Floats, least: float) -> list[tuple[int, int]]:
+    """[W, 3] probabilities -> (first word, word after the last) of each mention.
+
+    The likeliest spans that do not overlap, of a probability above `least`. Each begins and ends
+    with a word, and has a letter.
+    """
+    rows = [[1.0, 0.0, 0.0], *tags.tolist(), [1.0, 0.0, 0.0]]  # word n is row n + 1
+    found = []
+    for first in (tags[:, OUTSIDE] < 1 - least).nonzero()[0].tolist():
+        p = rows[first + 1][BEGIN] + rows[first + 1][INSIDE] * rows[first][OUTSIDE]
+        for last in range(first + 1, min(first + _LONGEST, len(forms)) + 1):
+            if p <= least:
+                break
+            whole = forms[first].isalnum() and forms[last - 1].isalnum()
+            if whole and any(map(str.isalpha, "".join(forms[first:last]))):
+                found.append((p * (1 - rows[last + 1][INSIDE]), first, last))
+            p *= rows[last + 1][INSIDE]
+    spans: list[tuple[int, int]] = []
+    for p, first, last in sorted(found, reverse=True):
+        if p > least and all(last <= a or b <= first for a, b in spans):
+            spans.append((first, last))
+    return sorted(spans)

@@ -1,0 +1,1 @@
+"""The two papers as published. Each file reads in the order of its paper."""
