@@ -28,6 +28,9 @@ class Config:
     encoder: str = MINILM  # a Hugging Face name, with or without @revision, or a folder
     steps: int = _number(0)  # 0: as many as `epochs` takes
     seed: int = _number(0, most=2**31 - 1)
+    # For labelled documents. With a fold from 1, it is dev, and the rest of train and dev is train.
+    cv_fold: int = _number(0)
+    cv_folds: int = _number(5, least=2)
 
     tuning: Literal["full", "lora", "frozen"] = "full"
     lora_rank: int = _number(16, least=1)

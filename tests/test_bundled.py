@@ -1,11 +1,14 @@
 """The bundled models: where they come from, and `accurate` at work."""
 
+import json
 import random
 
 import pytest
 from huggingface_hub import try_to_load_from_cache
 
 import escr_jax
+from escr_jax.cli import eval as eval_command
+from escr_jax.cli import predict
 from escr_jax.formats.config_files import read_config
 from escr_jax.formats.hub import WEIGHTS
 from escr_jax.formats.inputs.documents import Reading
@@ -24,6 +27,21 @@ def test_a_config_has_the_settings_of_its_bundled_model(name):
         filled |= {"cross_encoder": stored.cross_encoder, "cross_revision": stored.cross_revision}
     assert config.replace(filled) == stored
     assert read_weights(BUNDLED / name)  # which checks their digest
+
+
+@pytest.mark.parametrize(
+    ("corpus", "split", "floor"),
+    [
+        ("ecbplus", ["--split=dev"], 79.3),
+        ("gvc/dev.jsonl", [], 66.0),
+    ],
+)
+def test_the_floors_of_fast(corpus, split, floor, data, tmp_path, capsys):
+    """Each is a point and a half under today's score, as hardware moves it a little."""
+    output = tmp_path / "events.json"
+    assert predict.main([f"--input={data(corpus)}", f"--output={output}", *split]) == 0
+    assert eval_command.main([f"--gold={data(corpus)}", f"--pred={output}", "--json", *split]) == 0
+    assert json.loads(capsys.readouterr().out)["conll"] > floor
 
 
 def test_accurate_finds_the_same_events_in_any_order_and_under_any_names(root):

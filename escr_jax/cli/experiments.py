@@ -9,6 +9,7 @@ from escr_jax.cli.train import add_config_flags, resolve_config
 from escr_jax.config import SentenceConfig
 from escr_jax.errors import InputError
 from escr_jax.experiments import epase, ors, stages
+from escr_jax.experiments.cross_validation import cross_validate
 from escr_jax.experiments.error_kinds import error_table
 from escr_jax.experiments.plots import check_figure_path
 from escr_jax.formats.files import write_file
@@ -35,6 +36,10 @@ def _figure1(flags: argparse.Namespace) -> None:
     check_figure_path(flags.output)
     print(ors.figure1(config, flags.workdir, flags.output))
     log.info("Wrote %s", flags.output)
+
+
+def _cross_validate(flags: argparse.Namespace) -> None:
+    print(cross_validate(resolve_config(flags.config, flags.overrides), flags.workdir))
 
 
 def _figure2(flags: argparse.Namespace) -> None:
@@ -73,6 +78,10 @@ def _parser() -> Parser:
         command.add_argument("workdirs", nargs="+", type=path, help="finished runs")
         command.add_argument("--split", choices=("dev", "test"), default="dev")
         command.set_defaults(run=lambda f, table=table: print(table(f.workdirs, f.split)))
+
+    folds = commands.add_parser("cross-validate", help="train and score on each fold of stories")
+    add_config_flags(folds)
+    folds.set_defaults(run=_cross_validate)
 
     figure1 = commands.add_parser("ors-figure1", help="train for the training-size curve")
     add_config_flags(figure1)

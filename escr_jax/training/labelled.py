@@ -10,6 +10,7 @@ from escr_jax.config import Config
 from escr_jax.corpus import Document
 from escr_jax.formats.inputs.documents import Reading
 from escr_jax.formats.inputs.reading import read_documents
+from escr_jax.formats.inputs.splits import split_fold
 from escr_jax.grouping import group
 from escr_jax.metrics import coreference_scores
 from escr_jax.progress import log
@@ -19,6 +20,8 @@ def read_labelled(config: Config) -> tuple[Sequence[Document], Sequence[Document
     """Train and dev: ECB+'s own, or 80/20 by story."""
     path = Path(config.data).expanduser()
     train, dev = (read_documents(path, Reading(s, mentions="gold")) for s in ("train", "dev"))
+    if config.cv_fold:
+        return split_fold([*train.documents, *dev.documents], config.cv_fold, config.cv_folds)
     if not any(document.mentions for document in dev.documents):
         log.warning("There are no dev documents: the last step's model is kept, and is not tuned.")
         return train.documents, ()

@@ -5,7 +5,6 @@ import random
 import pandas as pd
 import pytest
 
-from escr_jax.cli import eval as eval_command
 from escr_jax.cli import experiments, predict
 from escr_jax.formats.inputs.ecbplus import read_ecbplus
 
@@ -159,13 +158,6 @@ def test_order_names_types_and_url_lines_change_nothing(fast, data):
     assert events([record(d, False) for d in documents]) == events(
         [record(d, True) for d in shuffled]
     )
-
-
-def test_accuracy_away_from_the_training_corpus(data, tmp_path, capsys):
-    corpus, output = data("gvc/dev.jsonl"), tmp_path / "gvc.json"
-    assert predict.main([f"--input={corpus}", f"--output={output}"]) == 0
-    assert eval_command.main([f"--gold={corpus}", f"--pred={output}", "--json"]) == 0
-    assert json.loads(capsys.readouterr().out)["conll"] > 65.5  # 67, less a margin for hardware
 
 
 def test_candidate_survival(documents_file, capsys):

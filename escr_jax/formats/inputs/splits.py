@@ -43,3 +43,18 @@ def split_documents(documents: Sequence[Document], split: str) -> list[Document]
     """By story, so that no gold cluster is on both sides."""
     kept = sorted(i for story in take_split(gold_stories(documents), split) for i in story)
     return [documents[i] for i in kept]
+
+
+def split_fold(
+    documents: Sequence[Document], fold: int, folds: int
+) -> tuple[list[Document], list[Document]]:
+    """The other documents, and those of this fold, from 1. The stories are dealt out in turn."""
+    stories = gold_stories(documents)
+    if not fold <= folds <= len(stories):
+        raise InputError(
+            f"config keys cv_fold and cv_folds: {len(stories)} stories have no fold {fold} of "
+            f"{folds}. Lower them."
+        )
+    held = {i for story in stories[fold - 1 :: folds] for i in story}
+    rest = [document for i, document in enumerate(documents) if i not in held]
+    return rest, [documents[i] for i in sorted(held)]
