@@ -116,7 +116,10 @@ _adapted_product.defvjp(lambda f, *saved: (_adapted_product(f, *saved), saved), 
 
 
 class Dense(nnx.Module):
-    """An affine map, with a low-rank adapter (Hu et al. 2021) when the mode asks for one."""
+    """An affine map, with a low-rank adapter (Hu et al. 2021) when the mode asks for one.
+
+    On a CPU, the gradient of `nnx.Linear` in bfloat16 takes twice as long.
+    """
 
     def __init__(self, inputs: int, outputs: int, mode: Mode, rngs: nnx.Rngs) -> None:
         self.bfloat16 = mode.bfloat16
@@ -156,18 +159,12 @@ def settle(model: nnx.Module) -> None:
             module.settle()
 
 
-class Norm(nnx.Module):
-    """Layer normalisation."""
+class Norm(nnx.LayerNorm):
+    """Flax's, with weights that train only where the mode says so."""
 
     def __init__(self, width: int, epsilon: float, mode: Mode) -> None:
-        self.epsilon = epsilon
-        self.scale = mode.weight(jnp.ones(width))
-        self.bias = mode.weight(jnp.zeros(width))
-
-    def __call__(self, x: Array) -> Array:
-        centred = x - x.mean(-1, keepdims=True)
-        variance = jnp.square(centred).mean(-1, keepdims=True)
-        return centred * jax.lax.rsqrt(variance + self.epsilon) * self.scale[...] + self.bias[...]
+        super().__init__(width, epsilon=epsilon, use_fast_variance=False, rngs=nnx.Rngs(0))
+        self.scale, self.bias = mode.weight(jnp.ones(width)), mode.weight(jnp.zeros(width))  # type: ignore[assignment]
 
 
 class Standardise(nnx.Module):

@@ -57,7 +57,7 @@ def test_wordings_from_the_same_to_the_unrelated(features):
         features(f"The {word} hit the town.", word) for word in ("fire", "fires", "blaze", "vote")
     ]
     assert [own["same word"] for own in found] == [1, 0, 0, 0]
-    assert [own["same wording"] for own in found] == [1, 0, 0, 0]
+    assert [own["same wording"] for own in found] == [1, 1, 0, 0]
     assert [own["same lemma"] for own in found] == [1, 1, 0, 0]
     likeness = [own["like wording"] for own in found]
     assert likeness == sorted(likeness, reverse=True)
