@@ -83,7 +83,11 @@ def _states_and_logits(network: Any, batch: Batch) -> Any:
 def _cases(precision: Any) -> Iterator[tuple[str, Case]]:
     kind: Any
     for name, kind, config in (
-        ("ALBERT-base", SentenceModel, SentenceConfig(encoder=ALBERT, precision=precision)),
+        (
+            "ALBERT-base",
+            SentenceModel,
+            SentenceConfig(encoder=ALBERT, encoder_dropout=0.0, precision=precision),
+        ),
         ("BERT-base", SentenceModel, SentenceConfig(encoder=BERT, precision=precision)),
         ("EPASE", EpaseModel, EpaseConfig(encoder=BERT, precision=precision)),
     ):

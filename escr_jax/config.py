@@ -326,9 +326,13 @@ class NewsConfig(Config):
     recall_postings: int = _number(20, least=1)  # the latest documents that a key finds
     recall_each: int = _number(5, least=1)  # documents that a sentence or an opening picks
     recall_ratio: float = _number(4.0)  # recalled documents, and their characters, to the new
-    recall_documents: int = _number(100)  # beside that
-    recall_characters: int = _number(300_000)
+    recall_documents: int = _number(200)  # beside that
+    recall_characters: int = _number(800_000)
     recall_most: int = _number(1_600_000)  # characters
+    open_days: int = _number(7)  # after its last report, in which an event is linked anew
+    open_share: float = _number(0.8, most=1)  # of its mentions, that must be recalled for that
+    open_least: int = _number(8)  # mentions, from which it may lose half of them
+    mature: int = _number(30, least=1)  # mentions. Two such events merge only while both are open.
     outlet_pages: int = _number(3)  # stored ones of each outlet, which show its furniture
     voters: int = _number(100, least=1)  # reports of a stored event or story that describe it
 

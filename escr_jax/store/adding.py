@@ -1,7 +1,7 @@
 """One batch of new documents: encoded, linked with the stored ones that it recalls, and written."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -20,10 +20,11 @@ from escr_jax.events.stages import MentionNetworks, cleaned_pages, link_table
 from escr_jax.events.status import KINDS
 from escr_jax.formats.cache import Cache
 from escr_jax.nn.news import NewsNetwork
-from escr_jax.store import articles, keys, recall
+from escr_jax.store import articles, recall
 from escr_jax.store.articles import Stored
 from escr_jax.store.database import Database
-from escr_jax.store.keys import EVENT, STORY, Kind
+from escr_jax.store.keys import EVENT, STORY
+from escr_jax.store.revision import Numbers, open_events, revise
 
 _SAME_SENTENCE = 0.5  # of the words of both versions
 
@@ -55,28 +56,35 @@ class Adder:
         table, copies = self._tabulate(reads)
         rows = occurrences([read.page for read in reads], copies, table.sentence, table.spans)[1]
         rows_of = np.split(rows, np.cumsum([len(read.mentions) for read in reads])[:-1])
-        earlier = _earlier(db, table, copies, rows_of, kept, old)
+        reopened = open_events(db, given, old, config)
+        for _, own in kept:  # a new version of an article is no news
+            for event in set(own.tolist()) & reopened.keys():
+                del reopened[event]
+        earlier = _earlier(db, table, copies, rows_of, kept, old, list(reopened))
         links = link_table(table, self.model, self.news, config, earlier)
 
-        events = _Numbers(db, EVENT, links.events, earlier.events)
-        stories = _Numbers(db, STORY, links.stories, earlier.stories)
+        events = Numbers(db, EVENT, links.events, earlier.events.numbers)
+        stories = Numbers(db, STORY, links.stories, earlier.stories.numbers)
+        labels = [links.events[rows] for rows in rows_of]
+        fresh = dict.fromkeys(np.concatenate(labels[: len(new)]).tolist())
+        revise(db, events, reopened, zip(old, labels[len(new) :], strict=True), fresh, config)
         families = copies.document.tolist()
         originals = {f: own.original for f, own in zip(families[len(new) :], old, strict=True)}
         prominence, numbers = prominences(links.evidence, config), [0] * len(new)
         for n in sorted(range(len(new)), key=lambda n: copies.originals[n] != n):
             family, rows = families[n], rows_of[n]
             numbers[n] = articles.insert(
-                db, given[n], new[n], stories.of(family), originals.get(family)
+                db, given[n], new[n], stories.of(links.stories[family]), originals.get(family)
             )
             originals.setdefault(family, numbers[n])
             own = kept[n][1].tolist()
             for k in np.flatnonzero(kept[n][1] == OPEN).tolist():
-                own[k] = events.of(rows[k])
+                own[k] = events.of(labels[n][k])
             articles.insert_mentions(
                 db, numbers[n], new[n], own, links.status[rows], prominence[rows]
             )
-        events.merge()
-        stories.merge()
+        events.merge(fresh, events.mature(reopened, config.mature))
+        stories.merge(links.stories.tolist())
         recall.index(db, numbers, search)
 
     def _tabulate(self, reads: Sequence[Read]) -> tuple[Mentions, Copies]:
@@ -117,6 +125,7 @@ def _earlier(
     rows_of: Sequence[Ints],
     kept: Sequence[tuple[int, Ints]],
     old: Sequence[Stored],
+    reopened: Sequence[int],
 ) -> Earlier:
     """`rows_of` and `copies` are for the new documents, and then the `old`."""
     events, stories = np.full(len(table.sentence), OPEN), np.full(len(table.days), OPEN)
@@ -129,40 +138,15 @@ def _earlier(
     for rows, stored in zip(rows_of[len(kept) :], old, strict=True):
         status[rows] = stored.status
 
+    again = np.isin(events, reopened)
+    events[again] = OPEN
+
     def fresh(size: int, new: Ints) -> Flags:
         return np.isin(np.arange(size), new)
 
     apart = np.array(db.run("SELECT * FROM apart").fetchall(), int).reshape(-1, 2).T
     return Earlier(
-        Settled(events, fresh(len(events), np.concatenate(rows_of[: len(kept)])), apart),
+        Settled(events, fresh(len(events), np.concatenate(rows_of[: len(kept)])) | again, apart),
         Settled(stories, fresh(len(stories), copies.document[: len(kept)]), apart[:, :0]),
         status,
     )
-
-
-class _Numbers:
-    """From the labels that linking gave to the store's events or stories."""
-
-    def __init__(self, db: Database, kind: Kind, labels: Ints, settled: Settled) -> None:
-        self._db, self._kind, self._labels = db, kind, labels.tolist()
-        self._held: dict[int, Counter[int]] = defaultdict(Counter)
-        for label, number in zip(self._labels, settled.numbers.tolist(), strict=True):
-            if number != OPEN:
-                self._held[label][number] += 1
-        self._given: dict[int, int] = {}
-
-    def of(self, item: int) -> int:
-        """The number for a new item."""
-        if (label := self._labels[item]) not in self._given:
-            if label in self._held:
-                self._given[label] = self._held[label].most_common(1)[0][0]
-                if self._kind == EVENT:
-                    keys.mark(self._db, self._given[label], "grew")
-            else:
-                self._given[label] = keys.create(self._db, self._kind)
-        return self._given[label]
-
-    def merge(self) -> None:
-        for numbers in self._held.values():
-            if len(numbers) > 1:
-                keys.merge(self._db, self._kind, numbers)

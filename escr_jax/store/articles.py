@@ -21,7 +21,7 @@ from escr_jax.store.database import Database
 from escr_jax.text.words import split_words
 
 # Bytes of a vector's sketch. Text that is dense with mentions gets less, to bound the store's size.
-_LEAST, _MOST, _FOR_A_CHARACTER = 8, 48, 8
+_LEAST, _MOST, _FOR_A_CHARACTER = 8, 48, 6
 
 
 @dataclass(frozen=True)

@@ -48,10 +48,9 @@ def split(db: Database, key: str, chosen: Iterable[Chosen]) -> tuple[int, int]:
         raise InputError(f"{db.path}: one part of {key} would be empty. Name some of its mentions.")
     larger = 2 * len(off) > len(rows)
     new = keys.create(db, EVENT, "split")
-    db.executemany(
-        "UPDATE stored_mentions SET event = ? WHERE (document, start, end) = (?, ?, ?)",
-        ((new, *row[:3]) for k, row in enumerate(rows) if (k in off) != larger),
-    )
+    for k, row in enumerate(rows):
+        if (k in off) != larger:
+            keys.move(db, event, new, *row[:3])
     for other in (*keys.held_apart(db, event), event):
         keys.hold_apart(db, new, other)
     for number in (event, new):

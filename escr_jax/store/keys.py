@@ -1,6 +1,7 @@
 """Events and stories under their keys: how they begin, merge and end."""
 
 import hashlib
+import sqlite3
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -84,14 +85,15 @@ def merge(db: Database, kind: Kind, numbers: Iterable[int]) -> int:
     rows.sort(key=lambda row: (row["born"], -row["size"], row["number"]))
     kept = rows[0]["number"]
     for row in rows[1:]:
+        witness = _witness(db, row) if kind == EVENT else {}
         for table in (kind.members, "former_keys", *["stored_events"] * (kind == STORY)):
-            move = f"UPDATE {table} SET {kind.name} = ? WHERE {kind.name} = ?"
-            db.run(move, kept, row["number"])
+            query = f"UPDATE {table} SET {kind.name} = ? WHERE {kind.name} = ?"
+            db.run(query, kept, row["number"])
         if kind == EVENT:
             mark(db, kept, "merged" if row["key"] else "grew")
             for other in set(held_apart(db, row["number"])) - {own["number"] for own in rows}:
                 hold_apart(db, kept, other)
-        end(db, kind, row["number"], kept)
+        end(db, kind, row["number"], kept, **witness)
     title = next(filter(None, (row["own_title"] for row in rows)), None)
     corrected = {"corrected": max(row["corrected"] for row in rows)} if kind == EVENT else {}
     db.update(kind.table, kept, {"own_title": title, **corrected})
@@ -99,10 +101,26 @@ def merge(db: Database, kind: Kind, numbers: Iterable[int]) -> int:
     return kept
 
 
-def end(db: Database, kind: Kind, number: int, heir: int | None = None) -> None:
+def _witness(db: Database, event: sqlite3.Row) -> dict[str, int]:
+    """The mention that its sentence shows, or else any."""
+    query = """SELECT document, start FROM stored_mentions WHERE event = ?
+        ORDER BY (document, sentence_start) IS NOT (?, ?) LIMIT 1"""
+    place = event["number"], event["sentence_document"], event["sentence_start"]
+    return dict(db.run(query, *place).fetchone() or {})
+
+
+def move(db: Database, source: int, target: int, document: int, start: int, end: int) -> None:
+    """One mention goes to another event, and so does a former key that follows it."""
+    mention = "UPDATE stored_mentions SET event = ? WHERE (document, start, end) = (?, ?, ?)"
+    db.run(mention, target, document, start, end)
+    former = "UPDATE former_keys SET event = ? WHERE (event, document, start) = (?, ?, ?)"
+    db.run(former, target, source, document, start)
+
+
+def end(db: Database, kind: Kind, number: int, heir: int | None = None, **witness: int) -> None:
     """Its keys pass to the heir, or name nothing from now on."""
     if key := key_of(db, kind, number):
-        db.insert("former_keys", key=key, **{kind.name: heir})
+        db.insert("former_keys", key=key, **{kind.name: heir}, **witness)
     db.run(f"UPDATE former_keys SET {kind.name} = ? WHERE {kind.name} = ?", heir, number)
     db.run(f"DELETE FROM {kind.table} WHERE number = ?", number)
     if kind == EVENT:

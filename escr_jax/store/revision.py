@@ -1,0 +1,127 @@
+"""From the labels that linking gives to the store's numbers, and second thoughts on recent events.
+
+The first reports of an event are linked with little to go on. So a recent event is linked anew with
+the next reports, and sheds the mentions that no longer go with it.
+"""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
+
+from escr_jax.arrays import Ints
+from escr_jax.config import NewsConfig
+from escr_jax.corpus import Document
+from escr_jax.events.settled import OPEN
+from escr_jax.store import keys
+from escr_jax.store.articles import Stored
+from escr_jax.store.database import Database
+from escr_jax.store.keys import EVENT, Kind
+
+_SPLIT_SHARE = 0.25  # of its mentions. An event that sheds fewer, and gains others, has grown.
+
+
+class Numbers:
+    """The stored events or stories that each label holds."""
+
+    def __init__(self, db: Database, kind: Kind, labels: Ints, numbers: Ints) -> None:
+        self._db, self._kind = db, kind
+        self.held: dict[int, Counter[int]] = defaultdict(Counter)
+        for label, number in zip(labels.tolist(), numbers.tolist(), strict=True):
+            if number != OPEN:
+                self.held[label][number] += 1
+        self._given: dict[int, int] = {}
+
+    def of(self, label: int, change: str = "new") -> int:
+        """The number for an item with this label. `change` is for one that has to be made."""
+        if label not in self._given:
+            if label in self.held:
+                self._given[label] = self.held[label].most_common(1)[0][0]
+                if self._kind == EVENT:
+                    keys.mark(self._db, self._given[label], "grew")
+            else:
+                self._given[label] = keys.create(self._db, self._kind, change)
+        return self._given[label]
+
+    def merge(self, labels: Iterable[int], unsure: Collection[int] = ()) -> None:
+        """All that each label holds, apart from those `unsure` ones that it does not hold most of."""
+        for label in dict.fromkeys(labels):
+            if len(self.held.get(label, ())) > 1:
+                first, *others = (number for number, _ in self.held[label].most_common())
+                keys.merge(self._db, self._kind, [first, *(n for n in others if n not in unsure)])
+
+    def mature(self, reopened: Collection[int], least: int) -> set[int]:
+        """The large ones under a label that holds a large one which is not open.
+
+        Their merge could never be undone, and one day's reports are too little for that.
+        """
+        found: set[int] = set()
+        for own in self.held.values():
+            large = {number for number, count in own.items() if count >= least}
+            if not large.issubset(reopened):
+                found |= large
+        return found
+
+
+def open_events(
+    db: Database, batch: Sequence[Document], old: Sequence[Stored], config: NewsConfig
+) -> dict[int, int]:
+    """The sizes of those that are recent, uncorrected, and recalled nearly whole."""
+    seen = Counter(event for stored in old for event in stored.events.tolist())
+    days = [document.date.toordinal() for document in batch if document.date]
+    earliest = min(days, default=0) - config.open_days
+    recent = {
+        event
+        for stored in old
+        if not (date := stored.read.page.document.date) or date.toordinal() > earliest
+        for event in stored.events.tolist()
+    }
+    sizes = db.run(
+        """SELECT number, (SELECT count(*) FROM stored_mentions WHERE event = number)
+        FROM stored_events WHERE number IN (SELECT value FROM json_each(?)) AND NOT corrected""",
+        json.dumps(sorted(recent)),
+    )
+    return {n: size for n, size in sizes if seen[n] >= config.open_share * size}
+
+
+def revise(
+    db: Database,
+    numbers: Numbers,
+    sizes: dict[int, int],
+    old: Iterable[tuple[Stored, Ints]],
+    news: Collection[int],
+    config: NewsConfig,
+) -> None:
+    """Each open event goes with the label that most of it has. The rest of it may move.
+
+    `old` has the labels of the recalled mentions, and `news` those of the new ones. An event that
+    no new mention touches stays as it is, and so does a small one that would lose half.
+    """
+    members = defaultdict(list)
+    for stored, labels in old:
+        for m, event, label in zip(
+            stored.read.mentions, stored.events.tolist(), labels.tolist(), strict=True
+        ):
+            if event in sizes:
+                members[event].append((label, stored.number, m.start, m.end))
+    moving, mixed = {}, []
+    for event, own in members.items():
+        counts = Counter(label for label, *_ in own)
+        ((label, count),) = counts.most_common(1)
+        touched = not counts.keys().isdisjoint(news)
+        if 2 * count <= len(own) < config.open_least:
+            mixed.append((event, counts))
+            continue
+        numbers.held[label][event] += count
+        if touched and count < len(own):
+            slight = label in news and len(own) - count < _SPLIT_SHARE * sizes[event]
+            keys.mark(db, event, "grew" if slight else "split")
+            moving[event] = [place for place in own if place[0] != label]
+    for event, counts in mixed:  # it can take a new mention, and merges with nothing
+        for label in counts:
+            if label in news and label not in numbers.held:
+                numbers.held[label][event] += 1
+                break
+    for event, own in moving.items():
+        change = "split" if keys.key_of(db, EVENT, event) else "new"
+        for label, *place in own:
+            keys.move(db, event, numbers.of(label, "new" if label in news else change), *place)
