@@ -331,7 +331,7 @@ class NewsConfig(Config):
     recall_most: int = _number(1_600_000)  # characters
     open_days: int = _number(7)  # after its last report, in which an event is linked anew
     open_share: float = _number(0.8, most=1)  # of its mentions, that must be recalled for that
-    open_least: int = _number(8)  # mentions, from which it may lose half of them
+    open_least: int = _number(8)  # mentions, from which it may shed some
     mature: int = _number(30, least=1)  # mentions. Two such events merge only while both are open.
     outlet_pages: int = _number(3)  # stored ones of each outlet, which show its furniture
     voters: int = _number(100, least=1)  # reports of a stored event or story that describe it

@@ -48,9 +48,7 @@ def split(db: Database, key: str, chosen: Iterable[Chosen]) -> tuple[int, int]:
         raise InputError(f"{db.path}: one part of {key} would be empty. Name some of its mentions.")
     larger = 2 * len(off) > len(rows)
     new = keys.create(db, EVENT, "split")
-    for k, row in enumerate(rows):
-        if (k in off) != larger:
-            keys.move(db, event, new, *row[:3])
+    keys.move(db, event, {row[:3]: new for k, row in enumerate(rows) if (k in off) != larger})
     for other in (*keys.held_apart(db, event), event):
         keys.hold_apart(db, new, other)
     for number in (event, new):

@@ -1,14 +1,17 @@
 """Events and stories under their keys: how they begin, merge and end."""
 
 import hashlib
-import sqlite3
-from collections.abc import Iterable
+import json
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from escr_jax.errors import InputError
 from escr_jax.store.database import Database
 
 _CHANGES = ("same", "grew", "split", "merged", "new")  # of two in one addition, the later is told
+_PLACES = """SELECT json_group_array(json_array(document, start))
+FROM stored_mentions WHERE event = ?"""
 
 
 @dataclass(frozen=True)
@@ -85,7 +88,7 @@ def merge(db: Database, kind: Kind, numbers: Iterable[int]) -> int:
     rows.sort(key=lambda row: (row["born"], -row["size"], row["number"]))
     kept = rows[0]["number"]
     for row in rows[1:]:
-        witness = _witness(db, row) if kind == EVENT else {}
+        mentions = db.value(_PLACES, row["number"]) if kind == EVENT else None
         for table in (kind.members, "former_keys", *["stored_events"] * (kind == STORY)):
             query = f"UPDATE {table} SET {kind.name} = ? WHERE {kind.name} = ?"
             db.run(query, kept, row["number"])
@@ -93,7 +96,7 @@ def merge(db: Database, kind: Kind, numbers: Iterable[int]) -> int:
             mark(db, kept, "merged" if row["key"] else "grew")
             for other in set(held_apart(db, row["number"])) - {own["number"] for own in rows}:
                 hold_apart(db, kept, other)
-        end(db, kind, row["number"], kept, **witness)
+        end(db, kind, row["number"], kept, mentions)
     title = next(filter(None, (row["own_title"] for row in rows)), None)
     corrected = {"corrected": max(row["corrected"] for row in rows)} if kind == EVENT else {}
     db.update(kind.table, kept, {"own_title": title, **corrected})
@@ -101,26 +104,30 @@ def merge(db: Database, kind: Kind, numbers: Iterable[int]) -> int:
     return kept
 
 
-def _witness(db: Database, event: sqlite3.Row) -> dict[str, int]:
-    """The mention that its sentence shows, or else any."""
-    query = """SELECT document, start FROM stored_mentions WHERE event = ?
-        ORDER BY (document, sentence_start) IS NOT (?, ?) LIMIT 1"""
-    place = event["number"], event["sentence_document"], event["sentence_start"]
-    return dict(db.run(query, *place).fetchone() or {})
+def parts(db: Database, event: int) -> dict[str, list[tuple[int, int]]]:
+    """The keys that were merged into it, with the document and start of their mentions."""
+    rows = db.run("SELECT key, mentions FROM former_keys WHERE event = ?", event)
+    return {key: list(map(tuple, json.loads(mentions or "[]"))) for key, mentions in rows}
 
 
-def move(db: Database, source: int, target: int, document: int, start: int, end: int) -> None:
-    """One mention goes to another event, and so does a former key that follows it."""
-    mention = "UPDATE stored_mentions SET event = ? WHERE (document, start, end) = (?, ?, ?)"
-    db.run(mention, target, document, start, end)
-    former = "UPDATE former_keys SET event = ? WHERE (event, document, start) = (?, ?, ?)"
-    db.run(former, target, source, document, start)
+def move(db: Database, event: int, targets: Mapping[tuple[int, int, int], int]) -> None:
+    """Mentions, by document, start and end, leave an event. A former key follows its own."""
+    db.executemany(
+        "UPDATE stored_mentions SET event = ? WHERE (document, start, end) = (?, ?, ?)",
+        ((target, *place) for place, target in targets.items()),
+    )
+    gone = {place[:2]: target for place, target in targets.items()}
+    for key, own in parts(db, event).items():
+        for target, _ in Counter(gone.get(place, event) for place in own).most_common(1):
+            db.run("UPDATE former_keys SET event = ? WHERE key = ?", target, key)
 
 
-def end(db: Database, kind: Kind, number: int, heir: int | None = None, **witness: int) -> None:
+def end(
+    db: Database, kind: Kind, number: int, heir: int | None = None, mentions: str | None = None
+) -> None:
     """Its keys pass to the heir, or name nothing from now on."""
     if key := key_of(db, kind, number):
-        db.insert("former_keys", key=key, **{kind.name: heir}, **witness)
+        db.insert("former_keys", key=key, mentions=mentions, **{kind.name: heir})
     db.run(f"UPDATE former_keys SET {kind.name} = ? WHERE {kind.name} = ?", heir, number)
     db.run(f"DELETE FROM {kind.table} WHERE number = ?", number)
     if kind == EVENT:

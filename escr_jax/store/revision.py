@@ -7,6 +7,7 @@ the next reports, and sheds the mentions that no longer go with it.
 import json
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from typing import TypeAlias
 
 from escr_jax.arrays import Ints
 from escr_jax.config import NewsConfig
@@ -17,6 +18,7 @@ from escr_jax.store.articles import Stored
 from escr_jax.store.database import Database
 from escr_jax.store.keys import EVENT, Kind
 
+_Place: TypeAlias = tuple[int, int, int]  # document, start, end
 _SPLIT_SHARE = 0.25  # of its mentions. An event that sheds fewer, and gains others, has grown.
 
 
@@ -43,7 +45,7 @@ class Numbers:
         return self._given[label]
 
     def merge(self, labels: Iterable[int], unsure: Collection[int] = ()) -> None:
-        """All that each label holds, apart from those `unsure` ones that it does not hold most of."""
+        """What each label holds joins the one that it holds most of, unless it is `unsure`."""
         for label in dict.fromkeys(labels):
             if len(self.held.get(label, ())) > 1:
                 first, *others = (number for number, _ in self.held[label].most_common())
@@ -83,6 +85,18 @@ def open_events(
     return {n: size for n, size in sizes if seen[n] >= config.open_share * size}
 
 
+def _leaving(
+    db: Database, event: int, labels: dict[_Place, int], staying: int, least: int
+) -> dict[_Place, int]:
+    """A small event that was merged in goes whole or not at all, so that its key stays true."""
+    places, labels = {place[:2]: place for place in labels}, dict(labels)
+    for part in sorted(keys.parts(db, event).values(), key=len):
+        if len(part) < least and (own := [places[at] for at in part if at in places]):
+            ((label, count),) = Counter(labels[place] for place in own).most_common(1)
+            labels |= dict.fromkeys(own, label if 2 * count > len(part) else staying)
+    return {place: label for place, label in labels.items() if label != staying}
+
+
 def revise(
     db: Database,
     numbers: Numbers,
@@ -94,28 +108,29 @@ def revise(
     """Each open event goes with the label that most of it has. The rest of it may move.
 
     `old` has the labels of the recalled mentions, and `news` those of the new ones. An event that
-    no new mention touches stays as it is, and so does a small one that would lose half.
+    no new mention touches stays as it is, and a small one stays whole.
     """
-    members = defaultdict(list)
+    members: dict[int, dict[_Place, int]] = defaultdict(dict)
     for stored, labels in old:
         for m, event, label in zip(
             stored.read.mentions, stored.events.tolist(), labels.tolist(), strict=True
         ):
             if event in sizes:
-                members[event].append((label, stored.number, m.start, m.end))
+                members[event][stored.number, m.start, m.end] = label
     moving, mixed = {}, []
     for event, own in members.items():
-        counts = Counter(label for label, *_ in own)
+        counts = Counter(own.values())
         ((label, count),) = counts.most_common(1)
         touched = not counts.keys().isdisjoint(news)
         if 2 * count <= len(own) < config.open_least:
             mixed.append((event, counts))
             continue
         numbers.held[label][event] += count
-        if touched and count < len(own):
-            slight = label in news and len(own) - count < _SPLIT_SHARE * sizes[event]
+        may_shed = touched and count < len(own) >= config.open_least
+        if may_shed and (leaving := _leaving(db, event, own, label, config.open_least)):
+            slight = label in news and len(leaving) < _SPLIT_SHARE * sizes[event]
             keys.mark(db, event, "grew" if slight else "split")
-            moving[event] = [place for place in own if place[0] != label]
+            moving[event] = leaving
     for event, counts in mixed:  # it can take a new mention, and merges with nothing
         for label in counts:
             if label in news and label not in numbers.held:
@@ -123,5 +138,5 @@ def revise(
                 break
     for event, own in moving.items():
         change = "split" if keys.key_of(db, EVENT, event) else "new"
-        for label, *place in own:
-            keys.move(db, event, numbers.of(label, "new" if label in news else change), *place)
+        targets = {at: numbers.of(to, "new" if to in news else change) for at, to in own.items()}
+        keys.move(db, event, targets)

@@ -72,7 +72,7 @@ CREATE TABLE stored_stories (
 -- The key of what was merged away or left empty. The latter names nothing.
 CREATE TABLE former_keys (
     key TEXT PRIMARY KEY, event INTEGER, story INTEGER,
-    document INTEGER, start INTEGER  -- one of that event's mentions, which the key follows in a split
+    mentions TEXT  -- JSON: the document and start of each that it had. In a split it follows them.
 ) WITHOUT ROWID;
 CREATE INDEX former_keys_by_event ON former_keys (event);
 CREATE INDEX former_keys_by_story ON former_keys (story);

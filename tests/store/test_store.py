@@ -29,7 +29,7 @@ def places(event):
 
 
 def sinking(result):
-    return next(event for event in result.clusters if event.label == "sank")
+    return next(event for event in result.clusters if "sank" in [m.text for m in event.mentions])
 
 
 def fires(store):
@@ -50,11 +50,11 @@ def test_an_event_grows_under_its_key(filled, store):
     assert {event.change for event in first.clusters} == {"new"}
     grown = next(e for e in second.clusters if sinking(first).key in (e.key, *e.former_keys))
     assert grown.change in ("grew", "merged")
-    assert places(sinking(first)) < places(grown)
+    assert places(grown) - places(sinking(first))
     for event in (
         event for result in filled[1] for event in result.clusters if event.documents > 1
     ):
-        assert places(event) <= places(store.event(event.key))
+        assert 2 * len(places(event) & places(store.event(event.key))) > len(event.mentions)
     assert first.stories[0].key in {
         k for s in store.read().stories for k in (s.key, *s.former_keys)
     }
@@ -73,7 +73,8 @@ def test_additions_find_what_one_run_finds(store, news, fast):
 def test_a_year_later_a_clause_finds_its_event(store):
     before = sinking(store.read())
     result = store.add([RECALL])
-    assert (sinking(result).key, sinking(result).change) == (before.key, "grew")
+    assert sinking(result).key == before.key
+    assert places(before) < places(sinking(result))
     assert all("year-on" in {m.doc for m in event.mentions} for event in result.clusters)
 
 
@@ -149,6 +150,22 @@ def test_a_merge_and_a_title_last(store, news):
     assert places(older) | places(newer) < places(store.event(former))
     store.retitle(former, "")
     assert store.event(former).title != "Two fires"
+
+
+def test_a_wrong_link_is_undone_unless_an_analyst_made_it(news, fast, tmp_path):
+    store, later = Store(tmp_path / "s.db", fast), [a for a in news if a["id"] == "ferry-6"]
+    result = store.add(news[:6])
+    stray = next(e for e in result.clusters if e.mentions[0].doc == "bakery-1")
+    key = store.merge(sinking(result).key, stray.key).key
+    corrected = Store(shutil.copy(store.path, tmp_path / "corrected.db"), fast)
+    with closing(sqlite3.connect(store.path)) as db, db:
+        db.execute("UPDATE stored_events SET corrected = 0")  # as if the model had merged them
+    store.add(later)
+    corrected.add(later)
+    assert store.event(key).key == key == sinking(store.read()).key
+    assert places(store.event(stray.key)) & places(stray)
+    assert places(store.event(key)).isdisjoint(places(stray))
+    assert places(stray) <= places(corrected.event(key))
 
 
 def test_the_oldest_key_survives_a_merge(store):
@@ -260,7 +277,7 @@ def test_the_daily_commands(store, jsonl, tmp_path, capsys):
     assert predict.main([f"--input={jsonl('today.jsonl', RECALL)}", *outputs]) == 0
     out, err = capsys.readouterr()
     clusters = json.loads(out)["clusters"]
-    assert {"new", "grew"} <= {c["change"] for c in clusters} <= {"new", "grew", "merged"}
+    assert {"new"} < {c["change"] for c in clusters} <= {"new", "grew", "merged"}
     assert "In the latest addition: " in err
     with files["events"].open(encoding="utf-8-sig", newline="") as file:
         assert [row["key"] for row in csv.DictReader(file)] == [c["key"] for c in clusters]

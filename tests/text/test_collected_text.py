@@ -3,6 +3,7 @@
 import lemminflect
 import pytest
 
+import escr_jax
 from escr_jax.corpus import Document
 from escr_jax.text.language import foreign_language
 from escr_jax.text.lemmas import lemma, word_classes
@@ -91,3 +92,10 @@ def test_a_broken_spacy_does_no_harm(python, tmp_path):
     (tmp_path / "spacy.py").write_text("raise ValueError('numpy.dtype size changed')")
     program = "from escr_jax.text.lemmas import lemma; print(lemma('sank'))"
     assert python("-c", program, PYTHONPATH=str(tmp_path)).stdout == "sink\n"
+
+
+def test_the_negation_of_a_contraction_is_on_its_ending():
+    text = "Police couldn't find the driver."
+    roles = escr_jax.load("roles").tag(text)
+    negations = {text[a:b] for own in roles for role, a, b in own.arguments if role == "ARGM-NEG"}
+    assert negations == {"n't"}
