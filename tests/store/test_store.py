@@ -154,8 +154,8 @@ def test_a_merge_and_a_title_last(store, news):
 
 def test_a_wrong_link_is_undone_unless_an_analyst_made_it(news, fast, tmp_path):
     store, later = Store(tmp_path / "s.db", fast), [a for a in news if a["id"] == "ferry-6"]
-    result = store.add(a for a in news if a["id"] == "bakery-1" or "ferry-1" <= a["id"] < "ferry-6")
-    stray = next(e for e in result.clusters if e.mentions[0].doc == "bakery-1")
+    result = store.add(a for a in news if "ferry-1" <= a["id"] < "ferry-6")
+    stray = next(e for e in result.clusters if e.label.startswith("arrest"))
     key = store.merge(sinking(result).key, stray.key).key
     corrected = Store(shutil.copy(store.path, tmp_path / "corrected.db"), fast)
     with closing(sqlite3.connect(store.path)) as db, db:
