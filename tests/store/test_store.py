@@ -153,7 +153,8 @@ def test_a_merge_and_a_title_last(store, news):
 
 
 def test_a_wrong_link_is_undone_unless_an_analyst_made_it(news, fast, tmp_path):
-    store, later = Store(tmp_path / "s.db", fast), [a for a in news if a["id"] == "ferry-6"]
+    store = Store(tmp_path / "s.db", fast)
+    later = [{"date": "2024-10-09", "text": "The ferry Marta Lind sank off Port Elvan last week."}]
     result = store.add(a for a in news if "ferry-1" <= a["id"] < "ferry-6")
     stray = next(e for e in result.clusters if e.label.startswith("arrest"))
     key = store.merge(sinking(result).key, stray.key).key
