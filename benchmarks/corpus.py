@@ -1,6 +1,6 @@
 """Raw text to events, whole process: python -m benchmarks.corpus INPUT [--limit=N] [--no_peer]
 
-The peer is PyTorch at its defaults, merely embedding the same sentences with the same encoder.
+The peer is PyTorch at our precision, merely embedding the same sentences with the same encoder.
 Flags that this command does not know, such as --model or --detect, go to `predict.py`.
 """
 
@@ -19,6 +19,7 @@ from escr_jax.formats.hub import find_encoder
 from escr_jax.formats.inputs.documents import Reading
 from escr_jax.formats.inputs.reading import read_documents
 from escr_jax.formats.outputs.tables import markdown_table
+from escr_jax.nn.devices import has_bfloat16
 from escr_jax.text.sentences import split_sentences
 from escr_jax.text.words import join_words
 
@@ -28,7 +29,7 @@ import json, sys, torch
 from transformers import AutoModel, AutoTokenizer
 
 tokenizer = AutoTokenizer.from_pretrained(sys.argv[1])
-model = AutoModel.from_pretrained(sys.argv[1])
+model = AutoModel.from_pretrained(sys.argv[1], dtype=sys.argv[3])
 sentences = sorted(json.load(open(sys.argv[2])), key=len)
 with torch.inference_mode():
     for start in range(0, len(sentences), 32):
@@ -65,7 +66,9 @@ def main() -> None:
         if not flags.no_peer:
             sentences = {w.forms for document in documents for w in split_sentences(document.text)}
             texts.write_text(json.dumps(sorted(join_words(forms)[0] for forms in sentences)))
-            results["PyTorch"] = measure("-c", PEER, find_encoder(MINILM).folder, texts)
+            precision = "bfloat16" if has_bfloat16() else "float32"
+            peer = find_encoder(MINILM).folder, texts, precision
+            results[f"PyTorch, {precision}"] = measure("-c", PEER, *peer)
     ours = results["escr-jax"][0]
     rows = [[name, f"{s:.1f}", f"{gb:.2f}", f"{s / ours:.2f}"] for name, (s, gb) in results.items()]
     print(markdown_table([f"{len(documents):,} documents", "Seconds", "GB", "Ratio"], rows))

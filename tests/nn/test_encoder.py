@@ -184,3 +184,22 @@ def test_albert_xxlarge_has_pytorchs_parameter_count():
     encoder = nnx.eval_shape(lambda: Encoder(architecture, Mode(), nnx.Rngs(0)))
     assert (encoder.width, encoder.embedding_width, architecture.depth) == (4096, 128, 12)
     assert sum(leaf.size for leaf in jax.tree.leaves(nnx.state(encoder))) == peer.num_parameters()
+
+
+def test_remat_gives_the_same_gradients_from_fewer_saved_arrays(tiny):
+    checkpoint, ids = find_encoder(str(tiny)), np.arange(32).reshape(2, 16)
+    batch, found = {"ids": ids, "types": 0 * ids, "mask": ids >= 0}, []
+    for remat in (False, True):
+        mode = Mode(dropout=0.1, remat=remat)
+        graph, state = nnx.split(
+            load_encoder(checkpoint.config(), checkpoint.tensors(), mode, 0, "")
+        )
+
+        def first(state, graph=graph):
+            return nnx.merge(graph, state)(batch, jax.random.key(0)).states[-1][0, 0, 0]
+
+        back = jax.vjp(first, state)[1]
+        gradients = np.concatenate([own.ravel() for own in jax.tree.leaves(back(1.0))])
+        found.append((gradients, sum(np.size(own) for own in jax.tree.leaves(back))))
+    assert found[1][0] == pytest.approx(found[0][0], abs=1e-5)
+    assert found[1][1] < 0.7 * found[0][1]
