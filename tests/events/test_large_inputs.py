@@ -99,7 +99,7 @@ def test_a_long_documents_row_is_not_copied_for_each_mention():
     own = chance.integers(40_000, size=5000)
     mentions, rows = vectors.sparse(np.arange(5000), own, (5000, 40_000), 2.0), np.arange(5000)
     tracemalloc.start()
-    found = vectors.cosines(mentions, rows, 0 * rows, terms)
+    found = cosines.cosines(mentions, rows, 0 * rows, terms)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert found.tolist() == (2 * (own % 2 == 0)).tolist()
