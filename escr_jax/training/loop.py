@@ -117,15 +117,16 @@ def fit(task: Task, config: Config, folder: Path) -> float:
     network = task.network
     update, params, moments, frozen = update_step(network, task.loss, config, steps, task.rates)
     structure = jax.tree.structure(nnx.state(network, nnx.Param))
-    state = {"params": params, "moments": moments, "best": params}
-    state, frozen = on_all_hosts((state, frozen))
-    state["best_score"] = -math.inf
+    state, frozen = on_all_hosts(({"params": params, "moments": moments}, frozen))
+    state |= {"best": state["params"], "best_score": -math.inf}
+    del params, moments  # a copy of each would stay to the end
 
     def use(weights: Any) -> None:
         nnx.update(network, jax.tree.unflatten(structure, on_this_host(weights)))
 
     checkpoints = Checkpoints(folder)
     done, state = checkpoints.restore(state)
+    use(state["params"])
     metrics = MetricsLog(folder, done)
     if done:
         log.info("Resuming after step %d of %d.", done, steps)
