@@ -1,8 +1,9 @@
-"""The bundled `sentences` model: frozen MiniLM, pairs judged in context, average linkage.
+"""Frozen MiniLM, pairs judged in context, and average linkage. It trains in a minute.
 
-python train.py --config=configs/sentences.py --workdir=runs/context --config.data=data/ecbplus
+python train.py --config=configs/sentences.py --workdir=runs/context --config.data=data/standin
 
-The threshold and the linkage were chosen by cross-validation over ECB+'s train and dev topics.
+With --config.partner=ors this is the bundled `sentences` model. The linkage was chosen by
+cross-validation over ECB+'s train and dev topics, and the threshold and the partner's share on dev.
 """
 
 from escr_jax.config import SentenceConfig

@@ -10,6 +10,7 @@ from escr_jax.errors import InputError, suggest
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 MPNET = "sentence-transformers/all-mpnet-base-v2@e8c3b32edf5434bc2275fc9bab85f82640a19130"
+ALBERT = "albert/albert-base-v2@8e2f239c5f8a2c0f253781ca60135db913e5c80c"
 ROBERTA = "FacebookAI/roberta-base@e2da8e2f811d1448a5b465c236feacd80ffbac7b"
 ROBERTA_MNLI = "FacebookAI/roberta-large-mnli@2a8f12d27941090092df78e4ba6f0928eb5eac98"
 
@@ -82,9 +83,17 @@ class SentenceConfig(Config):
     # "cls" is the paper's classifier and "mlp" its baseline. "context" is ours, for little data.
     classifier: Literal["cls", "mlp", "context"] = "cls"
 
+    # Another sentence model, a bundled name or a folder, whose log odds are mixed with this one's.
+    partner: str = ""
+    partner_share: float = _number(0.25, most=1)
+    partner_sentences: int = _number(40)  # the most in an article that it reads: pairs cost time
+
     holdout: bool = True  # False trains on dev too, as for the paper's final model
     train_share: float = _number(1.0, least=0.01, most=1)  # of the training articles (Figure 1)
     train_composites: int = _number(1000)  # ECB+ only
+    # The most that a dev article may have to help select the model, or 0 for any number. A few long
+    # ones have most of the pairs. The model that is kept scores them all.
+    dev_sentences: int = _number(0)
 
     threshold: float = _number(0.5, most=1)
     rescoring: Literal["none", "votes", "confidence"] = "votes"

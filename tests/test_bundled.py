@@ -16,12 +16,14 @@ from escr_jax.formats.inputs.reading import read_documents
 from escr_jax.formats.model_folder import BUNDLED, read_manifest, read_weights
 
 
-@pytest.mark.parametrize("name", ["fast", "accurate", "news", "roles"])
+@pytest.mark.parametrize("name", ["fast", "accurate", "news", "roles", "ors", "sentences"])
 def test_a_config_has_the_settings_of_its_bundled_model(name):
     stored, config = read_manifest(BUNDLED / name).config, read_config(name)
     filled = {"data": stored.data}
     if name == "news":
         filled["corpus"] = stored.corpus
+    if name == "sentences":
+        filled["partner"] = "ors"
     if name == "accurate":
         assert config.cross_encoder == f"{stored.cross_encoder}@{stored.cross_revision}"
         filled |= {"cross_encoder": stored.cross_encoder, "cross_revision": stored.cross_revision}

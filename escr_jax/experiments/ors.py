@@ -22,7 +22,7 @@ from escr_jax.training.sentences import (
     joined,
     pair_results,
     read_parts,
-    score_parts,
+    scored_articles,
 )
 
 WITHOUT = SentenceConfig(rescoring="none")
@@ -53,7 +53,7 @@ def stored_scores(workdir: Path, split: str) -> dict[str, list[ScoredArticle]]:
         model = pipeline.load(workdir)
         assert isinstance(model, SentenceModel)
         parts = read_parts(Path(config.data).expanduser(), split)
-        write_scores(path, score_parts(model.pairs(joined(parts)), parts))
+        write_scores(path, scored_articles(model.score(joined(parts)), parts))
     articles = read_scores(path)
     if not articles:
         raise InputError(f"{config.data}: its {split} split is empty. Train on more articles.")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from escr_jax.arrays import Batch, Ints
+from escr_jax.arrays import Batch, Ints, Pairs
 from escr_jax.config import SentenceConfig
 from escr_jax.corpus import Article
 from escr_jax.errors import InputError
@@ -47,10 +47,16 @@ def joined(parts: Mapping[str, list[Article]]) -> list[Article]:
 
 
 def score_parts(pairs: SentencePairs, parts: Mapping[str, list[Article]]) -> list[ScoredArticle]:
+    return scored_articles(pairs.score(), parts)
+
+
+def scored_articles(
+    scores: Sequence[Pairs], parts: Mapping[str, list[Article]]
+) -> list[ScoredArticle]:
     named = [(part, article) for part, articles in parts.items() for article in articles]
     return [
-        ScoredArticle(str(article.name), part, article.labels or (), scores)
-        for (part, article), scores in zip(named, pairs.score(), strict=True)
+        ScoredArticle(str(article.name), part, article.labels or (), own)
+        for (part, article), own in zip(named, scores, strict=True)
     ]
 
 
@@ -105,11 +111,16 @@ def train_sentences(config: SentenceConfig, workdir: Path) -> None:
             f"{data}: no training article has two sentences, so there is no pair to learn from. "
             "Add longer articles."
         )
+    most = config.dev_sentences or math.inf
+    short = {part: [a for a in own if len(a.sentences) <= most] for part, own in dev.items()}
     has_dev = bool(joined(dev))
+    if has_dev and not joined(short):
+        raise InputError(f"config key dev_sentences: every dev article has over {most}. Raise it.")
     if not has_dev:
         log.warning("There are no dev articles: the last step's model is kept, and is not tuned.")
 
-    model = SentenceModel(config, find_encoder(config.encoder))
+    others = SentenceModel.other_encoders(config)
+    model = SentenceModel(config, find_encoder(config.encoder, others=others))
     claim_workdir(workdir, model, [(a.sentences, a.labels) for a in train + joined(dev)])
     pairs = model.pairs(train)
     if isinstance(model.network, ContextClassifier):
@@ -122,21 +133,21 @@ def train_sentences(config: SentenceConfig, workdir: Path) -> None:
     best: tuple[float, list[ScoredArticle]] = (-math.inf, [])
 
     def evaluate() -> dict[str, float]:
-        scored = score_parts(dev_pairs(), dev)
+        scored = score_parts(dev_pairs(), short)
         results = cluster_results(scored, config)
         nonlocal best
         if results["ari_macro"] > best[0]:
             best = (results["ari_macro"], scored)
         return results | {f"pair_{k}": v for k, v in pair_results(scored).items()}
 
-    dev_pairs = cache(lambda: model.pairs(joined(dev)))
+    dev_pairs = cache(lambda: model.pairs(joined(short)))
     sampler = Sampler(pairs.lengths, config.batch_size, config.seed)
-    score = fit(
-        Task(model.network, sampler, collate, evaluate if has_dev else None), config, workdir
-    )
+    task = Task(model.network, sampler, collate, evaluate if has_dev else None)
+    score = fit(task, config, workdir)
     if has_dev:
         # After a resume, the best model may be one that an earlier process evaluated.
-        scored = best[1] if best[0] == score else score_parts(dev_pairs(), dev)
+        known = best[0] == score and short == dev and not config.partner
+        scored = best[1] if known else scored_articles(model.score(joined(dev)), dev)
         write_scores(scores_path(workdir, "dev"), scored)
         if config.tune:
             model.config = chosen = tune(scored, config)

@@ -2,10 +2,13 @@ import json
 import shutil
 
 import pytest
+from scipy.special import logit
 
 import escr_jax
 from escr_jax.cli import experiments, train
+from escr_jax.corpus import Article
 from escr_jax.formats.config_files import PACKAGED, read_config
+from escr_jax.formats.pair_scores import read_scores
 
 
 @pytest.fixture
@@ -46,6 +49,32 @@ def test_the_cross_encoder_learns_the_task_through_adapters(flags, tmp_path):
     assert json.loads(lines[-1])["dev_pair_accuracy"] > 0.9
 
 
+def test_short_articles_select_the_model_and_all_are_scored(flags, articles_file, jsonl, tmp_path):
+    long = json.loads(articles_file.read_text().splitlines()[0])
+    short = {"id": "short", "sentences": long["sentences"][:2], "event_clusters": [[1, 2]]}
+    jsonl("train-all.jsonl", long)
+    jsonl("dev-all.jsonl", long, short)
+    more = [f"--config.data={tmp_path}", "--config.dev_sentences=2"]
+    assert train.main(["--config=ors", *flags, *more]) == 0
+    last = json.loads((tmp_path / "run" / "metrics.jsonl").read_text().splitlines()[-1])
+    scored = read_scores(tmp_path / "run" / "pair-scores-dev.jsonl")
+    assert [len(article.labels) for article in scored] == [4, 2]
+    assert last["dev_pair_accuracy"] == (scored[1].pairs.probability[0] > 0.5)
+
+
+def test_a_partner_has_its_share_of_the_odds_in_short_articles(flags, trained, tmp_path, capsys):
+    more = [f"--config.partner={trained}", "--config.partner_sentences=2"]
+    assert train.main(["--config=sentences", *flags, *more]) == 0
+    assert "scored without" in capsys.readouterr().err
+    model, texts = escr_jax.load(tmp_path / "run"), ("a fire hit orsa", "a flood hit kelm", "fire")
+    articles = [Article(n, texts[:n], (1, 2, 3)[:n]) for n in (3, 2)]
+    long, short = (pairs.probability for pairs in model.score(articles))
+    alone = [pairs.probability for pairs in model.pairs(articles).score()]
+    theirs = escr_jax.load(trained).score(articles[1:])[0].probability
+    assert long.tolist() == alone[0].tolist()
+    assert logit(short) == pytest.approx(0.75 * logit(alone[1]) + 0.25 * logit(theirs), abs=1e-3)
+
+
 def test_the_final_model_trains_on_all_articles(flags, capsys):
     assert train.main(["--config=sentences_mlp", *flags, "--config.holdout", "false"]) == 0
     assert "240 pairs from 40 articles" in capsys.readouterr().err
@@ -60,6 +89,8 @@ def test_the_final_model_trains_on_all_articles(flags, capsys):
         ("--config.learning_rate=nan", "learning_rate: nan is not allowed"),
         ("--config.tuning=half", "one of full, lora, frozen"),
         ("--config.clean=maybe", "true or false"),
+        ("--config.dev_sentences=3", "every dev article has over 3"),
+        ("--config.partner=sentences", "not a sentence model that works alone"),
         ("--config.seed", "has no value"),
         ("--config.data=", "Add --config.data=PATH"),
         ("--config.data=absent.json", "absent.json: cannot be read"),
