@@ -24,7 +24,8 @@ from escr_jax.training.loop import Task, fit
 from escr_jax.training.samplers import Sampler
 from escr_jax.training.workdir import claim_workdir
 
-DELTAS = (0.5, 0.6, 0.7, 0.75, 0.8, 0.85, 0.9, 0.925, 0.95, 0.965, 0.98, 0.99, 0.995)
+# Those under one half are for BERT_para, which is never sure.
+DELTAS = (0.3, 0.4, 0.5, 0.6, 0.7, 0.75, 0.8, 0.85, 0.9, 0.925, 0.95, 0.965, 0.98, 0.99, 0.995)
 
 
 class _Split:
