@@ -144,6 +144,9 @@ class EpaseConfig(LemmaConfig):
     s_sem: bool = True
     phi: bool = True  # the binary features of S_sem: same head lemma, same event type
     types: bool = True  # whether Φ reads the corpus's event types
+    # The share of training pairs whose types Φ is not told. Above 0, the one model serves mentions
+    # with types and without, each at a δ of its own.
+    hide_types: float = _number(0.0, most=1)
     roles: Literal["verbs", "all"] = "verbs"  # the predicates that have roles
     tagger: str = "roles"  # a bundled name or a model folder
 
@@ -155,7 +158,12 @@ class EpaseConfig(LemmaConfig):
     sem_rate: float = _number(1.0, most=1)  # share of learning_rate for its layers and W_u
 
     threshold: float = _number(0.5, most=1)  # δ
+    untyped_threshold: float = _number(0.5, most=1)  # δ without types, where `hide_types` is set
     tune: bool = False  # choose δ on dev after training
+
+    @property
+    def optional_types(self) -> bool:
+        return self.s_sem and self.phi and self.hide_types > 0
 
     def __post_init__(self) -> None:
         super().__post_init__()

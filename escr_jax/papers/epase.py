@@ -1,7 +1,7 @@
 """EPASE (Zeng et al. 2020): document groups, sampling, the network of Eq. 1–7, and links above δ.
 
 Axes are as in `nn/layers.py`. Beside the encoder's inputs, a batch has `marker` and `role` [B, T],
-and `phi` [B, 2].
+and `phi` [B, 2]: whether the head lemmas are the same, and the types, or HIDDEN.
 """
 
 import warnings
@@ -39,6 +39,7 @@ from escr_jax.text.duplicates import canonical_order
 from escr_jax.text.sentences import without_urls
 
 LABELS = ("O", "M", *ROLES)  # §3.3.1: no role, the mention itself, and PropBank's roles
+HIDDEN = 2  # a feature of Φ that is neither 0 nor 1 adds nothing
 
 _DOCUMENTS_PER_GROUP = 10  # as in ECB+
 
@@ -143,7 +144,8 @@ class Semantic(nnx.Module):
         e_i, e_j = event(1), event(2)
         parts = [e_i, e_j, e_i * e_j]
         if self.has_phi:
-            parts.append(self.phi[...][jnp.arange(2), batch["phi"]].reshape(len(z), -1))
+            phi = (jax.nn.one_hot(batch["phi"], 2)[..., None] * self.phi[...]).sum(2)
+            parts.append(phi.reshape(len(z), -1))
         return self.w_sem(dropout(jnp.concatenate(parts, -1), self.rate, keys[-1]))  # Eq. 6
 
 
@@ -174,6 +176,13 @@ class Epase(nnx.Module):
         if self.s_sem is not None:
             heads.append(self.s_sem(states, batch, keys[2]))
         return self.w_s(jnp.concatenate(heads, -1))
+
+    def type_odds(self) -> Floats:
+        """[2]: what other types, and the same one, add to the log odds. Eq. 6 and 7 are linear."""
+        assert self.s_sem is not None
+        types = np.asarray(self.s_sem.phi[...])[1]
+        s_sem = types @ np.asarray(self.s_sem.w_sem.kernel[...])[-types.shape[1] :]
+        return np.diff(s_sem @ np.asarray(self.w_s.kernel[...])[-2:])[:, 0]
 
 
 def mutual_links(

@@ -5,8 +5,9 @@ from functools import cached_property
 
 import numpy as np
 from flax import nnx
+from scipy.special import expit, logit
 
-from escr_jax.arrays import Ints, Pairs
+from escr_jax.arrays import Floats, Ints, Pairs
 from escr_jax.config import EpaseConfig, RoleConfig
 from escr_jax.corpus import Document
 from escr_jax.errors import InputError
@@ -33,6 +34,19 @@ def check_types(documents: Sequence[Document], config: EpaseConfig) -> None:
         )
 
 
+def _reads_types(documents: Sequence[Document], config: EpaseConfig) -> bool:
+    """False where a model that can do without them has to."""
+    if not config.optional_types:
+        check_types(documents, config)
+        return True
+    known = [m.type is not None for document in documents for m in document.mentions or ()]
+    if config.types and any(known) and not all(known):
+        log.warning(
+            '%d mentions have no "type", so the types of none are read.', known.count(False)
+        )
+    return config.types and all(known)
+
+
 class EpaseModel(EncoderModel, DocumentModel):
     config: EpaseConfig
     network: Epase
@@ -55,8 +69,17 @@ class EpaseModel(EncoderModel, DocumentModel):
             roles = mention_roles(given, self.tagger, self.config.roles)
         return MentionPairs(self, self.config, given, roles)
 
-    def links(self, pairs: MentionPairs, groups: Ints, thresholds: tuple[float, float]) -> Pairs:
+    def links(
+        self, pairs: MentionPairs, groups: Ints, thresholds: tuple[float, float], typed: bool = True
+    ) -> Pairs:
         """The links among mentions in these groups, for any δ between the thresholds."""
+
+        def score(i: Ints, j: Ints) -> Floats:
+            y = pairs.remembered(i, j)
+            if pairs.hides_types and typed:  # added afterwards, so that one pass serves both ways
+                y = expit(logit(y) + self.network.type_odds()[pairs.phi(i, j)[:, 1]])
+            return y
+
         first, second = all_pairs(groups)
         long = pairs.counts[first] + pairs.counts[second] > self.budget(2)
         log.info(
@@ -65,12 +88,12 @@ class EpaseModel(EncoderModel, DocumentModel):
         )
         # The same lemma first, and neighbours first, which connects a cluster with few links.
         order = np.lexsort((second - first, pairs.lemmas[first] != pairs.lemmas[second]))
-        return mutual_links(len(groups), first[order], second[order], pairs.remembered, thresholds)
+        return mutual_links(len(groups), first[order], second[order], score, thresholds)
 
     def link(self, documents: Sequence[Document], config: EpaseConfig, run: Run) -> Linked:
-        check_types(documents, config)
+        typed = _reads_types(documents, config)
         groups, given = split_groups(documents, config, run.split), given_mentions(documents)
-        delta = config.threshold
-        links = self.links(self.pairs(given), groups[given.document], (delta, delta))
+        delta = config.threshold if typed or run.threshold is not None else config.untyped_threshold
+        links = self.links(self.pairs(given), groups[given.document], (delta, delta), typed)
         labels = components(links, delta)
         return Linked(documents, given.mentions, labels, find_originals(documents), groups)

@@ -12,7 +12,7 @@ from escr_jax.errors import InputError
 from escr_jax.grouping import numbered
 from escr_jax.nn.batching import run_batches
 from escr_jax.nn.pair_classifier import same_event
-from escr_jax.papers.epase import LABELS
+from escr_jax.papers.epase import HIDDEN, LABELS
 from escr_jax.pipeline.base import EncoderModel
 from escr_jax.pipeline.documents import GivenMentions
 from escr_jax.pipeline.roles import RoleInputs, RoleModel
@@ -91,6 +91,7 @@ class MentionPairs:
         self.lemmas = numbered(given.lemmas)
         types = numbered(m.type if config.types else None for m in given.mentions)
         self.features = np.stack([self.lemmas, types], -1) * has_phi
+        self.hides_types = config.optional_types
         # Mentions that the model cannot tell apart, as in a copied sentence, are scored once.
         self.views = numbered(
             (side.rows.tobytes(), side.start, *own)
@@ -103,6 +104,10 @@ class MentionPairs:
         total = np.minimum(self.counts[first] + self.counts[second], most)
         return total + self.model.tokenizer.specials(2)
 
+    def phi(self, first: Ints, second: Ints) -> Ints:
+        same: Ints = (self.features[first] == self.features[second]).astype(np.int32)
+        return same
+
     def collate(self, first: Ints, second: Ints) -> Batch:
         budget, rows = self.model.budget(2), []
         for i, j in zip(first.tolist(), second.tolist(), strict=True):
@@ -110,10 +115,13 @@ class MentionPairs:
             one = self.sides[i].cut(min(share, budget - self.least[j]))
             rows.append((one, self.sides[j].cut(budget - one.shape[1])))
         batch = self.model.tokenizer.batch([(a[0], b[0]) for a, b in rows])
+        phi = self.phi(first, second)
+        if self.hides_types:
+            phi[:, 1] = HIDDEN
         return batch | {
             "marker": spread(batch, [side[1] for row in rows for side in row]).astype(bool),
             "role": spread(batch, [side[2] for row in rows for side in row]),
-            "phi": (self.features[first] == self.features[second]).astype(np.int32),
+            "phi": phi,
         }
 
     def probabilities(self, first: Ints, second: Ints, stage: str | None = None) -> Floats:

@@ -5,6 +5,7 @@ from functools import cached_property
 from pathlib import Path
 
 import numpy as np
+from sklearn.metrics import average_precision_score
 
 from escr_jax.arrays import Batch, Ints
 from escr_jax.config import EpaseConfig, LemmaConfig
@@ -38,6 +39,8 @@ class _Split:
         first, second = all_pairs(self.groups)
         self.first, self.second = np.concatenate([first, second]), np.concatenate([second, first])
         self.labels = (self.gold[self.first] == self.gold[self.second]).astype(np.int32)
+        draws = np.random.default_rng(model.config.seed).random(len(self.labels))
+        self.told = draws >= model.config.hide_types  # the pairs that train with their types
 
     @cached_property
     def pairs(self) -> MentionPairs:
@@ -45,14 +48,27 @@ class _Split:
 
     def collate(self, rows: Ints) -> Batch:
         batch = self.pairs.collate(self.first[rows], self.second[rows])
+        if self.pairs.hides_types:
+            told = rows[self.told[rows]]
+            batch["phi"][self.told[rows]] = self.pairs.phi(self.first[told], self.second[told])
         return batch | {"label": self.labels[rows]}
 
     def pair_f1(self) -> dict[str, float]:
         """Of the coreferent class, on a fixed sample."""
         rows = np.random.default_rng(0).permutation(len(self.labels))[: self.model.config.dev_pairs]
-        said = self.pairs.probabilities(self.first[rows], self.second[rows], "Scoring") > 0.5
-        gold = self.labels[rows]
-        return {"pair_f1": float(2 * gold[said].sum() / max(gold.sum() + said.sum(), 1))}
+        scores = self.pairs.probabilities(self.first[rows], self.second[rows], "Scoring")
+        gold, said = self.labels[rows], scores > 0.5
+        return {
+            "pair_f1": float(2 * gold[said].sum() / max(gold.sum() + said.sum(), 1)),
+            "average_precision": float(average_precision_score(gold, scores)) if gold.any() else 0,
+        }
+
+    def best_delta(self, typed: bool) -> float:
+        links = self.model.links(self.pairs, self.groups, (min(DELTAS), max(DELTAS)), typed)
+        scores = {delta: conll(self.gold, components(links, delta)) for delta in DELTAS}
+        listed = ", ".join(f"{delta}: {score:.1f}" for delta, score in scores.items())
+        log.info("CoNLL F1 on dev by δ%s: %s", "" if typed else ", without types", listed)
+        return max(scores, key=scores.__getitem__)
 
 
 def train_epase(config: EpaseConfig, workdir: Path) -> None:
@@ -79,10 +95,10 @@ def train_epase(config: EpaseConfig, workdir: Path) -> None:
     evaluate = dev.pair_f1 if dev else None
     fit(Task(model.network, sampler, train.collate, evaluate, rates=rates), config, workdir)
     if dev and config.tune:
-        links = model.links(dev.pairs, dev.groups, (min(DELTAS), max(DELTAS)))
-        scores = {delta: conll(dev.gold, components(links, delta)) for delta in DELTAS}
-        log.info("CoNLL F1 on dev by δ: %s", ", ".join(f"{d}: {x:.1f}" for d, x in scores.items()))
-        model.config = config.replace({"threshold": max(scores, key=scores.__getitem__)})
+        deltas = {"threshold": dev.best_delta(typed=True)}
+        if config.optional_types:
+            deltas["untyped_threshold"] = dev.best_delta(typed=False)
+        model.config = config.replace(deltas)
     model.save(workdir)
 
 

@@ -9,7 +9,7 @@ from escr_jax.corpus import Document, Mention
 from escr_jax.errors import InputError
 from escr_jax.formats.hub import find_encoder
 from escr_jax.nn.tagger import SPANS, TAGS, best_spans
-from escr_jax.papers.epase import LABELS, pair_sampling
+from escr_jax.papers.epase import HIDDEN, LABELS, pair_sampling
 from escr_jax.pipeline.documents import given_mentions
 from escr_jax.pipeline.epase import EpaseModel
 from escr_jax.pipeline.mention_pairs import MentionPairs, mention_roles
@@ -90,6 +90,30 @@ def test_s_sem_equals_the_papers_equations_on_sliced_sentences(model):
     phi = [head.phi[...][0, 1], head.phi[...][1, 1]]
     expected = head.w_sem(jnp.concatenate([*events, events[0] * events[1], *phi]))
     np.testing.assert_allclose(head(states, batch, None)[0], expected, atol=1e-5)
+
+
+def test_types_that_are_added_afterwards_score_as_in_the_network(tiny):
+    model = EpaseModel(EpaseConfig(**SMALL, hide_types=0.5), find_encoder(str(tiny)))
+    model.network.w_s.kernel[...] += np.random.default_rng(0).normal(size=(4, 2))
+    batch = batch_of(model, "a fire *hit* orsa", "kelm *was hit*")
+    assert batch["phi"].tolist() == [[1, HIDDEN]]
+    other, same, hidden = (
+        np.diff(model.network(batch | {"phi": np.array([[1, n]])})).item() for n in (0, 1, HIDDEN)
+    )
+    assert abs(same - other) > 0.01
+    np.testing.assert_allclose(hidden + model.network.type_odds(), [other, same], atol=1e-4)
+
+
+@pytest.mark.parametrize(("types", "events"), [("aa", 2), ((None, None), 1), (("a", None), 1)])
+def test_mentions_without_types_have_their_own_threshold(tiny, caplog, types, events):
+    config = EpaseConfig(**SMALL, hide_types=0.5, threshold=1.0, untyped_threshold=0.0, groups=1)
+    documents = [
+        {"text": text, "mentions": [{"start": 0, "end": 4} | ({"type": own} if own else {})]}
+        for text, own in zip(("fire in orsa", "fire hit kelm"), types, strict=True)
+    ]
+    model = EpaseModel(config, find_encoder(str(tiny)))
+    assert len(model.predict(documents).clusters) == events
+    assert ("the types of none" in caplog.text) == (len(set(types)) == 2)
 
 
 def test_sampling_rates():
