@@ -73,7 +73,7 @@ def days(clone: Path, folder: Path) -> None:
     print(markdown_table(["Period", *header, "KB an article", "Times the text"], rows))
 
 
-def _short_articles(corpus: Path) -> Iterator[Row]:
+def short_articles(corpus: Path) -> Iterator[Row]:
     """The title and first sentence of each, with names and digits swapped."""
     openings = [own[:2] for own in sentences_of(corpus) if len(own) > 1]
     for n, sentences in enumerate(renamed(openings, random.Random(0))):
@@ -82,7 +82,7 @@ def _short_articles(corpus: Path) -> Iterator[Row]:
 
 
 def growth(corpus: Path, folder: Path) -> None:
-    articles, rows = list(islice(_short_articles(corpus), LARGE + ADDED)), []
+    articles, rows = list(islice(short_articles(corpus), LARGE + ADDED)), []
 
     def add(part: list[Row], store: Path) -> tuple[float, float]:
         write_file(file := folder / "articles.jsonl", json_lines(part))

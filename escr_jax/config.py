@@ -353,6 +353,11 @@ class NewsConfig(Config):
     outlet_pages: int = _number(3)  # stored ones of each outlet, which show its furniture
     voters: int = _number(100, least=1)  # reports of a stored event or story that describe it
 
+    # An archive is linked in parts, which join through the profiles of their largest happenings.
+    join_threshold: float = _number(0.2, most=1)  # `event_threshold`, where no mentions are scored
+    digest_events: int = _number(50_000, least=1)
+    digest_stories: int = _number(10_000, least=1)
+
     # Importance: see events/ranking.py.
     order_lead: float = _number(2.0, least=0.1)  # sentences, after which a mention counts half
     order_prominence: float = _number(4.0)  # what title and lead add to a report's 1

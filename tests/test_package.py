@@ -17,7 +17,7 @@ import pytest
 # A part imports only from its own level and from later ones.
 LEVELS = [
     {"cli"},
-    {"experiments"},
+    {"experiments", "archive", "cluster"},
     {"training", "store"},
     {"pipeline", "evaluation"},
     {"events", "papers"},
@@ -81,7 +81,8 @@ def test_the_papers_and_the_product_do_not_import_each_other(imports):
 
 def test_what_is_imported_is_what_is_declared(imports, root):
     project = tomllib.loads((root / "pyproject.toml").read_text())["project"]
-    lines = project["dependencies"] + project["optional-dependencies"]["tables"]
+    extras = project["optional-dependencies"]
+    lines = project["dependencies"] + extras["tables"] + extras["cluster"]
     declared = {re.match(r"[\w-]+", line)[0] for line in lines}
     tops = {other.partition(".")[0] for others in imports.values() for other in others}
     owners = packages_distributions()

@@ -79,18 +79,18 @@ def _event_lines(result: Result) -> tuple[str, list[str]]:
 
 
 def summarise_events(result: Result) -> str:
-    sizes = [
-        (len(document.text), sum(end - start for start, end in document.passed_over))
-        for document in result.documents
-    ]
+    documents = characters = cleaned = passed = 0
+    for document in result.documents:
+        documents, characters = documents + 1, characters + len(document.text)
+        cleaned += bool(document.passed_over)
+        passed += sum(end - start for start, end in document.passed_over)
     counts, events = _event_lines(result)
     stories = sum(1 for _ in result.stories)
-    lines = [f"Documents: {len(sizes)}. {counts} Stories: {stories}.", *events]
-    if cleaned := [passed for _, passed in sizes if passed]:
-        share = sum(cleaned) / sum(size for size, _ in sizes)
+    lines = [f"Documents: {documents}. {counts} Stories: {stories}.", *events]
+    if cleaned:
         lines.append(
-            f"Passed over as page furniture or markup: {sum(cleaned)} characters "
-            f"({share:.1%}), in {len(cleaned)} of the documents."
+            f"Passed over as page furniture or markup: {passed} characters "
+            f"({passed / characters:.1%}), in {cleaned} of the documents."
         )
     for reason, count_skipped in Counter(entry.reason for entry in result.skipped).items():
         first = next(entry.doc for entry in result.skipped if entry.reason == reason)

@@ -92,7 +92,7 @@ def rounds(
         found = linker.candidates(profiles, config, number % config.search_every == 0)
         first, second = smaller_first(profiles, *map(np.append, found, again))
         new = ~np.isin(first * size + second, known.first * size + known.second)
-        new &= limits.allow(first, second)
+        new &= limits.allow(first, second) & profiles.may_join(first, second)
         yield (now := Round(labels, profiles, first[new], second[new]))
         ends = np.append(known.first, now.first), np.append(known.second, now.second)
         known = Pairs(size, *ends, np.append(known.probability, _judged(now, linker)))
@@ -112,10 +112,10 @@ def rounds(
 
 def agglomerate(
     profiles: Profiles, linker: Linker, config: NewsConfig, stage: str, limits: Limits | None = None
-) -> Ints:
-    """A label for each profile."""
+) -> Round:
+    """The result: a label for each profile, and a profile for each label."""
     with progress(stage, config.falling_rounds + config.level_rounds + 1) as advance:
         for now in rounds(profiles, linker, config, limits):
-            labels = now.labels
+            last = now
             advance(1)
-    return labels
+    return last

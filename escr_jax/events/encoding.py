@@ -78,6 +78,12 @@ class Encodings:
     def sentence_rows(self, requests: Ints) -> Ints:
         return requests + len(VIEWS) * self.starts[requests]
 
+    def items(self) -> Iterator[tuple[Request, EncodedSentence]]:
+        rows = self.sentence_rows(np.arange(len(self.starts)))
+        for request, n in self.number.items():
+            spans = self.spans[slice(*self.starts[n : n + 2])]
+            yield request, EncodedSentence(spans, self.vectors[slice(*rows[n : n + 2])])
+
 
 def _batch(
     model: SentenceEncoder, rows: Sequence[Sequence[_Input]], length: int

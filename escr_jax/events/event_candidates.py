@@ -25,29 +25,32 @@ def _keys(profiles: Profiles, rows: Ints, config: NewsConfig) -> Sparse:
     return unit(sparse(triggers.row[terms.row], keys, (len(rows), _KEYS), values))
 
 
-def search(profiles: Profiles, rows: Ints, config: NewsConfig) -> tuple[Ints, Ints]:
-    """Each of these clusters with its nearest among them, at any distance in time."""
+def search(profiles: Profiles, config: NewsConfig) -> tuple[Ints, Ints]:
+    """Each particular happening with its nearest, at any distance in time.
+
+    A routine report has no search: all of its series would be found, and look the same.
+    """
+    particular = profiles.mean("happened") + profiles.mean("planned") > config.search_status
+    rows = np.flatnonzero(particular & (profiles.mean("routine") < 0.5))
     keys = stacked(lambda block: _keys(profiles, rows[block], config), len(rows))
     used, column = np.unique(keys.indices, return_inverse=True)
     keys = csr_array((keys.data, column, keys.indptr), (len(rows), len(used)))
     boosted = weighted(keys.T.tocsr(), profiles.sizes[rows] ** config.search_size_power)
     postings = largest(boosted, config.search_postings)
 
-    def alike(_: Ints, __: Ints, products: Floats) -> Flags:
-        return products > config.search_likeness
+    def alike(one: Ints, other: Ints, products: Floats) -> Flags:
+        return (products > config.search_likeness) & profiles.may_join(rows[one], rows[other])
 
     one, other = nearest(keys, postings, config.candidates, alike, _ROWS_AT_ONCE)
     return rows[one], rows[other]
 
 
 def event_candidates(profiles: Profiles, config: NewsConfig, widely: bool) -> tuple[Ints, Ints]:
-    """A routine report has no search: all of its series would be found, and look the same."""
     linked = profiles.links["probability"].tocoo()
     kept = (linked.row != linked.col) & (linked.data > config.candidate_link)
     kept[kept] = ranks(linked.row[kept], linked.data[kept]) < config.candidates
     one, other = linked.row[kept], linked.col[kept]
     if not widely:
         return one, other
-    particular = profiles.mean("happened") + profiles.mean("planned") > config.search_status
-    found = search(profiles, np.flatnonzero(particular & (profiles.mean("routine") < 0.5)), config)
+    found = search(profiles, config)
     return np.append(one, found[0]), np.append(other, found[1])

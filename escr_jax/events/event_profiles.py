@@ -25,6 +25,10 @@ _YEAR, _YEARS = re.compile(r"(19|20)[0-9][0-9]"), datetime.MAXYEAR + 1
 _WINDOW, _HALVING = np.arange(-20, 21), 10  # words around a mention, for its place and time
 _NEARBY, _NEARBY_WEIGHTS = np.array([-3, -2, -1, 1]), np.array([0.4, 0.6, 1, 0.5])  # sentences
 _SYNONYMS, _SUBJECT_TERMS, _NAMES_NEARBY = 4, 30, 8
+# Fields whose columns mean the same in any corpus, and those whose columns mean nothing in another.
+# The columns of the rest are terms.
+FIXED_FIELDS = ("form", "full names", "year", "time")
+OWN_FIELDS = ("group", "documents", "sentences")
 TRAITS = (
     *KINDS,
     *("plural", "noun", "past", "definite", "indefinite", "rarity", "frequency"),

@@ -38,6 +38,16 @@ class Profiles:
     def mean(self, name: str, rows: Ints | slice = slice(None)) -> Floats:
         return self.totals[name][rows] / self.sizes[rows]
 
+    def may_join(self, first: Ints, second: Ints) -> Flags:
+        """Where two parts of an archive meet, "later" counts the members from the second.
+
+        Two clusters of one part alone were kept apart by better evidence than their profiles.
+        """
+        if "later" not in self.totals:
+            return np.ones(len(first), bool)
+        shares = self.mean("later", first) + self.mean("later", second)
+        return (shares > 0) & (shares < 2)
+
 
 def membership(labels: Ints) -> Sparse:
     """[labels, items]. The labels are 0, 1, 2 and so on, or -1 for an item that has none."""

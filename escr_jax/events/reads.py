@@ -6,21 +6,17 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from escr_jax.arrays import Ints
-from escr_jax.config import FastConfig
 from escr_jax.corpus import Mention
 from escr_jax.events.encoding import (
     EncodedSentence,
     Encodings,
     Request,
-    SentenceEncoder,
     collect,
-    encode,
     with_heads,
 )
 from escr_jax.events.evidence import VIEWS
 from escr_jax.events.furniture import Page
 from escr_jax.events.mentions import page_mentions, requests_of
-from escr_jax.formats.cache import Cache
 from escr_jax.text.sentences import locate
 
 
@@ -35,10 +31,7 @@ class Read:
         return self.page.document.mentions or ()
 
 
-def read_pages(
-    pages: Sequence[Page], encoder: SentenceEncoder, config: FastConfig, cache: Cache | None = None
-) -> list[Read]:
-    found = encode(encoder, [r for page in pages for r in requests_of(page)], config, cache)
+def reads_of(pages: Sequence[Page], found: Encodings) -> list[Read]:
     owner = np.repeat(np.arange(len(found.number)), np.diff(found.starts))
     reads = []
     for page in pages:

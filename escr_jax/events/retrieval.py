@@ -1,5 +1,7 @@
 """Which documents may report the same events. There is no K, and no table of all pairs."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from escr_jax.arrays import Flags, Floats, Ints, Pairs
@@ -15,16 +17,21 @@ _TERMS, _POSTINGS = 40, 200  # a document's heaviest terms, and a term's heavies
 _ROWS_AT_ONCE = 250
 
 
+def nearest_texts(
+    vectors: Sparse, count: int, allowed: Callable[[Ints, Ints], Flags]
+) -> tuple[Ints, Ints]:
+    """Each row, with its `count` nearest that are allowed."""
+    queries, postings = largest(vectors, _TERMS), largest(vectors.T.tocsr(), _POSTINGS)
+    return nearest(
+        queries, postings, count, lambda a, b, _: allowed(a, b), _ROWS_AT_ONCE, "Relating"
+    )
+
+
 def nearest_documents(
     vectors: Sparse, days: Floats, count: int, window: float
 ) -> tuple[Ints, Ints]:
     """Each document, with its `count` nearest within `window` days."""
-    queries, postings = largest(vectors, _TERMS), largest(vectors.T.tocsr(), _POSTINGS)
-
-    def in_window(one: Ints, other: Ints, _: Floats) -> Flags:
-        return ~(np.abs(days[one] - days[other]) > window)
-
-    return nearest(queries, postings, count, in_window, _ROWS_AT_ONCE, "Relating")
+    return nearest_texts(vectors, count, lambda a, b: ~(np.abs(days[a] - days[b]) > window))
 
 
 def _title_terms(mentions: Mentions) -> Sparse:

@@ -22,8 +22,8 @@ from escr_jax.events.event_profiles import event_profiles
 from escr_jax.events.evidence import Evidence, Mentions
 from escr_jax.events.furniture import Page
 from escr_jax.events.mention_linking import rescore_pairs, score_pairs
-from escr_jax.events.mentions import encode_pages, occurrences, tabulate
-from escr_jax.events.profiles import added
+from escr_jax.events.mentions import Copies, encode_pages, occurrences, tabulate
+from escr_jax.events.profiles import Profiles, added
 from escr_jax.events.ranking import event_statuses, importance, mean_statuses, prominences
 from escr_jax.events.retrieval import retrieve
 from escr_jax.events.settled import Earlier, Settled
@@ -55,6 +55,8 @@ class Links:
     status: Floats  # [M, KINDS]
     events: Ints  # [M]
     stories: Ints  # [N]
+    event_profiles: Profiles | None  # for each label, if there is any mention
+    story_profiles: Profiles
 
 
 def find_events(
@@ -72,7 +74,10 @@ def find_events(
     mentions, copies = tabulate(
         pages, encode_pages(pages, model.encoder, model.config, cache), model.config
     )
-    links = link_table(mentions, model, news, config)
+    return ranked(pages, copies, link_table(mentions, model, news, config), config)
+
+
+def ranked(pages: Sequence[Page], copies: Copies, links: Links, config: NewsConfig) -> Linked:
     evidence, events = links.evidence, links.events
     found, rows = occurrences(pages, copies, evidence.sentence, evidence.spans)
     means = mean_statuses(links.status, events)
@@ -113,9 +118,11 @@ def link_table(
         status = np.where(np.isnan(earlier.status), status, earlier.status)
     evidence = retrieve(mentions, model.config)
     pairs = link_mentions(evidence, model)
-    events = link_events(evidence, status, pairs, model.config, news.events, config, old_events)
-    stories = link_stories(evidence, status, events, news.stories, config, old_stories)
-    return Links(evidence, status, events, stories)
+    events, profiles = link_events(
+        evidence, status, pairs, model.config, news.events, config, old_events
+    )
+    stories, told = link_stories(evidence, status, events, news.stories, config, old_stories)
+    return Links(evidence, status, events, stories, profiles, told)
 
 
 def link_mentions(evidence: Evidence, model: MentionNetworks) -> Pairs:
@@ -160,15 +167,16 @@ def link_events(
     heads: FoldHeads,
     config: NewsConfig,
     settled: Settled | None = None,
-) -> Ints:
-    """A label for each mention."""
+) -> tuple[Ints, Profiles | None]:
+    """A label for each mention, and the labels' profiles."""
     if not pairs.size:
-        return np.zeros(0, int)
+        return np.zeros(0, int), None
     groups, clusters = first_clusters(pairs, own, config)
     clusters, limits = settled.start(clusters) if settled else (clusters, None)
     linker = event_linker(heads, config, own)
     profiles = event_profiles(evidence, status, pairs, groups, clusters, config)
-    return agglomerate(profiles, linker, config, "Linking events", limits)[clusters]
+    found = agglomerate(profiles, linker, config, "Linking events", limits)
+    return found.labels[clusters], found.profiles
 
 
 def link_stories(
@@ -178,12 +186,14 @@ def link_stories(
     heads: FoldHeads,
     config: NewsConfig,
     settled: Settled | None = None,
-) -> Ints:
-    """A label for each document."""
+) -> tuple[Ints, Profiles]:
+    """A label for each document, and the labels' profiles."""
     profiles = story_profiles(evidence, status, events, config)
+    start: Ints = np.arange(len(evidence.days))
+    limits = None
+    if settled:
+        start, limits = settled.start(start)
+        profiles = added(profiles, start, config.profile_size)
     linker = story_linker(heads, config.story_threshold)
-    if not settled:
-        return agglomerate(profiles, linker, config, "Stories")
-    start, limits = settled.start(np.arange(len(evidence.days)))
-    profiles = added(profiles, start, config.profile_size)
-    return agglomerate(profiles, linker, config, "Stories", limits)[start]
+    found = agglomerate(profiles, linker, config, "Stories", limits)
+    return found.labels[start], found.profiles

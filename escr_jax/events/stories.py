@@ -4,6 +4,7 @@ Axes: N documents, M mentions, P pairs.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from escr_jax.events.event_profiles import vocabulary
 from escr_jax.events.evidence import Evidence
 from escr_jax.events.neighbours import largest, ranks
 from escr_jax.events.profiles import Profiles, day_features, day_totals
-from escr_jax.events.retrieval import nearest_documents
+from escr_jax.events.retrieval import nearest_documents, nearest_texts
 from escr_jax.events.status import HAPPENED, PLANNED
 from escr_jax.events.vectors import mapped, mirrored, norms, sparse, unit, weighted
 
@@ -54,6 +55,21 @@ def story_profiles(e: Evidence, status: Floats, events: Ints, config: NewsConfig
     )
 
 
+def with_links_across(p: Profiles, config: NewsConfig) -> Profiles:
+    """Documents of two parts were never compared, so their stories' links are estimated."""
+    subjects, sizes = p.fields["subject"], p.sizes
+    one, other = nearest_texts(unit(subjects), 2 * config.candidates, p.may_join)
+    first, second, _ = distinct(np.minimum(one, other), np.maximum(one, other))
+    pairs = sizes[first] * sizes[second]
+    count = np.minimum(pairs, config.story_neighbours / 2 * (sizes[first] + sizes[second]))
+    squares = count * (cosines(subjects, first, second) / pairs) ** 2
+    links = {
+        name: p.links[name] + mirrored(Pairs(len(sizes), first, second, own))
+        for name, own in (("squares", squares), ("count", count), ("related", count))
+    }
+    return replace(p, links=links)
+
+
 def story_candidates(profiles: Profiles, config: NewsConfig, widely: bool) -> tuple[Ints, Ints]:
     """Each story with the few whose documents are most like its own, and that are most like it."""
     linked = profiles.links["squares"].tocoo()
@@ -63,8 +79,7 @@ def story_candidates(profiles: Profiles, config: NewsConfig, widely: bool) -> tu
     one, other = linked.row[kept], linked.col[kept]
     if not widely:
         return one, other
-    undated = np.full(len(profiles.sizes), np.nan)
-    found = nearest_documents(unit(profiles.fields["subject"]), undated, config.candidates, np.inf)
+    found = nearest_texts(unit(profiles.fields["subject"]), config.candidates, profiles.may_join)
     return np.append(one, found[0]), np.append(other, found[1])
 
 

@@ -69,6 +69,11 @@ def find_model(model: str | PathLike[str]) -> Path:
     return folder
 
 
+def name_of(folder: Path) -> str:
+    """By which `find_model` finds it from anywhere."""
+    return folder.name if folder.parent == BUNDLED else str(folder.resolve())
+
+
 def _damaged(path: Path, cause: object) -> InputError:
     return InputError(
         f"{path}: missing or damaged ({cause!s:.200}). Copy the model again, or train it again."

@@ -3,7 +3,7 @@
 from importlib import import_module
 from os import PathLike
 
-from escr_jax.formats.model_folder import BUNDLED, find_model, read_manifest
+from escr_jax.formats.model_folder import find_model, name_of, read_manifest
 from escr_jax.pipeline.base import Model
 
 __all__ = ["Model", "load"]
@@ -25,5 +25,5 @@ def load(model: str | PathLike[str]) -> Model:
     manifest = read_manifest(folder)
     kind = manifest.config.kind
     loaded = getattr(import_module(f"{__name__}.{kind}"), _CLASSES[kind]).restore(manifest, folder)
-    loaded.name = folder.name if folder.parent == BUNDLED else str(folder.resolve())
+    loaded.name = name_of(folder)
     return loaded

@@ -79,6 +79,9 @@ class FastModel(EncoderModel, DocumentModel):
         heads = self.network.scorer, self.network.rescorer
         return MentionNetworks(self.config, name, self.sentence_encoder, *heads)
 
+    def networks_at(self, threshold: float | None) -> MentionNetworks:
+        return replace(self.networks, config=self.with_threshold(threshold))
+
     def usable(self, corpus: Corpus) -> Corpus:
         """A document with given mentions is always kept, so that each of them is in a cluster."""
         kept, skipped = [], list(corpus.skipped)

@@ -1,7 +1,7 @@
 """An event store: one SQLite file in which events keep their keys from day to day."""
 
 import datetime
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from os import PathLike, fspath
 from pathlib import Path
@@ -15,6 +15,7 @@ from escr_jax.formats.inputs.reading import piled
 from escr_jax.pipeline.base import Model
 from escr_jax.pipeline.documents import Run
 from escr_jax.pipeline.fast import FastModel
+from escr_jax.pipeline.tasks import ThisProcess, Workers
 from escr_jax.results import Cluster, Clustering
 from escr_jax.store import additions, corrections, keys
 from escr_jax.store.corrections import Chosen
@@ -119,13 +120,19 @@ class Store:
         return self._model
 
     @contextmanager
-    def _added(self, pile: Pile, run: Run, limit: int | None = None) -> Iterator[Selection]:
+    def _added(
+        self,
+        pile: Pile,
+        run: Run,
+        limit: int | None = None,
+        workers: Callable[[FastModel, Run], Workers] = ThisProcess,
+    ) -> Iterator[Selection]:
         """This and `_period` serve the command, whose outputs need not fit in memory."""
         if self._model is not None:
             self._loaded(_name(self._model))  # a fault in it leaves no new file
         with connect(self.path, create=True) as db:
             model = self._loaded(additions.own_model(db) if self._model is None else "")
-            yield Selection(db, additions.add(db, pile, model, run, limit))
+            yield Selection(db, additions.add(db, pile, workers(model, run), limit))
 
     @contextmanager
     def _period(self, since: Day, until: Day) -> Iterator[Selection]:

@@ -1,22 +1,24 @@
 """All that needs the store's model: adding an input, and encoding everything anew."""
 
-import dataclasses
 import hashlib
-import json
 import re
 import shlex
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from escr_jax import pipeline
-from escr_jax.corpus import Corpus, Document, Skipped
+from escr_jax.corpus import Document, Skipped
 from escr_jax.errors import InputError
 from escr_jax.events.cleaning import split_pages
-from escr_jax.events.reads import read_pages
+from escr_jax.events.encoding import encode
+from escr_jax.events.mentions import requests_of
+from escr_jax.events.reads import reads_of
+from escr_jax.formats.inputs.cutting import batches
 from escr_jax.formats.inputs.pile import Pile
 from escr_jax.formats.model_folder import WEIGHTS, find_model, read_manifest
-from escr_jax.pipeline.documents import ALL_FURNITURE, Run, without_gold
+from escr_jax.pipeline.documents import Run
 from escr_jax.pipeline.fast import FastModel
+from escr_jax.pipeline.tasks import Workers
 from escr_jax.progress import log, progress
 from escr_jax.store import articles
 from escr_jax.store.adding import Adder
@@ -62,23 +64,11 @@ def check_model(db: Database, name: str) -> None:
 
 
 def _note_model(db: Database, model: FastModel) -> None:
-    settings = json.dumps(dataclasses.asdict(model.describing))
-    db.set_meta(model=model.name, weights=_weights(model.name), settings=settings)
+    db.set_meta(model=model.name, weights=_weights(model.name))
+    db.note_settings(model.describing)
 
 
-def _batches(documents: Iterable[Document], characters: int) -> Iterator[list[Document]]:
-    batch, size = list[Document](), 0
-    for document in documents:
-        if batch and (size + len(document.text) > characters or len(batch) == _BATCH_DOCUMENTS):
-            yield batch
-            batch, size = [], 0
-        batch.append(document)
-        size += len(document.text)
-    if batch:
-        yield batch
-
-
-def _storable(d: Document) -> Document:
+def storable(d: Document) -> Document:
     """JSON can carry half of a character, and SQLite cannot."""
     cells = {name: getattr(d, name) for name in ("id", "text", "title", "source", "url")}
     broken = {n: c for n, c in cells.items() if isinstance(c, str) and _SURROGATE.search(c)}
@@ -93,7 +83,7 @@ def _storable(d: Document) -> Document:
 def _changed(
     db: Database, documents: Iterable[Document], skipped: list[Skipped]
 ) -> Iterator[Document]:
-    for document in map(without_gold, map(_storable, documents)):
+    for document in map(storable, documents):
         stored = db.value("SELECT digest FROM stored_documents WHERE id = ?", str(document.id))
         if stored == articles.digest(document):
             skipped.append(Skipped(document.id, _KNOWN))
@@ -101,23 +91,19 @@ def _changed(
             yield document
 
 
-def add(
-    db: Database, pile: Pile, model: FastModel, run: Run, limit: int | None = None
-) -> list[Skipped]:
+def add(db: Database, pile: Pile, workers: Workers, limit: int | None = None) -> list[Skipped]:
     """One addition, in the order of the dates. It leaves what changed touched."""
+    model, adder = workers.model, Adder(db, workers)
     skipped, replaced, config = list(pile.skipped), [], model.describing
-    networks = replace(model.networks, config=model.with_threshold(run.threshold))
     total = min(len(pile), limit or len(pile))
-    with db.writing(), model.running(run) as cache, progress("Adding", total) as advance:
+    with db.writing(), progress("Adding", total) as advance:
         check_model(db, model.name)
         db.set_meta(addition=db.meta("addition") + 1)
-        adder = Adder(db, networks, model.news.network, config, cache, run.keep_furniture)
-        for batch in _batches(_changed(db, pile.by_date(limit), skipped), config.batch_characters):
-            usable = model.usable(Corpus(tuple(batch)))
-            given = {document.id: document for document in usable.documents}
-            reads = adder.read(usable.documents) if given else []
-            kept = [given.pop(read.page.document.id) for read in reads]
-            skipped += [*usable.skipped, *(Skipped(name, ALL_FURNITURE) for name in given)]
+        changed = _changed(db, pile.by_date(limit), skipped)
+        for batch in batches(changed, config.batch_characters, _BATCH_DOCUMENTS):
+            usable, reads = adder.read(batch)
+            kept = usable.documents
+            skipped += usable.skipped
             replaced += [d.id for d in kept if articles.number_of(db, d.id)]
             if kept:
                 adder.add(kept, reads)
@@ -144,9 +130,10 @@ def reencode(db: Database, model: FastModel) -> None:
         documents = (articles.read_document(db, number) for number in numbers)
         rest = iter(numbers)
         with progress("Encoding anew", len(numbers)) as advance:
-            for batch in _batches(documents, model.describing.batch_characters):
+            for batch in batches(documents, model.describing.batch_characters, _BATCH_DOCUMENTS):
                 pages = split_pages(batch, networks.encoder.most_words, markup=False)
-                for read in read_pages(pages, networks.encoder, networks.config):
+                requests = [request for page in pages for request in requests_of(page)]
+                for read in reads_of(pages, encode(networks.encoder, requests, networks.config)):
                     articles.replace_vectors(db, next(rest), read)
                 advance(len(batch))
         _note_model(db, model)

@@ -124,9 +124,16 @@ def load(db: Database, number: int, width: int) -> Stored:
     return Stored(number, row["story"], row["original"], read, events, judged(mentions)[0])
 
 
-def insert(db: Database, given: Document, read: Read, story: int, original: int | None) -> int:
-    """Without its mentions. With no `original`, it is its own."""
-    text = read.page.document.text
+def insert(
+    db: Database,
+    given: Document,
+    page: Page,
+    story: int,
+    original: int | None,
+    vectors: Ints | None = None,
+) -> int:
+    """Without its mentions. With no `original` it is its own. Only recalling needs `vectors`."""
+    text = page.document.text
     number = db.insert(
         "stored_documents",
         id=str(given.id),
@@ -139,13 +146,13 @@ def insert(db: Database, given: Document, read: Read, story: int, original: int 
         story=story,
         original=original or 0,
         characters=len(text),
-        passed_over=json.dumps(read.page.document.passed_over, separators=(",", ":")),
+        passed_over=json.dumps(page.document.passed_over, separators=(",", ":")),
     )
     if original is None:
         db.update("stored_documents", number, {"original": number})
     packed = None if text == given.text else zlib.compress(text.encode())
-    vectors = _vectors(read, digest(given))
-    db.run("INSERT INTO stored_texts VALUES (?, ?, ?, ?, ?)", number, given.text, packed, *vectors)
+    own = (b"", b"") if vectors is None else _vectors(Read(page, vectors), digest(given))
+    db.run("INSERT INTO stored_texts VALUES (?, ?, ?, ?, ?)", number, given.text, packed, *own)
     db.touch("documents", number)
     db.touch("stories", story)
     return number
@@ -163,14 +170,19 @@ def replace_vectors(db: Database, number: int, read: Read) -> None:
 
 
 def insert_mentions(
-    db: Database, number: int, read: Read, events: list[int], status: Floats, prominence: Floats
+    db: Database,
+    number: int,
+    mentions: Iterable[Mention],
+    events: list[int],
+    status: Floats,
+    prominence: Floats,
 ) -> None:
     shares = np.rint(255 * np.column_stack([status, prominence])).astype(np.uint8)
     db.executemany(
         "INSERT INTO stored_mentions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
         (
             (number, m.start, m.end, event, m.text, m.type, *(m.sentence_span or ()), own.tobytes())
-            for m, event, own in zip(read.mentions, events, shares, strict=True)
+            for m, event, own in zip(mentions, events, shares, strict=True)
         ),
     )
 

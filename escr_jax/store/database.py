@@ -1,7 +1,9 @@
 """The store's SQLite file: opening it, changing it all or nothing, and its faults."""
 
+import dataclasses
 import json
 import sqlite3
+import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -55,6 +57,9 @@ class Database(sqlite3.Connection):
         """Those of the latest addition, so that a correction needs no model."""
         return NewsConfig(**json.loads(self.meta("settings") or "{}"))
 
+    def note_settings(self, config: NewsConfig) -> None:
+        self.set_meta(settings=json.dumps(dataclasses.asdict(config)))
+
     @contextmanager
     def writing(self) -> Iterator[None]:
         """One transaction. Readers go on seeing the store as it was before."""
@@ -107,6 +112,25 @@ def connect(path: Path, *, create: bool = False) -> Iterator[Database]:
         if fault := _fault(path, error):
             raise fault from None
         raise
+
+
+@contextmanager
+def scratch(config: NewsConfig) -> Iterator[Database]:
+    """An empty store in a nameless temporary file."""
+    folder = Path(tempfile.gettempdir())
+    try:
+        with closing(sqlite3.connect("", isolation_level=None, factory=Database)) as database:
+            database.path, database.row_factory = folder / "events", sqlite3.Row
+            _prepare(database, create=True)
+            database.note_settings(config)
+            yield database
+    except sqlite3.OperationalError as error:
+        if not _fault(folder, error):
+            raise
+        raise InputError(
+            f"the events cannot be kept in the temporary folder ({error}). "
+            "Make room, or set TMPDIR to another folder."
+        ) from None
 
 
 def _prepare(database: Database, create: bool) -> None:

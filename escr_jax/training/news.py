@@ -95,6 +95,6 @@ def event_exercise(
 
 def story_exercise(scene: NewsScene, status: Floats, own: FastConfig, model: NewsModel) -> Exercise:
     evidence, known = scene.evidence, np.flatnonzero(scene.story != UNKNOWN)
-    events = link_events(evidence, status, scene.pairs, own, model.network.events, model.config)
+    events, _ = link_events(evidence, status, scene.pairs, own, model.network.events, model.config)
     profiles = story_profiles(evidence, status, events, model.config)
     return Exercise(profiles, known, scene.story[known], scene.story[known], scene.weight)

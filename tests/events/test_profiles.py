@@ -67,6 +67,6 @@ def test_clusters_are_judged_as_wholes_and_form_no_chain():
         log_odds=lambda distance: 5 * (1.05 - distance),
         threshold=0.5,
     )
-    labels = agglomerate(profiles, linker, NewsConfig(), None)
+    labels = agglomerate(profiles, linker, NewsConfig(), None).labels
     assert labels[0] == labels[1] == labels[2] != labels[4] == labels[5] == labels[6]
     assert len(set(labels)) == 2

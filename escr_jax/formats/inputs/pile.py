@@ -96,8 +96,8 @@ class Pile:
         )
         return (self._entry(*row) for row in rows)
 
-    def corpus(self, gold: bool = False) -> Corpus:
-        entries = list(self._entries("number"))
+    def corpus(self, gold: bool = False, limit: int | None = None) -> Corpus:
+        entries = list(self._entries("number", limit))
         documents = with_gold(entries) if gold else [entry.document for entry in entries]
         return Corpus(tuple(documents), tuple(self.skipped))
 

@@ -80,7 +80,8 @@ def _entries(path: Path, corpus: Corpus) -> Iterator[Entry]:
 class _Reader:
     """Puts documents on a pile, and keeps the records of articles."""
 
-    def __init__(self, pile: Pile, reading: Reading) -> None:
+    def __init__(self, pile: Pile, reading: Reading, any_size: bool = False) -> None:
+        self._most = inf if any_size or pile.lasting else FILE_BYTES
         self._pile, self._reading, self._numbers = pile, reading, count(1)
         self.articles: dict[str, list[Record]] = {}  # by file
 
@@ -90,7 +91,7 @@ class _Reader:
 
     def _input(self, path: Path, alone: bool) -> Iterator[Entry | Skipped]:
         """Of several inputs, a file that is a document is named by its whole path."""
-        reading, most = self._reading, inf if self._pile.lasting else FILE_BYTES
+        reading, most = self._reading, self._most
         if is_ecbplus(path):
             yield from _entries(path, _corpus(read_ecbplus(path, reading.split), reading))
         elif path.is_dir():
@@ -134,18 +135,28 @@ class _Reader:
             yield from parse_entries(rest, reading, names)
 
 
-def read_input(paths: Paths, reading: Reading) -> list[Article] | Corpus:
-    """Whichever form the input has. ECB+ is documents."""
+@contextmanager
+def open_input(
+    paths: Paths, reading: Reading, *, articles: bool = True, any_size: bool = False
+) -> Iterator[list[Article] | Corpus | Pile]:
+    """Whichever form the input has. ECB+ is documents. Those stay on disk, but for a split."""
     own_split = reading.split if not all(map(is_ecbplus, _listed(paths))) else None
     whole = replace(reading, mentions="gold") if own_split else reading
     with open_pile() as pile:
-        (reader := _Reader(pile, whole)).read(_listed(paths))
-        if reader.articles and len(pile):
+        (reader := _Reader(pile, whole, any_size)).read(_listed(paths))
+        if reader.articles and (len(pile) or not articles):
             raise _not_documents(next(iter(reader.articles)))
         if reader.articles:
-            return _articles([r for own in reader.articles.values() for r in own], reading)
-        corpus = pile.corpus(gold=whole.mentions == "gold")
-    return _corpus(split_documents(corpus.documents, own_split), reading) if own_split else corpus
+            yield _articles([r for own in reader.articles.values() for r in own], reading)
+        elif own_split:
+            yield _corpus(split_documents(pile.corpus(gold=True).documents, own_split), reading)
+        else:
+            yield pile
+
+
+def read_input(paths: Paths, reading: Reading) -> list[Article] | Corpus:
+    with open_input(paths, reading) as found:
+        return found.corpus(reading.mentions == "gold") if isinstance(found, Pile) else found
 
 
 def _corpus(documents: Sequence[Document], reading: Reading) -> Corpus:

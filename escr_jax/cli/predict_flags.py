@@ -1,0 +1,83 @@
+"""The flags of `escr-predict`, and the faults that they alone show."""
+
+import argparse
+from collections.abc import Sequence
+from typing import Any
+
+from escr_jax.cli.command import SPLITS, Parser, path
+from escr_jax.errors import InputError
+from escr_jax.formats.files import check_writable
+from escr_jax.formats.inputs.columns import NAMES
+from escr_jax.formats.inputs.dates import ORDERS
+from escr_jax.formats.inputs.documents import Reading
+from escr_jax.formats.inputs.file_kinds import KINDS
+from escr_jax.formats.model_folder import find_model, read_manifest
+
+_FOR_INPUT = ("threshold", "limit", "split", "detect", "keep_furniture", "cache", "scheduler")
+_IN_PARTS = (None, "fast", "accurate")  # kinds of model
+
+
+def parse_flags(argv: Sequence[str] | None, description: str) -> argparse.Namespace:
+    parser = Parser(description=description)
+    add = parser.add_argument
+    add("--input", type=path, nargs="+", action="extend", help="files, folders, or - for a pipe")
+    add("--model", help="a bundled name or a folder (default: fast, or sentences for articles)")
+    add("--output", type=path, help="a .json or .csv file (default: print JSON)")
+    add("--events", type=path, help="a .csv file with a row for each event")
+    add("--report", type=path, help="an .html page of the events in documents")
+    add("--store", type=path, help="an event store, to add the input to or else to read")
+    add("--since", metavar="DAY", help="read the store's events with a report from this day")
+    add("--until", metavar="DAY", help="and up to this one")
+    add("--split", choices=SPLITS, help="the part of a labelled input to use")
+    add("--detect", action="store_true", help="find mentions, even where they are given")
+    add("--keep_furniture", action="store_true", help="read footers, teasers and markup as text")
+    add("--threshold", type=float, help="from 0 to 1; higher links less")
+    add("--limit", type=int, help="use only the first N articles or documents")
+    add("--cache", type=path, help="a folder that keeps encoded sentences for later runs")
+    add("--scheduler", metavar="ADDRESS", help="of a Dask cluster, whose workers do the work")
+    add("--part_size", type=int, metavar="N", help="link at most N characters at once")
+    for field in NAMES:
+        add(f"--{field}_column", metavar="NAME", help=f"the column or key of the {field}")
+    add("--date_order", choices=ORDERS, help="how to read a date such as 3/4/2024")
+    add("--encoding", help="of the input (default: UTF-8)")
+    add("--input_format", choices=KINDS, help="where the input's name does not say it")
+    flags = parser.parse_args(argv)
+    if not (flags.input or flags.store):
+        parser.error("the following arguments are required: --input, or --store")
+    if (flags.since, flags.until) != (None, None) and (flags.input or not flags.store):
+        raise InputError("--since and --until read a store. Give --store, and leave out --input.")
+    for name in _FOR_INPUT:
+        if not flags.input and getattr(flags, name) != parser.get_default(name):
+            raise InputError(f"--{name} is for adding to a store. Give --input, or leave it out.")
+    if flags.threshold is not None and not 0 <= flags.threshold <= 1:
+        raise InputError(f"--threshold={flags.threshold}: not a probability. Give 0 to 1.")
+    if flags.limit is not None and flags.limit < 1:
+        raise InputError(f"--limit={flags.limit}: nothing would be left. Give 1 or more.")
+    if flags.part_size is not None and (flags.part_size < 1000 or flags.store):
+        raise InputError("--part_size needs 1000 characters or more, and no --store. Change it.")
+    if flags.scheduler is not None and not flags.scheduler.strip():
+        raise InputError("--scheduler: the address is empty. Give one, as in tcp://HOST:8786.")
+    if flags.cache and flags.scheduler:
+        raise InputError("--cache is on this machine, and --scheduler's workers are not. Give one.")
+    if flags.cache:
+        check_writable(flags.cache / "encoded.sqlite")
+    return flags
+
+
+def reading_of(flags: argparse.Namespace) -> Reading:
+    columns = {f: name for f in NAMES if (name := getattr(flags, f"{f}_column")) is not None}
+    mentions: Any = "ignore" if flags.detect else "given"
+    return Reading(
+        flags.split, flags.encoding, mentions, columns, flags.date_order, flags.input_format
+    )
+
+
+def model_kind(flags: argparse.Namespace) -> str | None:
+    """Of the model that is named."""
+    kind = read_manifest(find_model(flags.model)).config.kind if flags.model else None
+    if job := {"roles": "it tags roles", "news": "it serves other models"}.get(kind or ""):
+        raise InputError(f"--model={flags.model}: {job} and links no events. Try fast.")
+    for name in ("scheduler", "part_size"):
+        if getattr(flags, name) and kind not in _IN_PARTS:
+            raise InputError(f"--{name} is for models like fast and accurate. Leave it out.")
+    return kind

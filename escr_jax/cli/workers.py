@@ -1,0 +1,35 @@
+"""Where a prediction's tasks run: here, or on the cluster of --scheduler."""
+
+import argparse
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from escr_jax.cluster.connection import check_workers, connected
+from escr_jax.cluster.worker import setup_of
+from escr_jax.formats.model_folder import find_model, name_of
+
+
+def _here(model: Any, run: Any) -> Any:
+    from escr_jax.pipeline.tasks import ThisProcess  # JAX is slow to import: faults come first
+
+    return ThisProcess(model, run)
+
+
+@contextmanager
+def chosen_workers(flags: argparse.Namespace) -> Iterator[Callable[[Any, Any], Any]]:
+    """Yield what makes `Workers` of a model and a run."""
+    if not flags.scheduler:
+        yield _here
+        return
+    with connected(flags.scheduler) as client:
+        if flags.model or not flags.store:  # or the store has yet to name its model
+            check_workers(client, setup_of(name_of(find_model(flags.model or "fast"))))
+
+        def cluster(model: Any, run: Any) -> Any:
+            from escr_jax.cluster.workers import Cluster
+
+            check_workers(client, setup := setup_of(model.name))
+            return Cluster(model, run, client, setup)
+
+        yield cluster

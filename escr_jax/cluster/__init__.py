@@ -1,0 +1,1 @@
+"""Tasks on a Dask cluster. Its scheduler imports `worker`, which is therefore light."""

@@ -1,0 +1,77 @@
+"""Reaching a Dask scheduler, and checking its workers, before any work is done."""
+
+import logging
+import time
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from escr_jax.cluster.worker import Setup, check
+from escr_jax.errors import InputError
+from escr_jax.progress import SECONDS_BETWEEN_LINES, log
+
+_SECONDS_TO_CONNECT = 10
+_INSTALL = 'Install the same escr-jax on every machine, with pip install ".[cluster]".'
+
+
+@contextmanager
+def connected(address: str) -> Iterator[Any]:
+    """A Dask client. The cluster's faults inside the block become InputErrors."""
+    try:
+        from distributed import Client, KilledWorker
+        from distributed.comm.core import CommClosedError
+        from distributed.versions import VersionMismatchWarning
+    except ImportError:
+        raise InputError('--scheduler needs Dask. Install it: pip install ".[cluster]"') from None
+    for name in ("distributed", "distributed.client"):  # we report each fault, once
+        logging.getLogger(name).setLevel(logging.CRITICAL)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", VersionMismatchWarning)
+        # Dask advises scattering instead, but what is scattered is lost with its worker.
+        warnings.filterwarnings("ignore", "Sending large graph")
+        try:
+            client = Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise InputError(
+                f"--scheduler={address}: no Dask scheduler answers there ({error!s:.120}). "
+                "Start one with `dask scheduler`, and give its address, as in tcp://HOST:8786."
+            ) from None
+        try:
+            yield client
+        except KilledWorker:
+            raise InputError(
+                f"--scheduler={address}: one worker after another died on the same task. If they "
+                "ran out of memory, raise their --memory-limit or lower --part_size."
+            ) from None
+        except Exception as error:
+            if client.status == "running" and not isinstance(error, CommClosedError):
+                raise
+            raise InputError(
+                f"--scheduler={address}: the scheduler has gone. Start it, and try again."
+            ) from None
+        finally:
+            with suppress(OSError):
+                client.close()
+
+
+def await_workers(client: Any) -> int:
+    """How many there are. A queue such as Slurm's may take long to give the first."""
+    said = -float("inf")
+    while not (count := len(client.nthreads())):
+        if time.monotonic() - said > SECONDS_BETWEEN_LINES:
+            log.warning("The scheduler has no worker. Waiting for one: `dask worker ADDRESS`.")
+            said = time.monotonic()
+        time.sleep(0.5)
+    return count
+
+
+def check_workers(client: Any, setup: Setup) -> None:
+    await_workers(client)
+    for address, fault in sorted(client.run(check, setup, on_error="return").items()):
+        if isinstance(fault, InputError):
+            raise fault
+        if fault and not isinstance(fault, OSError):  # that one has just died
+            raise InputError(
+                f"worker {address}: it cannot run our code ({fault!r:.120}). {_INSTALL}"
+            )

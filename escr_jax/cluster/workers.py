@@ -1,0 +1,55 @@
+"""A Dask cluster as `Workers`. Dask runs a task again where its worker, or its result, is lost."""
+
+import pickle
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+from uuid import uuid4
+
+from escr_jax.cluster.connection import await_workers
+from escr_jax.cluster.worker import Awaited, Reply, Setup, perform
+from escr_jax.grouping import Item
+from escr_jax.pipeline.documents import Run
+from escr_jax.pipeline.fast import FastModel
+from escr_jax.pipeline.tasks import Job, Workers
+from escr_jax.progress import log
+
+_SECONDS_BETWEEN_LOOKS = 5
+
+
+@dataclass(frozen=True)
+class _Remote(Job[Item]):
+    future: Any
+
+
+class Cluster(Workers):
+    def __init__(self, model: FastModel, run: Run, client: Any, setup: Setup) -> None:
+        super().__init__(model, run)
+        self._client, self._setup = client, setup
+
+    @property
+    def count(self) -> int:
+        return await_workers(self._client)
+
+    def submit(self, task: Callable[..., Item], *arguments: Any) -> Job[Item]:
+        earlier = [own.future for own in arguments if isinstance(own, _Remote)]
+        plain = (Awaited() if isinstance(own, _Remote) else own for own in arguments)
+        call, key = (
+            pickle.dumps((task, self.run, *plain)),
+            f"{task.__name__.strip('_')}-{uuid4().hex}",
+        )
+        future = self._client.submit(perform, self._setup, call, *earlier, key=key)
+        return _Remote(partial(self._result, future), future)
+
+    def _result(self, future: Any) -> Any:
+        while not future.done():
+            with suppress(TimeoutError):
+                future.exception(_SECONDS_BETWEEN_LOOKS)
+                break
+            await_workers(self._client)
+        reply: Reply = future.result()
+        for warning in reply.warnings:
+            log.warning("%s", warning)
+        return reply.value
