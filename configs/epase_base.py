@@ -19,5 +19,7 @@ config = EpaseConfig(
     evaluations=6,
     dev_pairs=3000,
     save_every=100,
-    tune=True,
+    # Chosen on 7 of dev's 16 groups. --config.tune=true chooses on all, in half an hour.
+    threshold=0.925,
+    untyped_threshold=0.95,
 )
