@@ -307,6 +307,10 @@ class NewsConfig(Config):
     status_learning_rate: float = _number(1e-3)
     encoder_width: int = _number(384, least=1)  # training fills in this and `encoder`
 
+    # A detected mention stays alone if it is less likely than this to be a particular happening,
+    # plan or saying. In full-length news that is almost half of them.
+    link_status: float = _number(0.2, most=1)
+    link_lead: int = _number(5)  # the first sentences, whose mentions are all linked
     profile_size: int = _number(90, least=1)  # entries that a field of a profile keeps
     link_from: float = _number(0.03, most=1)  # a pair of mentions that scores less is left out
     cluster_threshold: float = _number(0.9, most=1)  # of the clusters that linking starts from

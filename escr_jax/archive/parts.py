@@ -25,7 +25,7 @@ _NUMBERS = 2**32  # that each part has for its documents, and for its events and
 @dataclass(frozen=True)
 class Part:
     rows: bytes  # a database
-    digest: Digest | None  # if it has any mention
+    digest: Digest | None  # if it has any mention to link
     skipped: tuple[Skipped, ...]
 
 

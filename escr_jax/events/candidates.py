@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from escr_jax.arrays import Floats, Ints
+from escr_jax.arrays import Flags, Floats, Ints
 from escr_jax.config import FastConfig
 from escr_jax.events.evidence import Evidence
 from escr_jax.events.vectors import Sparse, mirrored
@@ -27,9 +27,9 @@ def _likeness(e: Evidence, rows: Ints, columns: Ints) -> Floats:
 
 
 def _partners(
-    e: Evidence, graph: Sparse, starts: Ints, d: int, config: FastConfig
+    e: Evidence, graph: Sparse, mentions: Ints, starts: Ints, d: int, config: FastConfig
 ) -> Iterator[Ints]:
-    """[2, pairs] that the mentions of document `d` pick."""
+    """[2, pairs] that the mentions of document `d` pick. `starts` are among `mentions`."""
     row = slice(graph.indptr[d], graph.indptr[d + 1])
     order = np.argsort(-graph.data[row], kind="stable")[: config.related]
     others, similarity = graph.indices[row][order], graph.data[row][order]
@@ -42,25 +42,28 @@ def _partners(
         reach = _MOST_COMPARED // 2
         own = np.arange(max(starts[d], start - reach), min(starts[d + 1], start + reach))
         columns = np.concatenate([own, theirs])
-        scores = _likeness(e, rows, columns)
+        scores = _likeness(e, mentions[rows], mentions[columns])
         scores += np.append(np.full(len(own), config.own_similarity, np.float32), bonus)
         scores[np.arange(len(rows)), rows - own[0]] = -np.inf
         kept = min(config.candidates, len(columns))
         best = np.argpartition(scores, -kept, axis=1)[:, -kept:]
         i, k = (np.take_along_axis(scores, best, 1) > config.candidate_likeness).nonzero()
-        yield np.array([rows[i], columns[best[i, k]]])
+        yield mentions[np.array([rows[i], columns[best[i, k]]])]
 
 
-def candidate_pairs(evidence: Evidence, config: FastConfig) -> tuple[Ints, Ints]:
-    """Both ends of each pair, first < second, in order."""
+def candidate_pairs(
+    evidence: Evidence, config: FastConfig, linked: Flags | None = None
+) -> tuple[Ints, Ints]:
+    """Both ends of each pair, first < second, in order. Only `linked` mentions have any."""
+    mentions = np.arange(len(evidence.document)) if linked is None else np.flatnonzero(linked)
     documents, graph = len(evidence.days), mirrored(evidence.related)
-    starts = np.searchsorted(evidence.document, np.arange(documents + 1))
+    starts = np.searchsorted(evidence.document[mentions], np.arange(documents + 1))
 
     def pick(block: slice) -> Ints:
         found = (
             p
             for d in range(documents)[block]
-            for p in _partners(evidence, graph, starts, d, config)
+            for p in _partners(evidence, graph, mentions, starts, d, config)
         )
         ends = np.hstack([np.zeros((2, 0), np.int64), *found])
         return ends.min(0) << 32 | ends.max(0)

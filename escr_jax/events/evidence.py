@@ -30,6 +30,7 @@ class Mentions:
     spans: Ints  # [M, 3]: the first word, the head, and the word after the last
     head: Ints  # [M], among all words
     lemma: Ints  # [M], the head's term
+    detected: Flags  # [M], and not given
     phrases: Sequence[str]  # the distinct wordings, with the head as its lemma
     phrase: Ints  # [M]
     sentence_vectors: Directions  # [S]

@@ -14,6 +14,7 @@ from escr_jax.arrays import Flags, Floats, Ints
 from escr_jax.config import NewsConfig
 from escr_jax.events.agglomeration import Linker, agglomerate
 from escr_jax.events.event_profiles import FIXED_FIELDS, OWN_FIELDS
+from escr_jax.events.neighbours import ranks
 from escr_jax.events.profiles import Profiles, Vocabulary, added, membership
 from escr_jax.events.stories import with_links_across
 from escr_jax.events.terms import Terms
@@ -60,7 +61,7 @@ def _renumbered(kept: Flags) -> Ints:
 
 
 def _largest(sizes: Floats, count: int) -> Flags:
-    return np.argsort(np.argsort(-sizes, kind="stable")) < count
+    return ranks(np.zeros(len(sizes), int), sizes) < count
 
 
 def _compact(matrix: Sparse) -> Sparse:
@@ -102,6 +103,8 @@ def digest(
     events: Profiles, stories: Profiles, terms: Terms, first: int, config: NewsConfig
 ) -> Digest:
     """Of one part, whose events and stories are both numbered from `first`."""
+    profiled = stories.fields[_EVENTS][:, : len(events.sizes)]
+    stories = replace(stories, fields=stories.fields | {_EVENTS: profiled})
     numbers = first + np.arange(len(events.sizes)), first + np.arange(len(stories.sizes))
     whole = Digest(events, stories, *numbers, terms.spelled, terms.has.sum(0), terms.has.shape[0])
     return _bounded(whole, config)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import expit
 
-from escr_jax.arrays import Floats, Pairs
+from escr_jax.arrays import Flags, Floats, Pairs
 from escr_jax.config import FastConfig
 from escr_jax.events import vote_features
 from escr_jax.events.candidates import candidate_pairs
@@ -24,8 +24,10 @@ def rescorer_inputs(config: FastConfig) -> int:
     return vote_features.FEATURES + DOCUMENT_FEATURES * (config.kind == "accurate")
 
 
-def score_pairs(evidence: Evidence, scorer: FoldHeads, config: FastConfig) -> Pairs:
-    first, second = candidate_pairs(evidence, config)
+def score_pairs(
+    evidence: Evidence, scorer: FoldHeads, config: FastConfig, linked: Flags | None = None
+) -> Pairs:
+    first, second = candidate_pairs(evidence, config, linked)
     probability: Floats = np.zeros(0, np.float32)
     if count := len(first):
         of = PairFeatures(evidence)

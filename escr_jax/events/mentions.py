@@ -134,6 +134,7 @@ def tabulate(
         spans=spans,
         head=head,
         lemma=terms.term[head],
+        detected=np.array([given is None for _, given in requests])[sentence],
         phrases=[" ".join(wording) for wording in phrases],
         phrase=np.array(phrase, np.int32),
         sentence_vectors=_vectors(found, rows),

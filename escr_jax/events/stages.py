@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 from scipy.special import expit
 
-from escr_jax.arrays import Floats, Ints, Pairs
+from escr_jax.arrays import Flags, Floats, Ints, Pairs
 from escr_jax.config import FastConfig, NewsConfig
 from escr_jax.corpus import Document
 from escr_jax.events.agglomeration import Linker, agglomerate
@@ -27,7 +27,7 @@ from escr_jax.events.profiles import Profiles, added
 from escr_jax.events.ranking import event_statuses, importance, mean_statuses, prominences
 from escr_jax.events.retrieval import retrieve
 from escr_jax.events.settled import Earlier, Settled
-from escr_jax.events.status import judge_status
+from escr_jax.events.status import GENERIC, judge_status
 from escr_jax.events.stories import story_candidates, story_features, story_profiles
 from escr_jax.events.vote_features import log_odds
 from escr_jax.formats.cache import Cache
@@ -55,7 +55,7 @@ class Links:
     status: Floats  # [M, KINDS]
     events: Ints  # [M]
     stories: Ints  # [N]
-    event_profiles: Profiles | None  # for each label, if there is any mention
+    event_profiles: Profiles | None  # for the first labels: see `link_events`
     story_profiles: Profiles
 
 
@@ -117,16 +117,18 @@ def link_table(
     if earlier:
         status = np.where(np.isnan(earlier.status), status, earlier.status)
     evidence = retrieve(mentions, model.config)
-    pairs = link_mentions(evidence, model)
+    linked = ~mentions.detected | (status[:, :GENERIC].sum(1) > config.link_status)
+    linked |= mentions.position[mentions.sentence] < config.link_lead
+    pairs = link_mentions(evidence, model, linked)
     events, profiles = link_events(
-        evidence, status, pairs, model.config, news.events, config, old_events
+        evidence, status, pairs, model.config, news.events, config, old_events, linked
     )
     stories, told = link_stories(evidence, status, events, news.stories, config, old_stories)
     return Links(evidence, status, events, stories, profiles, told)
 
 
-def link_mentions(evidence: Evidence, model: MentionNetworks) -> Pairs:
-    pairs = score_pairs(evidence, model.scorer, model.config)
+def link_mentions(evidence: Evidence, model: MentionNetworks, linked: Flags | None = None) -> Pairs:
+    pairs = score_pairs(evidence, model.scorer, model.config, linked)
     pairs = cross_encode(evidence, pairs, model.cross_encoder)
     return rescore_pairs(evidence, pairs, model.rescorer, model.config)
 
@@ -167,16 +169,25 @@ def link_events(
     heads: FoldHeads,
     config: NewsConfig,
     settled: Settled | None = None,
+    linked: Flags | None = None,
 ) -> tuple[Ints, Profiles | None]:
-    """A label for each mention, and the labels' profiles."""
-    if not pairs.size:
-        return np.zeros(0, int), None
-    groups, clusters = first_clusters(pairs, own, config)
-    clusters, limits = settled.start(clusters) if settled else (clusters, None)
-    linker = event_linker(heads, config, own)
+    """A label for each mention, and the labels' profiles.
+
+    A mention that is not `linked` has one of the last labels to itself, and no profile.
+    """
+    linked = np.ones(pairs.size, bool) if linked is None else linked
+    if not linked.any():
+        return np.arange(pairs.size), None
+    groups, pure = first_clusters(pairs, own, config)
+    pure, limits = settled.start(pure) if settled else (pure, None)
+    clusters = np.full(pairs.size, -1)
+    clusters[linked] = np.unique(pure[linked], return_inverse=True)[1]
     profiles = event_profiles(evidence, status, pairs, groups, clusters, config)
-    found = agglomerate(profiles, linker, config, "Linking events", limits)
-    return found.labels[clusters], found.profiles
+    found = agglomerate(
+        profiles, event_linker(heads, config, own), config, "Linking events", limits
+    )
+    alone = found.labels.max() + np.cumsum(~linked)
+    return np.where(linked, found.labels[clusters], alone), found.profiles
 
 
 def link_stories(

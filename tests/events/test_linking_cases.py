@@ -137,3 +137,20 @@ def test_outlets_and_leads_come_before_one_outlets_repeats(fast):
 
     assert first("abc", "aaa") == {0, 1, 2}
     assert first("aaa", "abc") == {3, 4, 5}
+
+
+def test_past_the_lead_a_doubtful_mention_is_linked_only_where_it_is_given(fast, monkeypatch):
+    lead = "A fire destroyed the Norrby warehouse in Kelm on Monday."
+    text = f"{lead} The fire in Kelm was out by noon."
+    fires = [{"start": at, "end": at + 4} for at in (text.index("fire"), text.rindex("fire"))]
+
+    def sizes(document, **keys):
+        with monkeypatch.context() as patch:
+            patch.setattr(fast.news, "config", fast.news.config.replace(keys))
+            return [len(c.mentions) for c in fast.predict([document]).clusters if c.label == "fire"]
+
+    assert sizes(text, link_lead=0) == [2]
+    assert sizes(text, link_lead=2, link_status=1) == [2]
+    assert sizes(text, link_lead=1, link_status=1) == [1, 1]
+    assert sizes(text, link_lead=0, link_status=1) == [1, 1]
+    assert sizes({"text": text, "mentions": fires}, link_lead=0, link_status=1) == [2]
