@@ -1,6 +1,8 @@
 """The bundled `accurate` model: `fast` on MPNet, and a cross-encoder on RoBERTa-large.
 
-python train.py --config=configs/accurate.py --workdir=runs/accurate --config.data=data/ecbplus
+python -m benchmarks.real_news.export data/news.git data/news
+python train.py --config=configs/accurate.py --workdir=runs/accurate --config.data=data/ecbplus \\
+    --config.cross_news=data/news
 """
 
 from escr_jax.config import ROBERTA, AccurateConfig
@@ -16,4 +18,5 @@ config = AccurateConfig(
     evaluations=1,
     save_every=1000,
     half_size=True,
+    cross_news_prefix="20",  # the real periods, and not the invented reports
 )

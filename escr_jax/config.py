@@ -257,6 +257,13 @@ class AccurateConfig(FastConfig):
     cross_learning_rate: float = _number(1e-3)
     lora_rank: int = _number(8, least=1)
 
+    # A folder of labelled news, on which the cross-encoder trains last.
+    cross_news: str = ""
+    cross_news_prefix: str = ""  # of the names of the files that it uses
+    cross_news_passages: int = _number(450, least=1)
+    cross_recalled_passages: int = _number(150)  # from `data`, which are mixed with those
+    cross_news_learning_rate: float = _number(3e-4)
+
     def cross_config(self) -> Config:
         return Config(
             tuning="lora",

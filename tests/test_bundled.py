@@ -26,7 +26,7 @@ def test_a_config_has_the_settings_of_its_bundled_model(name):
         filled["partner"] = "ors"
     if name == "accurate":
         assert config.cross_encoder == f"{stored.cross_encoder}@{stored.cross_revision}"
-        filled |= {"cross_encoder": stored.cross_encoder, "cross_revision": stored.cross_revision}
+        filled |= {k: getattr(stored, k) for k in ("cross_encoder", "cross_revision", "cross_news")}
     assert config.replace(filled) == stored
     assert read_weights(BUNDLED / name)  # which checks their digest
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -32,10 +32,21 @@ class PassageEncoder:
     config: AccurateConfig
 
 
+class Placed(Protocol):
+    """Mentions in their sentences, as in `Evidence`."""
+
+    @property
+    def sentences(self) -> Sequence[Sequence[str]]: ...
+    @property
+    def sentence(self) -> Ints: ...
+    @property
+    def spans(self) -> Ints: ...
+
+
 class Passages:
     """Of one corpus and its scored pairs. Axes: P pairs, K mentions in a passage."""
 
-    def __init__(self, encoder: PassageEncoder, evidence: Evidence, pairs: Pairs) -> None:
+    def __init__(self, encoder: PassageEncoder, evidence: Placed, pairs: Pairs) -> None:
         network, tokenizer, config = encoder.network, encoder.tokenizer, encoder.config
         self.network, self.tokenizer, self.config = network, tokenizer, config
         self.evidence, self.pairs = evidence, pairs
@@ -79,9 +90,12 @@ class Passages:
         found = self._numbers[own][:, own].tocoo()
         return found.row, found.col, found.data - 1
 
+    def tokens(self, passage: list[int]) -> int:
+        return int(self._sizes[passage].sum()) + self.tokenizer.leading
+
     def lengths(self, passages: Sequence[list[int]]) -> Ints:
         """Whole or half, as each shape of a large encoder takes seconds to compile."""
-        needed = np.array([self._sizes[own].sum() + self.tokenizer.leading for own in passages])
+        needed = np.array([self.tokens(own) for own in passages])
         return np.where(needed > self.length // 2, self.length, self.length // 2)
 
     def collate(self, passages: Sequence[list[int]]) -> Batch:

@@ -1,5 +1,6 @@
 """Training the `accurate` model: between the two heads of `fast`, its cross-encoder."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -12,12 +13,17 @@ from escr_jax.arrays import Batch, Ints
 from escr_jax.config import AccurateConfig
 from escr_jax.errors import InputError
 from escr_jax.events.cross_encoding import Passages, cross_encode
+from escr_jax.events.status import KINDS
 from escr_jax.formats.hub import find_encoder
+from escr_jax.formats.inputs.labelled_news import LabelledNews, read_labelled_news
 from escr_jax.nn.cross_encoder import mention_states
 from escr_jax.pipeline.accurate import AccurateModel
 from escr_jax.progress import log
 from escr_jax.training.fast import train_rescorer, train_scorer
+from escr_jax.training.labelled import read_labelled
 from escr_jax.training.loop import Task, fit
+from escr_jax.training.news_passages import NewsPassages
+from escr_jax.training.news_scenes import from_documents
 from escr_jax.training.samplers import Sampler
 from escr_jax.training.scenes import Scene
 
@@ -65,12 +71,33 @@ def train_cross_encoder(model: AccurateModel, scene: Scene, folder: Path) -> Non
     fit(Task(network, sampler, collate, None, _loss, _HEAD_RATES), config, folder)
 
 
+def train_on_news(model: AccurateModel, news: Sequence[LabelledNews], folder: Path) -> None:
+    own, generator = model.config, np.random.default_rng(model.config.seed)
+    corpus = from_documents(read_labelled(own)[0], 1)[0]
+    source = NewsPassages(model.passage_encoder, news, corpus)
+    if not (chosen := source.draw(own.cross_news_passages, True, generator)):
+        raise InputError(f"{own.cross_news}: no happening has three labelled words. Label more.")
+    chosen += source.draw(own.cross_recalled_passages, False, generator)
+
+    def collate(rows: Ints) -> Batch:
+        return source.collate([chosen[n] for n in rows])
+
+    log.info("Training the cross-encoder on %d passages, with news.", len(chosen))
+    config = own.cross_config().replace({"learning_rate": own.cross_news_learning_rate})
+    sampler = Sampler(source.passages.lengths(chosen), config.batch_size, config.seed)
+    fit(Task(model.cross_encoder, sampler, collate, None, _loss), config, folder)
+
+
 def train_accurate(config: AccurateConfig, workdir: Path) -> None:
     """The re-scorer learns from the first stage alone, as the second has seen every story."""
+    folder = Path(config.cross_news).expanduser()
+    news = read_labelled_news(folder, KINDS, config.cross_news_prefix) if config.cross_news else []
     others = AccurateModel.other_encoders(config)
     model = AccurateModel(config, find_encoder(config.encoder, others=others))
     scenes, dev = train_scorer(model, workdir)
     train_cross_encoder(model, scenes[0], workdir / "cross-encoder")
+    if news:
+        train_on_news(model, news, workdir / "cross-encoder-news")
     if dev:
         dev.pairs = cross_encode(dev.evidence, dev.pairs, model.passage_encoder)
     train_rescorer(model, scenes, dev, workdir)

@@ -2,18 +2,25 @@ import gzip
 import json
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 import escr_jax
 from escr_jax.cli import eval as eval_command
 from escr_jax.cli import experiments, predict, train
+from escr_jax.errors import InputError
+from escr_jax.events.status import KINDS
 from escr_jax.formats.config_files import read_config
 from escr_jax.formats.hub import find_encoder
 from escr_jax.formats.inputs.documents import Reading
+from escr_jax.formats.inputs.labelled_news import LabelledNews, read_labelled_news
 from escr_jax.formats.inputs.reading import read_documents
 from escr_jax.nn.params import trained_weights
+from escr_jax.pipeline.accurate import AccurateModel
 from escr_jax.pipeline.fast import FastModel
+from escr_jax.training.accurate import train_on_news
 from escr_jax.training.detection import teach
+from escr_jax.training.news_passages import NewsPassages
 
 
 @pytest.fixture
@@ -149,6 +156,33 @@ def test_accurate_learns_a_users_documents(flags, tiny, documents_file, score, t
     assert train.main(["--config=accurate", *flags, *more]) == 0
     assert "Training the cross-encoder" in capsys.readouterr().err
     assert score(documents_file, "dev")["conll"] > 95
+
+
+def test_accurate_learns_from_labelled_news_too(tiny, documents_file, jsonl, tmp_path):
+    def report(n, place):
+        text = f"a fire hit {place} in {n} ."
+        return {"text": text, "words": [[2, 6, f"{place}/main", "happened"]]}
+
+    file = jsonl("news.jsonl", *(report(n, place) for n in range(4) for place in ("orsa", "kelm")))
+    news = read_labelled_news(file.parent, KINDS, "news")
+    keys = {"encoder": str(tiny), "cross_encoder": str(tiny), "data": str(documents_file)}
+    config = read_config("accurate").replace(keys | {"steps": 4, "cross_news_passages": 4})
+    config = config.replace({"cross_recalled_passages": 2})
+    model = AccurateModel(config, find_encoder(config.encoder))
+
+    source = NewsPassages(model.passage_encoder, news, LabelledNews("none", (), {}))
+    (passage,) = source.draw(1, True, np.random.default_rng(0))
+    places = np.array([source.words.sentences[s][3] for s in passage])
+    batch, size = source.collate([passage]), len(passage)
+    assert set(places) == {"orsa", "kelm"}
+    assert (batch["label"][0, :size, :size] == (places[:, None] == places)).all()
+    assert (batch["importance"] > 0).sum() == size * (size - 1) // 2
+
+    before = float(model.cross_encoder.bias[0])
+    train_on_news(model, news, tmp_path / "run")
+    assert float(model.cross_encoder.bias[0]) != before
+    with pytest.raises(InputError, match="no happening has three"):
+        train_on_news(model, [replace(news[0], documents=news[0].documents[:2])], tmp_path / "few")
 
 
 def test_a_teacher_tags_the_sentences_that_have_no_labels(tiny, documents_file, tmp_path):

@@ -36,10 +36,13 @@ class LabelledNews:
     weight: float = 1.0  # of its examples
 
 
-def read_labelled_news(folder: Path, statuses: tuple[str, ...]) -> list[LabelledNews]:
-    if not (files := sorted(folder.glob("*.jsonl"))):
+def read_labelled_news(
+    folder: Path, statuses: tuple[str, ...], prefix: str = ""
+) -> list[LabelledNews]:
+    if not (files := sorted(f for f in folder.glob("*.jsonl") if f.name.startswith(prefix))):
         raise InputError(
-            f"{folder}: no folder with .jsonl files of labelled news. docs/real-news.md makes one."
+            f"{folder}: no folder with {prefix}*.jsonl files of labelled news. "
+            "docs/real-news.md makes one."
         )
     return [_corpus(file, statuses) for file in files]
 
