@@ -1,6 +1,7 @@
-"""Settings for the whole process: the compilation cache and the allocator."""
+"""Settings for the whole process: the compilation cache, the allocator and the collector."""
 
 import ctypes
+import gc
 import os
 import platform
 import re
@@ -38,6 +39,7 @@ def tune_process(*, training: bool = True) -> None:
         jax.config.update("jax_compilation_cache_dir", str(folder / "compiled"))
         jax.config.update("jax_persistent_cache_min_compile_time_secs", 0.0)
     _heal_compilation_cache()
+    gc.set_threshold(100_000)  # mentions and events are many, live long and form no cycles
     if platform.libc_ver()[0] == "glibc":
         # XLA allocates its scratch space at every call. By default glibc maps such a block afresh
         # each time and the kernel zeroes it page by page; these settings make it reuse the block.

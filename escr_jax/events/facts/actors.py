@@ -40,7 +40,8 @@ def event_actors(
     """Each with its mentions, the most named first. Names with one last word are one actor."""
     claims = [(words, said, said.sentence.wording(words)) for words, said in _claims(statements)]
     itself = {(place or "").casefold(), *(said.trigger for said in statements)}
-    claims = [claim for claim in claims if claim[2].casefold() not in itself]
+    if not (claims := [claim for claim in claims if claim[2].casefold() not in itself]):
+        return {}
     votes = Votes(
         (name.split()[-1].casefold(), said.closeness(words, config), said)
         for words, said, name in claims

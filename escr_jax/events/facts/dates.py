@@ -53,6 +53,8 @@ def event_date(
     statements: Sequence[Statement], planned: bool, config: NewsConfig
 ) -> tuple[str | None, tuple[int, ...]]:
     """A day, a month or a year, the finest that the reports agree on, and the mentions for it."""
+    if not any(said.sentence.times for said in statements):
+        return None, ()
     votes = Votes(_claims(statements, planned, config))
     if sum(votes.totals.values()) < (least := least_votes(statements, config)):
         return None, ()

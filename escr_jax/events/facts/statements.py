@@ -16,6 +16,7 @@ from escr_jax.text.words import visible
 
 Value = TypeVar("Value", bound=Hashable)
 _VERBS = re.compile(r"[xa]*[vgy]+(?:t?[vg])*|x+")
+_QUALIFIED = re.compile(r"R*'?[nN0]+")
 _LONGEST_SENTENCE = 1500  # characters that are read on each side of a mention
 
 
@@ -58,10 +59,10 @@ class Statement:
 
     def modifies(self, words: range) -> bool | None:
         """Whether they qualify this mention, as in "Monday's fire", or another noun; else None."""
-        phrase = re.match(r"R*'?[nN0]+", self.sentence.tags[words.stop :])
+        phrase = _QUALIFIED.match(self.sentence.tags, words.stop)
         if phrase is None:
             return None
-        return words.stop <= self.head < words.stop + phrase.end()
+        return words.stop <= self.head < phrase.end()
 
 
 class Reader:
@@ -85,7 +86,9 @@ class Reader:
                 continue
             if not (s := self._parsed(text, document.text)).forms:
                 continue
-            edges = (len(visible(text[: x - first])) for x in (m.start, m.end - 1))
+            edges = [m.start - first, m.end - 1 - first]
+            if len(s.text) < len(text):
+                edges = [len(visible(text[:edge])) for edge in edges]
             start, end = (max(bisect_right(s.starts, edge), 1) for edge in edges)
             word = start - 1 + (head(s.forms[start - 1 : end]) if end > start else 0)
             found[key] = Statement(n, report, document, first, s, word, clause(s, word))

@@ -50,6 +50,7 @@ def _digest(text: str) -> str:
     return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:12]
 
 
+@lru_cache(2**10)
 def _tidy(text: str) -> str:
     """On one line, with no gap before a mark where something was passed over."""
     return sys.intern(
