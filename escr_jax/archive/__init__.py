@@ -24,7 +24,7 @@ def linked_in_parts(
     workers: Workers, parts: Iterable[list[Document]], count: int, skipped: Iterable[Skipped]
 ) -> Iterator[Selection]:
     """`count` is how many parts there are."""
-    log.info("The input is linked in %d parts, by date.", count)
+    log.info("The input is linked in %d parts, by date. --part_size sets their size.", count)
     skipped = list(skipped)
     shares, config = -(-workers.count // count), workers.model.describing
     jobs = (

@@ -6,7 +6,7 @@ from escr_jax.corpus import Skipped
 from escr_jax.events.joining import Joined
 from escr_jax.store.database import Database
 from escr_jax.store.describing import describe_touched
-from escr_jax.store.keys import EVENT, STORY
+from escr_jax.store.keys import EVENT, STORY, hand_over
 from escr_jax.store.selection import Selection, touch_period
 
 _TABLES = ("documents", "texts", "mentions", "figures", "events", "stories")
@@ -30,8 +30,7 @@ def merge(db: Database, joined: Joined) -> None:
     with db.writing():
         for kind, merges in ((EVENT, joined.events), (STORY, joined.stories)):
             for ended, kept in merges.T.tolist():
-                for table in (kind.members, *[EVENT.table] * (kind == STORY)):
-                    db.run(f"UPDATE {table} SET {kind.name} = ? WHERE {kind.name} = ?", kept, ended)
+                hand_over(db, kind, ended, kept)
                 db.run(f"DELETE FROM {kind.table} WHERE number = ?", ended)
                 db.run(f"DELETE FROM touched_{kind.plural} WHERE number = ?", ended)
                 db.touch(kind.plural, kept)

@@ -9,7 +9,7 @@ from typing import Any
 
 from escr_jax.cli.command import run
 from escr_jax.cli.outputs import Outputs, checked_outputs
-from escr_jax.cli.predict_flags import model_kind, parse_flags, reading_of
+from escr_jax.cli.predict_flags import IN_PARTS, model_kind, parse_flags, reading_of
 from escr_jax.cli.summaries import summarise_articles, summarise_events
 from escr_jax.cli.workers import chosen_workers
 from escr_jax.corpus import Article, Corpus, Document, Skipped
@@ -100,9 +100,8 @@ def _predict_documents(
 ) -> None:
     model, run = _load(flags.model or "fast"), _run(flags)
     if isinstance(found, Pile):
-        size = flags.part_size or (_PART_CHARACTERS if flags.scheduler else 0)
-        cut = Again(partial(_parts, found, flags.limit, size))
-        if size and (count := sum(1 for _ in cut)) > 1:
+        cut = Again(partial(_parts, found, flags.limit, flags.part_size or _PART_CHARACTERS))
+        if model.config.kind in IN_PARTS and (count := sum(1 for _ in cut)) > 1:
             from escr_jax.archive import linked_in_parts
 
             with linked_in_parts(workers(model, run), cut, count, found.skipped) as events:
@@ -110,8 +109,9 @@ def _predict_documents(
                     _keep_earlier(events.skipped, flags, outputs)
                 _write_streamed(events, outputs)
             return
-        found = found.corpus(limit=flags.limit)
-    corpus = replace(found, documents=found.documents[: flags.limit])
+        corpus = found.corpus(limit=flags.limit)
+    else:
+        corpus = replace(found, documents=found.documents[: flags.limit])
     if flags.scheduler:
         from escr_jax.pipeline.tasks import resolve_on
 

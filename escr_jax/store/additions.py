@@ -96,7 +96,7 @@ def add(db: Database, pile: Pile, workers: Workers, limit: int | None = None) ->
     model, adder = workers.model, Adder(db, workers)
     skipped, replaced, config = list(pile.skipped), [], model.describing
     total = min(len(pile), limit or len(pile))
-    with db.writing(), progress("Adding", total) as advance:
+    with db.writing(), model.running(Run()), progress("Adding", total) as advance:
         check_model(db, model.name)
         db.set_meta(addition=db.meta("addition") + 1)
         changed = _changed(db, pile.by_date(limit), skipped)

@@ -89,9 +89,7 @@ def merge(db: Database, kind: Kind, numbers: Iterable[int]) -> int:
     kept = rows[0]["number"]
     for row in rows[1:]:
         mentions = db.value(_PLACES, row["number"]) if kind == EVENT else None
-        for table in (kind.members, "former_keys", *["stored_events"] * (kind == STORY)):
-            query = f"UPDATE {table} SET {kind.name} = ? WHERE {kind.name} = ?"
-            db.run(query, kept, row["number"])
+        hand_over(db, kind, row["number"], kept)
         if kind == EVENT:
             mark(db, kept, "merged" if row["key"] else "grew")
             for other in set(held_apart(db, row["number"])) - {own["number"] for own in rows}:
@@ -102,6 +100,12 @@ def merge(db: Database, kind: Kind, numbers: Iterable[int]) -> int:
     db.update(kind.table, kept, {"own_title": title, **corrected})
     db.touch(kind.plural, kept)
     return kept
+
+
+def hand_over(db: Database, kind: Kind, giver: int, taker: int) -> None:
+    """All that names the one then names the other."""
+    for table in (kind.members, "former_keys", *[EVENT.table] * (kind == STORY)):
+        db.run(f"UPDATE {table} SET {kind.name} = ? WHERE {kind.name} = ?", taker, giver)
 
 
 def parts(db: Database, event: int) -> dict[str, list[tuple[int, int]]]:

@@ -77,6 +77,14 @@ def test_an_event_is_joined_across_parts_and_described_whole(root, predicted, tm
         ]
 
 
+def test_a_large_input_is_cut_without_the_flag(root, predicted, monkeypatch):
+    news = root / "examples" / "news.csv"
+    asked = predicted(news, "--part_size=3000", "--limit=4")
+    assert predicted(news, "--limit=4") != asked
+    monkeypatch.setattr(predict, "_PART_CHARACTERS", 3000)
+    assert predicted(news, "--limit=4") == asked
+
+
 def test_parts_with_nothing_to_read_or_with_equal_texts(predicted, jsonl):
     fire = "A fire destroyed a bakery in Orsa on Monday, and two people were injured."
     texts = ["https://news.example/1", fire, "Blue and green.", fire, "[removed]"]
@@ -101,6 +109,8 @@ def test_parts_that_give_nothing_leave_an_earlier_output(refused, jsonl, tmp_pat
     [
         (["--part_size=10"], "1000 characters or more"),
         (["--part_size=5000", "--store=news.db"], "no --store"),
+        (["--part_size=5000", "--split=dev"], "or --split"),
+        (["--model="], "has no model.json"),
         (["--part_size=5000", "--model=sentences"], "for models like fast"),
         (["--scheduler=tcp://127.0.0.1:1", "--model=sentences"], "for models like fast"),
         (["--scheduler=tcp://127.0.0.1:1", "--cache=cache"], "Give one"),

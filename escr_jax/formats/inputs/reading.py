@@ -154,8 +154,8 @@ def open_input(
             yield pile
 
 
-def read_input(paths: Paths, reading: Reading) -> list[Article] | Corpus:
-    with open_input(paths, reading) as found:
+def read_input(paths: Paths, reading: Reading, *, articles: bool = True) -> list[Article] | Corpus:
+    with open_input(paths, reading, articles=articles) as found:
         return found.corpus(reading.mentions == "gold") if isinstance(found, Pile) else found
 
 
@@ -191,9 +191,8 @@ def read_articles(paths: Paths, reading: Reading) -> list[Article]:
 
 
 def read_documents(paths: Paths, reading: Reading) -> Corpus:
-    found = read_input(paths, reading)
-    if not isinstance(found, Corpus):
-        raise _not_documents(_listed(paths)[0])
+    found = read_input(paths, reading, articles=False)
+    assert isinstance(found, Corpus)
     return found
 
 
