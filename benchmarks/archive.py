@@ -14,6 +14,7 @@ import time
 from itertools import islice
 from pathlib import Path
 
+from benchmarks.corpus import gigabytes
 from benchmarks.real_news.articles import news_articles
 from benchmarks.real_news.scores import event_scores, story_scores
 from benchmarks.store import short_articles
@@ -68,13 +69,12 @@ def cluster(corpus: Path, folder: Path, size: int, count: int) -> None:
         raise SystemExit("The prediction failed.")
     usage = {"Client": client} | {name: os.wait4(p.pid, 0)[2] for name, p in processes.items()}
     busy = {name: own.ru_utime + own.ru_stime for name, own in usage.items()}
-    unit = 1 if sys.platform == "darwin" else 1024
     rows = [
         [
             name,
             f"{own:.0f}",
             f"{own / sum(busy.values()):.1%}",
-            f"{usage[name].ru_maxrss * unit / 1e9:.2f}",
+            f"{gigabytes(usage[name]):.2f}",
         ]
         for name, own in busy.items()
     ]

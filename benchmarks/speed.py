@@ -6,9 +6,7 @@ ONNX Runtime needs `pip install ".[benchmarks]"`.
 """
 
 import argparse
-import io
 import random
-import warnings
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -20,6 +18,7 @@ import torch
 import transformers
 from flax import nnx
 
+from benchmarks.onnx_models import exported
 from benchmarks.timing import median_seconds
 from escr_jax.arrays import Batch, Ints
 from escr_jax.config import MINILM, Config
@@ -52,25 +51,9 @@ def _last_states(encoder: Encoder, batch: Batch) -> Any:
     return encoder(batch).states[-1]
 
 
-def _onnx(peer: Any, example: Sequence[Any]) -> Any:
+def forward(checkpoint: Checkpoint, ids: Sequence[Ints]) -> tuple[Works, int]:
     import onnxruntime
 
-    class States(torch.nn.Module):  # type: ignore[misc]
-        def __init__(self) -> None:
-            super().__init__()
-            self.peer = peer
-
-        def forward(self, ids: Any, mask: Any) -> Any:
-            return self.peer(input_ids=ids, attention_mask=mask).last_hidden_state
-
-    file, axes = io.BytesIO(), {name: {0: "rows", 1: "tokens"} for name in ("ids", "mask")}
-    with warnings.catch_warnings(action="ignore"):
-        options = {"input_names": list(axes), "dynamic_axes": axes, "dynamo": False}
-        torch.onnx.export(States().eval(), tuple(example), file, **options)
-    return onnxruntime.InferenceSession(file.getvalue())
-
-
-def forward(checkpoint: Checkpoint, ids: Sequence[Ints]) -> tuple[Works, int]:
     def ours(encoder: Encoder) -> None:
         batches = []
         for length, rows in pack([len(own) for own in ids]).items():
@@ -95,7 +78,7 @@ def forward(checkpoint: Checkpoint, ids: Sequence[Ints]) -> tuple[Works, int]:
     for name, half in PRECISIONS.items():
         works[f"escr-jax {name}"] = partial(ours, _encoder(checkpoint, Mode("frozen", 0, 0, half)))
         works[f"PyTorch {name}"] = partial(theirs, load(dtype=getattr(torch, name)))
-    session = _onnx(load(), padded[-1])
+    session = onnxruntime.InferenceSession(exported(load()))
     feeds = [{"ids": rows.numpy(), "mask": mask.numpy()} for rows, mask in padded]
     works["ONNX Runtime float32"] = lambda: [session.run(None, feed) for feed in feeds]
     return works, sum(map(len, ids))

@@ -1,0 +1,35 @@
+"""An encoder as ONNX Runtime takes it."""
+
+import io
+import warnings
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+
+
+class _States(torch.nn.Module):  # type: ignore[misc]
+    def __init__(self, encoder: Any) -> None:
+        super().__init__()
+        self.encoder = encoder
+
+    def forward(self, ids: Any, mask: Any) -> Any:
+        return self.encoder(input_ids=ids, attention_mask=mask).last_hidden_state
+
+
+def exported(encoder: Any) -> bytes:
+    ids = torch.tensor([[1, 2, 3], [1, 2, 0]])
+    file, axes = io.BytesIO(), {name: {0: "rows", 1: "tokens"} for name in ("ids", "mask")}
+    with warnings.catch_warnings(action="ignore"):
+        options = {"input_names": list(axes), "dynamic_axes": axes, "dynamo": False}
+        torch.onnx.export(_States(encoder).eval(), (ids, (ids > 0).long()), file, **options)
+    return file.getvalue()
+
+
+def write_int8(checkpoint: str, output: str) -> None:
+    from onnxruntime.quantization import quantize_dynamic
+
+    whole = Path(output).with_suffix(".float32.onnx")
+    whole.write_bytes(exported(transformers.AutoModel.from_pretrained(checkpoint)))
+    quantize_dynamic(whole, output)
