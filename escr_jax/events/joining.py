@@ -116,7 +116,10 @@ def _side_by_side(a: Profiles, b: Profiles, term: Ints, words: Vocabulary) -> Pr
         name: (vstack if name in FIXED_FIELDS else block_diag)([own, b.fields[name]], "csr")
         for name, own in a.fields.items()
     }
-    totals = {name: np.append(own, b.totals[name]) for name, own in a.totals.items()}
+    # Either may have the "later" of its own join.
+    totals = {
+        name: np.append(a.totals[name], b.totals[name]) for name in a.totals if name != "later"
+    }
     totals["later"] = np.append(np.zeros_like(a.sizes), b.sizes)
     links = {name: block_diag([own, b.links[name]], "csr") for name, own in a.links.items()}
     return _recolumned(Profiles(fields, totals, links, words), _is_of_terms, term)

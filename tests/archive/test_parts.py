@@ -85,6 +85,18 @@ def test_a_large_input_is_cut_without_the_flag(root, predicted, monkeypatch):
     assert predicted(news, "--limit=4") == asked
 
 
+def test_a_part_left_over_is_joined_too(predicted, jsonl, capsys):
+    texts = (
+        "A fire destroyed the Norrby furniture warehouse in Kelm on Monday.",
+        "Police said that Monday's fire at the Norrby warehouse in Kelm was arson.",
+        "The Norrby warehouse in Kelm, destroyed by a fire on Monday, will be rebuilt.",
+    )
+    rows = ({"text": text, "date": f"2024-10-1{4 + n}"} for n, text in enumerate(texts))
+    found = predicted(jsonl("three.jsonl", *rows), "--part_size=1000")
+    assert "in 3 parts" in capsys.readouterr().err
+    assert [e["documents"] for e in found["clusters"] if e["label"] == "fire"] == [3]
+
+
 def test_parts_with_nothing_to_read_or_with_equal_texts(predicted, jsonl):
     fire = "A fire destroyed a bakery in Orsa on Monday, and two people were injured."
     texts = ["https://news.example/1", fire, "Blue and green.", fire, "[removed]"]
