@@ -15,7 +15,7 @@ from itertools import islice
 from pathlib import Path
 
 from benchmarks.corpus import gigabytes
-from benchmarks.real_news.articles import news_articles
+from benchmarks.real_news.articles import dev_periods
 from benchmarks.real_news.scores import event_scores, story_scores
 from benchmarks.store import short_articles
 from escr_jax.cli import predict
@@ -29,16 +29,16 @@ _QUIET = ("--host=127.0.0.1", "--no-dashboard", "--dashboard-address=127.0.0.1:0
 def parts(clone: Path, folder: Path, size: int) -> None:
     rows, source, output = [], folder / "articles.jsonl", folder / "events.json"
     flags = [f"--input={source}", f"--output={output}", f"--cache={folder}"]
-    for file in sorted((Path(__file__).parent / "real_news" / "dev").glob("*.json"), reverse=True):
-        period, found = json.loads(file.read_text()), []
-        write_file(source, json_lines(news_articles(clone, period["articles"])))
+    for name, period, articles in dev_periods(clone):
+        found = []
+        write_file(source, json_lines(articles))
         for more in ([], [f"--part_size={size}"]):
             if predict.main([*flags, *more]):
                 raise SystemExit(2)
             found.append(json.loads(output.read_text(encoding="utf-8")))
         scores = [event_scores(period, own)[key] for own in found for key in ("precision", "f1")]
         stories = story_scores({d["id"]: d["story"] for d in found[0]["documents"]}, found[1])
-        rows.append([file.stem, *(f"{figure:.1f}" for figure in (*scores, stories["f1"]))])
+        rows.append([name, *(f"{figure:.1f}" for figure in (*scores, stories["f1"]))])
     header = ["Precision at once", "F1", "Precision in parts", "F1", "B³ of the two runs' stories"]
     print(markdown_table(["Period", *header], rows))
 

@@ -18,7 +18,7 @@ from typing import Any
 import escr_jax
 from benchmarks.corpus import measure
 from benchmarks.inputs import renamed, sentences_of
-from benchmarks.real_news.articles import Row, news_articles
+from benchmarks.real_news.articles import Row, dev_periods
 from benchmarks.real_news.scores import event_scores
 from escr_jax.formats.files import write_file
 from escr_jax.formats.outputs.predictions import clustering_json
@@ -57,9 +57,9 @@ def _lasting(states: dict[datetime.date, Clustering]) -> tuple[float, float]:
 def days(clone: Path, folder: Path) -> None:
     tune_process(training=False)
     model, rows = escr_jax.load(), []
-    for file in sorted((Path(__file__).parent / "real_news" / "dev").glob("*.json"), reverse=True):
-        period, store = json.loads(file.read_text()), Store(folder / f"{file.stem}.db", model)
-        articles = sorted(news_articles(clone, period["articles"]), key=lambda a: str(a["date"]))
+    for name, period, articles in dev_periods(clone):
+        store = Store(folder / f"{name}.db", model)
+        articles.sort(key=lambda a: str(a["date"]))
         states = {}
         for own in group(articles, (a["date"] for a in articles)):
             store.add(own, cache=folder)
@@ -68,7 +68,7 @@ def days(clone: Path, folder: Path) -> None:
         size, text = store.path.stat().st_size, sum(len(a["text"].encode()) for a in articles)
         figures = at_once, _f1(period, store.read()), *_lasting(states)
         sizes = size / len(articles) / 1000, size / text
-        rows.append([file.stem, *(f"{figure:.1f}" for figure in (*figures, *sizes))])
+        rows.append([name, *(f"{figure:.1f}" for figure in (*figures, *sizes))])
     header = ["F1 at once", "F1 day by day", "Keys that resolve", "Keys unchanged"]
     print(markdown_table(["Period", *header, "KB an article", "Times the text"], rows))
 

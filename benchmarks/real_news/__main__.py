@@ -14,7 +14,7 @@ from benchmarks.real_news.articles import (
     NEWS,
     STORIES,
     coded_articles,
-    news_articles,
+    dev_periods,
     story_articles,
 )
 from benchmarks.real_news.scores import coder_scores, event_scores, story_scores
@@ -38,9 +38,9 @@ def _measure(argv: Sequence[str] | None) -> None:
     parser.add_argument("--model", default="fast")
     parser.add_argument("--keep", type=Path, help="a folder for the predictions")
     flags = parser.parse_args(argv)
-    files = sorted((Path(__file__).parent / "dev").glob("*.json"), reverse=True)
-    periods = {file.stem: json.loads(file.read_text()) for file in files}
-    articles = {name: news_articles(flags.news, own["articles"]) for name, own in periods.items()}
+    periods, articles = {}, {}
+    for name, period, own in dev_periods(flags.news):
+        periods[name], articles[name] = period, own
     articles["stories"], gold = story_articles(flags.stories)
     articles["coded"], answers = coded_articles(flags.stories)
     tune_process(training=False)

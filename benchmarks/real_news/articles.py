@@ -3,7 +3,7 @@
 import io
 import json
 import subprocess
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -46,6 +46,13 @@ def news_articles(clone: Path, names: Iterable[str] | None = None) -> list[Row]:
         | {"text": record["content_original"]}
         for record in _records(NEWS, _NEWS_TREE, clone, names)
     ]
+
+
+def dev_periods(clone: Path) -> Iterator[tuple[str, Row, list[Row]]]:
+    """Each one's name, labels and articles, the latest first."""
+    for file in sorted((Path(__file__).parent / "dev").glob("*.json"), reverse=True):
+        period = json.loads(file.read_text())
+        yield file.stem, period, news_articles(clone, period["articles"])
 
 
 def story_articles(clone: Path) -> tuple[list[Row], dict[str, str]]:
