@@ -9,7 +9,13 @@ from typing import Any
 
 from escr_jax.cli.command import run
 from escr_jax.cli.outputs import Outputs, checked_outputs
-from escr_jax.cli.predict_flags import IN_PARTS, model_kind, parse_flags, reading_of
+from escr_jax.cli.predict_flags import (
+    IN_PARTS,
+    PART_CHARACTERS,
+    model_kind,
+    parse_flags,
+    reading_of,
+)
 from escr_jax.cli.summaries import summarise_articles, summarise_events
 from escr_jax.cli.workers import chosen_workers
 from escr_jax.corpus import Article, Corpus, Document, Skipped
@@ -26,7 +32,6 @@ from escr_jax.progress import log
 from escr_jax.results import SENTENCE_COLUMNS, Again, Clustering, mention_records
 
 _CHARACTERS_AT_ONCE = 100_000_000  # of a store's texts, for one output
-_PART_CHARACTERS = 12_000_000
 
 
 def _start() -> None:
@@ -99,9 +104,10 @@ def _predict_documents(
     found: Corpus | Pile, flags: argparse.Namespace, outputs: Outputs, workers: Any
 ) -> None:
     model, run = _load(flags.model or "fast"), _run(flags)
-    if isinstance(found, Pile):
-        cut = Again(partial(_parts, found, flags.limit, flags.part_size or _PART_CHARACTERS))
-        if model.config.kind in IN_PARTS and (count := sum(1 for _ in cut)) > 1:
+    size = flags.part_size or (None if flags.split else PART_CHARACTERS)  # a split is for scores
+    if size and model.config.kind in IN_PARTS:
+        cut = Again(partial(_parts, found, flags.limit, size))
+        if (count := sum(1 for _ in cut)) > 1:
             from escr_jax.archive import linked_in_parts
 
             with linked_in_parts(workers(model, run), cut, count, found.skipped) as events:
@@ -109,6 +115,7 @@ def _predict_documents(
                     _keep_earlier(events.skipped, flags, outputs)
                 _write_streamed(events, outputs)
             return
+    if isinstance(found, Pile):
         corpus = found.corpus(limit=flags.limit)
     else:
         corpus = replace(found, documents=found.documents[: flags.limit])
@@ -120,8 +127,10 @@ def _predict_documents(
         _write_whole(model.resolve(corpus, run), flags, outputs)
 
 
-def _parts(pile: Pile, limit: int | None, size: int) -> Iterator[list[Document]]:
-    return parts(pile.by_date(limit), size)
+def _parts(found: Corpus | Pile, limit: int | None, size: int) -> Iterator[list[Document]]:
+    if isinstance(found, Pile):
+        return parts(found.by_date(limit), size)
+    return parts(sorted(found.documents[:limit], key=lambda d: (d.date is None, d.date)), size)
 
 
 def _use_store(flags: argparse.Namespace, outputs: Outputs, workers: Any) -> None:

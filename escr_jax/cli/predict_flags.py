@@ -14,7 +14,10 @@ from escr_jax.formats.inputs.file_kinds import KINDS
 from escr_jax.formats.model_folder import find_model, read_manifest
 
 _FOR_INPUT = ("threshold", "limit", "split", "detect", "keep_furniture", "cache", "scheduler")
+_SERVES = "it serves other models"
+_OTHER_JOBS = {"roles": "it tags roles", "news": _SERVES, "student": _SERVES}
 IN_PARTS = ("fast", "accurate")  # kinds of model
+PART_CHARACTERS = 12_000_000
 
 
 def parse_flags(argv: Sequence[str] | None, description: str) -> argparse.Namespace:
@@ -35,7 +38,7 @@ def parse_flags(argv: Sequence[str] | None, description: str) -> argparse.Namesp
     add("--limit", type=int, help="use only the first N articles or documents")
     add("--cache", type=path, help="a folder that keeps encoded sentences for later runs")
     add("--scheduler", metavar="ADDRESS", help="of a Dask cluster, whose workers do the work")
-    add("--part_size", type=int, metavar="N", help="characters to link at once (default: 12000000)")
+    add("--part_size", type=int, metavar="N", help=f"characters in a part ({PART_CHARACTERS})")
     for field in NAMES:
         add(f"--{field}_column", metavar="NAME", help=f"the column or key of the {field}")
     add("--date_order", choices=ORDERS, help="how to read a date such as 3/4/2024")
@@ -53,10 +56,8 @@ def parse_flags(argv: Sequence[str] | None, description: str) -> argparse.Namesp
         raise InputError(f"--threshold={flags.threshold}: not a probability. Give 0 to 1.")
     if flags.limit is not None and flags.limit < 1:
         raise InputError(f"--limit={flags.limit}: nothing would be left. Give 1 or more.")
-    if flags.part_size is not None and (flags.part_size < 1000 or flags.store or flags.split):
-        raise InputError(
-            "--part_size needs 1000 characters or more, and no --store or --split. Change it."
-        )
+    if flags.part_size is not None and (flags.part_size < 1000 or flags.store):
+        raise InputError("--part_size needs 1000 characters or more, and no --store. Change it.")
     if flags.scheduler is not None and not flags.scheduler.strip():
         raise InputError("--scheduler: the address is empty. Give one, as in tcp://HOST:8786.")
     if flags.cache and flags.scheduler:
@@ -77,7 +78,7 @@ def reading_of(flags: argparse.Namespace) -> Reading:
 def model_kind(flags: argparse.Namespace) -> str | None:
     """Of the model that is named."""
     kind = read_manifest(find_model(flags.model)).config.kind if flags.model is not None else None
-    if job := {"roles": "it tags roles", "news": "it serves other models"}.get(kind or ""):
+    if job := _OTHER_JOBS.get(kind or ""):
         raise InputError(f"--model={flags.model}: {job} and links no events. Try fast.")
     for name in ("scheduler", "part_size"):
         if getattr(flags, name) and kind not in (None, *IN_PARTS):

@@ -81,8 +81,17 @@ def test_a_large_input_is_cut_without_the_flag(root, predicted, monkeypatch):
     news = root / "examples" / "news.csv"
     asked = predicted(news, "--part_size=3000", "--limit=4")
     assert predicted(news, "--limit=4") != asked
-    monkeypatch.setattr(predict, "_PART_CHARACTERS", 3000)
+    monkeypatch.setattr(predict, "PART_CHARACTERS", 3000)
     assert predicted(news, "--limit=4") == asked
+
+
+def test_a_split_is_cut_only_when_asked(data, predicted, monkeypatch, capsys):
+    flags = data("ecbplus"), "--split=dev", "--limit=2"
+    monkeypatch.setattr(predict, "PART_CHARACTERS", 1000)
+    predicted(*flags)
+    assert "parts" not in capsys.readouterr().err
+    predicted(*flags, "--part_size=1000")
+    assert "in 2 parts" in capsys.readouterr().err
 
 
 def test_a_part_left_over_is_joined_too(predicted, jsonl, capsys):
@@ -121,7 +130,6 @@ def test_parts_that_give_nothing_leave_an_earlier_output(refused, jsonl, tmp_pat
     [
         (["--part_size=10"], "1000 characters or more"),
         (["--part_size=5000", "--store=news.db"], "no --store"),
-        (["--part_size=5000", "--split=dev"], "or --split"),
         (["--model="], "has no model.json"),
         (["--part_size=5000", "--model=sentences"], "for models like fast"),
         (["--scheduler=tcp://127.0.0.1:1", "--model=sentences"], "for models like fast"),
