@@ -11,6 +11,7 @@ from jax import Array
 
 from escr_jax.arrays import Batch, Ints
 from escr_jax.config import AccurateConfig
+from escr_jax.corpus import Document
 from escr_jax.errors import InputError
 from escr_jax.events.cross_encoding import Passages, cross_encode
 from escr_jax.events.status import KINDS
@@ -20,7 +21,7 @@ from escr_jax.nn.cross_encoder import mention_states
 from escr_jax.pipeline.accurate import AccurateModel
 from escr_jax.progress import log
 from escr_jax.training.fast import train_rescorer, train_scorer
-from escr_jax.training.labelled import read_labelled
+from escr_jax.training.labelled import news_as_json, read_labelled
 from escr_jax.training.loop import Task, fit
 from escr_jax.training.news_passages import NewsPassages
 from escr_jax.training.news_scenes import from_documents
@@ -71,10 +72,11 @@ def train_cross_encoder(model: AccurateModel, scene: Scene, folder: Path) -> Non
     fit(Task(network, sampler, collate, None, _loss, _HEAD_RATES), config, folder)
 
 
-def train_on_news(model: AccurateModel, news: Sequence[LabelledNews], folder: Path) -> None:
+def news_task(
+    model: AccurateModel, news: Sequence[LabelledNews], train: Sequence[Document]
+) -> Task:
     own, generator = model.config, np.random.default_rng(model.config.seed)
-    corpus = from_documents(read_labelled(own)[0], 1)[0]
-    source = NewsPassages(model.passage_encoder, news, corpus)
+    source = NewsPassages(model.passage_encoder, news, from_documents(train, 1)[0])
     if not (chosen := source.draw(own.cross_news_passages, True, generator)):
         raise InputError(f"{own.cross_news}: no happening has three labelled words. Label more.")
     chosen += source.draw(own.cross_recalled_passages, False, generator)
@@ -82,10 +84,8 @@ def train_on_news(model: AccurateModel, news: Sequence[LabelledNews], folder: Pa
     def collate(rows: Ints) -> Batch:
         return source.collate([chosen[n] for n in rows])
 
-    log.info("Training the cross-encoder on %d passages, with news.", len(chosen))
-    config = own.cross_config().replace({"learning_rate": own.cross_news_learning_rate})
-    sampler = Sampler(source.passages.lengths(chosen), config.batch_size, config.seed)
-    fit(Task(model.cross_encoder, sampler, collate, None, _loss), config, folder)
+    sampler = Sampler(source.passages.lengths(chosen), own.cross_batch_size, own.seed)
+    return Task(model.cross_encoder, sampler, collate, None, _loss)
 
 
 def train_accurate(config: AccurateConfig, workdir: Path) -> None:
@@ -94,10 +94,14 @@ def train_accurate(config: AccurateConfig, workdir: Path) -> None:
     news = read_labelled_news(folder, KINDS, config.cross_news_prefix) if config.cross_news else []
     others = AccurateModel.other_encoders(config)
     model = AccurateModel(config, find_encoder(config.encoder, others=others))
-    scenes, dev = train_scorer(model, workdir)
+    labelled = read_labelled(config)
+    last = news_task(model, news, labelled[0]) if news else None  # now: its labels may be too few
+    scenes, dev = train_scorer(model, labelled, workdir, news_as_json(news))
     train_cross_encoder(model, scenes[0], workdir / "cross-encoder")
-    if news:
-        train_on_news(model, news, workdir / "cross-encoder-news")
+    if last:
+        log.info("Training the cross-encoder on news.")
+        rate = {"learning_rate": config.cross_news_learning_rate}
+        fit(last, config.cross_config().replace(rate), workdir / "cross-encoder-news")
     if dev:
         dev.pairs = cross_encode(dev.evidence, dev.pairs, model.passage_encoder)
     train_rescorer(model, scenes, dev, workdir)

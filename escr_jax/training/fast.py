@@ -1,12 +1,13 @@
 """Training the `fast` model: its detector, then its two pair heads."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from escr_jax.config import FastConfig
-from escr_jax.corpus import Corpus
+from escr_jax.corpus import Corpus, Document
 from escr_jax.errors import InputError
 from escr_jax.events.mention_linking import rescorer_features
 from escr_jax.formats.hub import find_encoder
@@ -45,10 +46,17 @@ def train_heads(
     fit_heads(heads, data, evaluate if dev else None, config, folder)
 
 
-def train_scorer(model: FastModel, workdir: Path) -> tuple[list[Scene], Scene | None]:
-    """Detector and scorer. Returns the scenes of train and of dev, with out-of-fold scores."""
+def train_scorer(
+    model: FastModel,
+    labelled: Iterable[Sequence[Document]],
+    workdir: Path,
+    more: Sequence[Any] = (),
+) -> tuple[list[Scene], Scene | None]:
+    """Detector and scorer. Returns the scenes of train and of dev, with out-of-fold scores.
+
+    `more` is the data of the run's later stages, as JSON values.
+    """
     config = model.config
-    labelled = read_labelled(config)
     usable = [model.usable(Corpus(tuple(part))) for part in labelled]
     for entry in (entry for corpus in usable for entry in corpus.skipped):
         log.warning("Document %r is left out: %s.", entry.doc, entry.reason)
@@ -60,7 +68,7 @@ def train_scorer(model: FastModel, workdir: Path) -> tuple[list[Scene], Scene | 
     )
     if len(set(clusters)) == len(clusters):
         raise nothing
-    claim_workdir(workdir, model, as_json([*train, *dev]))
+    claim_workdir(workdir, model, [*as_json([*train, *dev]), *more])
 
     log.info("Training the detector on %d documents.", len(train))
     train_detector(model, train, dev, workdir / "detector")
@@ -85,5 +93,5 @@ def train_rescorer(
 
 def train_fast(config: FastConfig, workdir: Path) -> None:
     model = FastModel(config, find_encoder(config.encoder))
-    train_rescorer(model, *train_scorer(model, workdir), workdir)
+    train_rescorer(model, *train_scorer(model, read_labelled(config), workdir), workdir)
     model.save(workdir)

@@ -9,6 +9,7 @@ from escr_jax.arrays import Ints
 from escr_jax.config import Config
 from escr_jax.corpus import Document
 from escr_jax.formats.inputs.documents import Reading
+from escr_jax.formats.inputs.labelled_news import LabelledNews
 from escr_jax.formats.inputs.reading import read_documents
 from escr_jax.formats.inputs.splits import split_fold
 from escr_jax.grouping import group
@@ -33,6 +34,10 @@ def as_json(documents: Sequence[Document]) -> Any:
     return [
         (d.text, d.date, [dataclasses.astuple(m)[:6] for m in d.mentions or ()]) for d in documents
     ]
+
+
+def news_as_json(corpora: Sequence[LabelledNews]) -> list[Any]:
+    return [vars(own) | {"documents": as_json(own.documents)} for own in corpora]
 
 
 def conll(gold: Ints, predicted: Ints) -> float:

@@ -21,7 +21,7 @@ from escr_jax.pipeline import load
 from escr_jax.pipeline.fast import FastModel
 from escr_jax.pipeline.news import NewsModel, new_network
 from escr_jax.progress import log
-from escr_jax.training.labelled import as_json
+from escr_jax.training.labelled import news_as_json
 from escr_jax.training.linkers import Exercise, thinned, train_linker
 from escr_jax.training.news_scenes import UNKNOWN, NewsScene, from_documents, news_scenes
 from escr_jax.training.status import train_status
@@ -41,7 +41,7 @@ def train_news(config: NewsConfig, workdir: Path) -> None:
     filled = {"encoder": finder.networks.encoder_name, "encoder_width": finder.encoder.width}
     config = config.replace(filled)
     model = NewsModel(config, new_network(config))
-    claim_workdir(workdir, model, [vars(c) | {"documents": as_json(c.documents)} for c in corpora])
+    claim_workdir(workdir, model, news_as_json(corpora))
 
     scenes = _train_cleaning(model, corpora, finder)
     judged = list(zip(scenes, train_status(model, scenes, workdir / "status"), strict=True))

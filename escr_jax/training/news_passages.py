@@ -3,19 +3,19 @@
 Few words of that news have a label, so the labels choose the passages. Axes: M labelled words.
 """
 
-from bisect import bisect_right
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from escr_jax.arrays import Batch, Flags, Floats, Ints, Pairs
+from escr_jax.corpus import Mention
 from escr_jax.events.cross_encoding import PassageEncoder, Passages
 from escr_jax.events.encoding import Forms, with_heads
 from escr_jax.formats.inputs.labelled_news import LabelledNews
 from escr_jax.grouping import numbered
 from escr_jax.text.lemmas import lemma
-from escr_jax.text.sentences import split_sentences
+from escr_jax.text.sentences import locate, split_sentences
 
 _LONGEST = 55  # words of a sentence
 _TRIES = 40  # at adding a sentence to a passage
@@ -43,13 +43,11 @@ def _words(news: Sequence[LabelledNews], corpus: LabelledNews) -> _Words:
             split, last = split_sentences(document.text), None
             story = own.stories.get(document.id, document.topic)
             for start, end, event, _ in sorted(own.words[document.id], key=lambda word: word[:2]):
-                words = split[bisect_right(split, start, key=lambda words: words.starts[0]) - 1]
-                first = bisect_right(words.starts, start) - 1
-                if first < 0 or len(words.forms) > _LONGEST:
+                s, first, stop = locate(split, Mention(document.id, start, end, ""))
+                if len((words := split[s]).forms) > _LONGEST or first >= stop:
                     continue
                 if words is not last:
                     sentences.append((last := words).forms)
-                stop = max(bisect_right(words.starts, end - 1), first + 1)
                 places.append(len(sentences) - 1)
                 spans.append(with_heads(words.forms, [(first, stop)])[0])
                 names = (event, event.split("/")[0]) if event else (len(labels),) * 2

@@ -18,8 +18,10 @@ from escr_jax.formats.inputs.reading import read_documents
 from escr_jax.nn.params import trained_weights
 from escr_jax.pipeline.accurate import AccurateModel
 from escr_jax.pipeline.fast import FastModel
-from escr_jax.training.accurate import train_on_news
+from escr_jax.training.accurate import news_task, train_accurate
 from escr_jax.training.detection import teach
+from escr_jax.training.labelled import read_labelled
+from escr_jax.training.loop import fit
 from escr_jax.training.news_passages import NewsPassages
 
 
@@ -178,11 +180,18 @@ def test_accurate_learns_from_labelled_news_too(tiny, documents_file, jsonl, tmp
     assert (batch["label"][0, :size, :size] == (places[:, None] == places)).all()
     assert (batch["importance"] > 0).sum() == size * (size - 1) // 2
 
-    before = float(model.cross_encoder.bias[0])
-    train_on_news(model, news, tmp_path / "run")
+    before, task = (
+        float(model.cross_encoder.bias[0]),
+        news_task(model, news, read_labelled(config)[0]),
+    )
+    fit(task, config.cross_config(), tmp_path / "run")
     assert float(model.cross_encoder.bias[0]) != before
+
+    jsonl("few.jsonl", report(0, "orsa"))
+    config = config.replace({"cross_news": str(tmp_path), "cross_news_prefix": "few"})
     with pytest.raises(InputError, match="no happening has three"):
-        train_on_news(model, [replace(news[0], documents=news[0].documents[:2])], tmp_path / "few")
+        train_accurate(config, tmp_path / "few")
+    assert not (tmp_path / "few").exists()
 
 
 def test_a_teacher_tags_the_sentences_that_have_no_labels(tiny, documents_file, tmp_path):
