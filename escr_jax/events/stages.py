@@ -173,9 +173,10 @@ def link_events(
 ) -> tuple[Ints, Profiles | None]:
     """A label for each mention, and the labels' profiles.
 
-    A mention that is not `linked` has one of the last labels to itself, and no profile.
+    A mention that is not `linked` has one of the last labels to itself, and no profile. Beside
+    `settled` events all are linked, as those may hold any mention.
     """
-    linked = np.ones(pairs.size, bool) if linked is None else linked
+    linked = np.ones(pairs.size, bool) if linked is None or settled else linked
     if not linked.any():
         return np.arange(pairs.size), None
     groups, pure = first_clusters(pairs, own, config)
