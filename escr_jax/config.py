@@ -172,6 +172,16 @@ class EpaseConfig(LemmaConfig):
 
 
 @dataclass(frozen=True, kw_only=True)
+class StudentConfig(Config):
+    """Three layers that learn the states of `encoder`. `data` is any articles, with no labels."""
+
+    kind: ClassVar[str] = "student"
+
+    tuning: Literal["frozen"] = "frozen"  # of the encoder
+    corpus: str = ""  # ECB+ or labelled documents, whose training text it reads too
+
+
+@dataclass(frozen=True, kw_only=True)
 class FastConfig(Config):
     """Small heads over a frozen encoder. `data` is ECB+ or labelled documents.
 
@@ -184,6 +194,7 @@ class FastConfig(Config):
     max_length: int = _number(256, least=16)
 
     news: str = "news"  # the model with the other stages: a bundled name or a folder
+    student: str = ""  # likewise, one whose layers replace the encoder's once training is over
 
     # A larger encoder. A detector on it tags the training sentences that have no labels.
     teacher: str = ""
@@ -414,7 +425,7 @@ KINDS: dict[str, type[Config]] = {
     kind.kind: kind
     for kind in (
         *(SentenceConfig, RoleConfig, LemmaConfig, EpaseConfig),
-        *(FastConfig, AccurateConfig, NewsConfig),
+        *(FastConfig, AccurateConfig, NewsConfig, StudentConfig),
     )
 }
 

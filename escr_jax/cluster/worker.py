@@ -1,6 +1,5 @@
 """What runs in a Dask worker: the check that it has our code and model, and then each task."""
 
-import gc
 import hashlib
 import logging
 import pickle
@@ -57,7 +56,7 @@ def _software() -> tuple[tuple[str, str], ...]:
 def setup_of(model: str) -> Setup:
     folders = [find_model(model)]
     if isinstance(config := read_manifest(folders[0]).config, FastConfig):
-        folders.append(find_model(config.news))
+        folders += map(find_model, filter(None, [config.news, config.student]))
     files = [folder / name for folder in folders for name in (MANIFEST, WEIGHTS)]
     return Setup(model, (*_software(), ("the model", _digest(files))))
 
@@ -88,7 +87,6 @@ def _model(setup: Setup) -> Any:
 
     check(setup, get_worker())
     tune_process(training=False)
-    gc.set_threshold(100_000)
     return pipeline.load(setup.model)
 
 

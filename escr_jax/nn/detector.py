@@ -25,16 +25,23 @@ def _pooled(states: Array, owner: Array, size: int) -> Array:
     return (owns / jnp.maximum(owns.sum(-1, keepdims=True), 1)) @ states
 
 
+def read_depths(encoder: Encoder) -> list[int]:
+    return [-(-encoder.architecture.depth * n // DEPTHS) for n in range(1, DEPTHS + 1)]
+
+
+def sentence_means(states: Array, batch: Batch) -> Array:
+    """Of a packed batch: [B, T, D] -> [B, N, D]."""
+    return _pooled(states, batch["sentence"], states.shape[1] // TOKENS_PER_SENTENCE)
+
+
 def word_states(encoder: Encoder, batch: Batch) -> tuple[Array, Array]:
     """Of a packed batch: words at three depths [B, W, L × D], and sentences [B, N, D].
 
     `word` [B, T] is each token's word, or -1. W is T, as a word has at least one token.
     """
-    states, depth = encoder(batch).states, encoder.architecture.depth
-    length = batch["ids"].shape[1]
-    tokens = jnp.concatenate([states[-(-depth * n // DEPTHS)] for n in range(1, DEPTHS + 1)], -1)
-    sentences = _pooled(states[-1], batch["sentence"], length // TOKENS_PER_SENTENCE)
-    return _pooled(tokens, batch["word"], length), sentences
+    states = encoder(batch).states
+    tokens = jnp.concatenate([states[depth] for depth in read_depths(encoder)], -1)
+    return _pooled(tokens, batch["word"], tokens.shape[1]), sentence_means(states[-1], batch)
 
 
 class _Tagger(nnx.Module):

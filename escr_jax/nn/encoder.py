@@ -1,6 +1,6 @@
 """One encoder for BERT, ALBERT, RoBERTa and MPNet. Axes are as in `layers`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
@@ -86,6 +86,13 @@ class Encoder(nnx.Module):
         for layer in list(self.layers)[:-tuned]:
             settle(layer)
 
+    def with_layers(self, layers: Sequence[TransformerLayer]) -> "Encoder":
+        """Another encoder, on the same embeddings."""
+        other = nnx.clone(self)
+        other.architecture = replace(self.architecture, depth=len(layers))
+        other.layers = nnx.List(layers)
+        return other
+
     def embed(self, ids: Array) -> Array:
         """[B, T] -> [B, T, embedding width]."""
         return self.words[...][ids]
@@ -95,7 +102,7 @@ class Encoder(nnx.Module):
     ) -> Encoded:
         """Encode `ids`, `types` and `mask`, each [B, T]. `words` replaces `embed(ids)`.
 
-        A packed batch, for inference only, has `sentence` and `position` in place of `mask`.
+        A packed batch has `sentence` and `position` in place of `mask`.
         """
         architecture, length = self.architecture, batch["ids"].shape[1]
         packed = "sentence" in batch
@@ -116,7 +123,7 @@ class Encoder(nnx.Module):
             buckets = _relative_buckets(length, architecture.relative_buckets)
             bias += self.relative_bias[...][buckets].transpose(2, 0, 1)
 
-        run: Callable[..., tuple[Array, Array]] = partial(_layer, packed=packed)
+        run: Callable[..., tuple[Array, Array]] = partial(_layer, packed=packed and key is None)
         if self.mode.remat and key is not None:
             run = jax.checkpoint(run)
         encoded = Encoded([x], [])

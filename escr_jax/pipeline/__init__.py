@@ -17,6 +17,7 @@ _CLASSES = {
     "fast": "FastModel",
     "accurate": "AccurateModel",
     "news": "NewsModel",
+    "student": "StudentModel",
 }
 
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
 
 import jax
 from flax import nnx
@@ -20,7 +21,8 @@ from escr_jax.events.encoding import SentenceEncoder
 from escr_jax.events.mention_linking import rescorer_inputs
 from escr_jax.events.stages import MentionNetworks, find_events
 from escr_jax.formats.cache import Cache, open_cache
-from escr_jax.formats.model_folder import find_model, read_manifest
+from escr_jax.formats.hub import Checkpoint
+from escr_jax.formats.model_folder import Manifest, find_model, read_manifest
 from escr_jax.nn.detector import Detector, Reader
 from escr_jax.nn.encoder import Encoder
 from escr_jax.nn.linker import FoldHeads
@@ -28,6 +30,7 @@ from escr_jax.nn.params import trained_weights
 from escr_jax.pipeline.base import EncoderModel
 from escr_jax.pipeline.documents import DocumentModel, Run
 from escr_jax.pipeline.news import NewsModel
+from escr_jax.pipeline.student import find_student, read_student
 from escr_jax.text.language import foreign_language
 from escr_jax.text.placeholders import placeholders
 from escr_jax.text.sentences import has_words
@@ -46,6 +49,17 @@ class FastNetwork(nnx.Module):
 class FastModel(EncoderModel, DocumentModel):
     config: FastConfig
     can_cache = True
+
+    def __init__(self, config: FastConfig, checkpoint: Checkpoint) -> None:
+        self._student = find_student(config.student, checkpoint) if config.student else None
+        super().__init__(config, checkpoint)
+
+    @classmethod
+    def restore(cls, manifest: Manifest, folder: Path) -> Self:
+        model = super().restore(manifest, folder)
+        if model._student:
+            model.encoder = read_student(model.encoder, model._student)
+        return model
 
     def _new_network(self) -> FastNetwork:
         return FastNetwork(self.encoder, self.config)
@@ -114,7 +128,7 @@ class FastModel(EncoderModel, DocumentModel):
 
     def _identity(self) -> object:
         """All that an encoded sentence depends on."""
-        weights = trained_weights(self.network.detector)
+        weights = trained_weights(self.sentence_encoder.reader)
         digest = hashlib.sha256(b"".join(w.tobytes() for w in weights.values())).hexdigest()
         hardware = (jax.__version__, jax.local_devices()[0].device_kind, self.encoder.mode.bfloat16)
         settings = (self.max_length, self.config.detector_threshold, self.config.context_halving)

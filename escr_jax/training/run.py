@@ -11,6 +11,7 @@ from escr_jax.config import (
     NewsConfig,
     RoleConfig,
     SentenceConfig,
+    StudentConfig,
 )
 from escr_jax.formats.files import check_writable
 from escr_jax.training.accurate import train_accurate
@@ -19,6 +20,7 @@ from escr_jax.training.fast import train_fast
 from escr_jax.training.news import train_news
 from escr_jax.training.roles import train_roles
 from escr_jax.training.sentences import train_sentences
+from escr_jax.training.student import train_student
 from escr_jax.training.workdir import RUN
 
 
@@ -29,6 +31,8 @@ def train(config: Config, workdir: Path) -> None:
             train_sentences(config, workdir)
         case NewsConfig():
             train_news(config, workdir)
+        case StudentConfig():
+            train_student(config, workdir)
         case RoleConfig():
             train_roles(config, workdir)
         case AccurateConfig():
