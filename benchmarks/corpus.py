@@ -1,7 +1,7 @@
 """Raw text to events, whole process: python -m benchmarks.corpus INPUT [--limit=N] [--no_peer]
 
-The peers merely embed the same sentences with the same encoder: PyTorch at our precision, and ONNX
-Runtime with int8 weights, which needs `pip install ".[benchmarks]"`. `--float32` keeps us and
+The peers merely embed the same sentences with the whole of MiniLM: PyTorch at our precision, and
+ONNX Runtime with int8 weights, which needs `pip install ".[benchmarks]"`. `--float32` keeps us and
 PyTorch from bfloat16. Flags that this command does not know, such as --detect, go to `predict.py`.
 """
 
@@ -21,7 +21,7 @@ from escr_jax.config import MINILM
 from escr_jax.formats.hub import find_encoder
 from escr_jax.formats.inputs.documents import Reading
 from escr_jax.formats.inputs.reading import read_documents
-from escr_jax.formats.model_folder import BUNDLED, MANIFEST
+from escr_jax.formats.model_folder import MANIFEST, find_model
 from escr_jax.formats.outputs.tables import markdown_table
 from escr_jax.nn.devices import has_bfloat16
 from escr_jax.text.sentences import split_sentences
@@ -73,8 +73,8 @@ def measure(*arguments: object) -> tuple[float, float]:
     return time.perf_counter() - started, gigabytes(usage)
 
 
-def _in_float32(folder: Path) -> Path:
-    manifest = shutil.copytree(BUNDLED / "fast", folder) / MANIFEST
+def _in_float32(model: str, folder: Path) -> Path:
+    manifest = shutil.copytree(find_model(model), folder) / MANIFEST
     fields = json.loads(manifest.read_text())
     fields["config"]["precision"] = "float32"
     manifest.write_text(json.dumps(fields))
@@ -86,6 +86,7 @@ def main() -> None:
     parser.add_argument("input", type=Path)
     parser.add_argument("--limit", type=int)
     parser.add_argument("--split", choices=SPLITS)
+    parser.add_argument("--model", default="fast")
     parser.add_argument("--no_peer", action="store_true")
     parser.add_argument("--float32", action="store_true")
     flags, more = parser.parse_known_args()
@@ -94,8 +95,8 @@ def main() -> None:
         output, texts = Path(folder, "events.json"), Path(folder, "sentences.json")
         given = [f"--input={flags.input}", f"--limit={len(documents)}", f"--output={output}"]
         given += [f"--split={flags.split}"] if flags.split else []
-        given += [f"--model={_in_float32(Path(folder, 'fast'))}"] if flags.float32 else []
-        results = {"escr-jax": measure("predict.py", *given, *more)}
+        model = _in_float32(flags.model, Path(folder, "model")) if flags.float32 else flags.model
+        results = {"escr-jax": measure("predict.py", f"--model={model}", *given, *more)}
         if not flags.no_peer:
             sentences = {w.forms for document in documents for w in split_sentences(document.text)}
             texts.write_text(json.dumps(sorted(join_words(forms)[0] for forms in sentences)))

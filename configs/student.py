@@ -1,4 +1,4 @@
-"""The bundled `student` model: three layers that stand in for MiniLM's six in `fast`.
+"""The bundled `student` model: three layers that stand in for MiniLM's six in `faster`.
 
 python -m benchmarks.real_news.export data/news.git data/news
 cat data/news/20*.jsonl > data/articles.jsonl

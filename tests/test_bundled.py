@@ -16,11 +16,13 @@ from escr_jax.formats.inputs.reading import read_documents
 from escr_jax.formats.model_folder import BUNDLED, read_manifest, read_weights
 
 
-@pytest.mark.parametrize("name", ["fast", "accurate", "news", "roles", "ors", "sentences"])
+@pytest.mark.parametrize(
+    "name", ["fast", "accurate", "news", "roles", "ors", "sentences", "student"]
+)
 def test_a_config_has_the_settings_of_its_bundled_model(name):
     stored, config = read_manifest(BUNDLED / name).config, read_config(name)
     filled = {"data": stored.data}
-    if name == "news":
+    if name in ("news", "student"):
         filled["corpus"] = stored.corpus
     if name == "sentences":
         filled["partner"] = "ors"
@@ -29,6 +31,13 @@ def test_a_config_has_the_settings_of_its_bundled_model(name):
         filled |= {k: getattr(stored, k) for k in ("cross_encoder", "cross_revision", "cross_news")}
     assert config.replace(filled) == stored
     assert read_weights(BUNDLED / name)  # which checks their digest
+
+
+def test_faster_is_fast_with_the_student():
+    fast, faster = BUNDLED / "fast", BUNDLED / "faster"
+    assert read_manifest(faster).config.replace({"student": ""}) == read_manifest(fast).config
+    # A store knows a model by this file, and so takes either.
+    assert len({(own / "weights.safetensors").read_bytes() for own in (fast, faster)}) == 1
 
 
 @pytest.mark.parametrize(

@@ -93,7 +93,7 @@ class StudentModel(EncoderModel):
         return model
 
     def predict(self, inputs: Iterable[Any], *, threshold: float | None = None) -> Clustering:
-        raise InputError("A student finds no mentions of its own. Load fast, which uses one.")
+        raise InputError("A student finds no mentions of its own. Load faster, which uses one.")
 
     def save(self, folder: Path) -> None:
         config = self.config.replace({"half_size": False})  # eight bits are less already

@@ -114,7 +114,7 @@ def teach(
     if not (model.config.teacher and sentences):
         return {}
     log.info("Training a teacher, for %d sentences that have no labels.", len(sentences))
-    config = model.config.replace({"encoder": model.config.teacher, "teacher": ""})
+    config = model.config.replace({"encoder": model.config.teacher, "teacher": "", "student": ""})
     teacher = FastModel(config, find_encoder(config.encoder))
     train_detector(teacher, train, dev, folder)
     encoder = teacher.sentence_encoder
