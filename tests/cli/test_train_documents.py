@@ -195,7 +195,7 @@ def test_accurate_learns_from_labelled_news_too(tiny, documents_file, jsonl, tmp
 
 
 def test_a_teacher_tags_the_sentences_that_have_no_labels(tiny, documents_file, tmp_path):
-    keys = {"encoder": str(tiny), "teacher": str(tiny), "steps": 80, "detectors": 1}
+    keys = {"student": "student", "teacher": str(tiny), "steps": 80, "detectors": 1}
     config = read_config("fast").replace(keys)
     labelled = read_documents(documents_file, Reading(mentions="gold")).documents
     extra = "a flood hit kelm in 777 ."
