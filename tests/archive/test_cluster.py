@@ -87,7 +87,8 @@ def predicted(root, tmp_path):
 def test_two_workers_give_the_local_results_even_if_one_is_killed(cluster, predicted, tmp_path):
     remote = f"--scheduler={cluster}"
     with worker(cluster, tmp_path / "second") as (second, process):
-        assert predicted(remote, "--threshold=0.5") == predicted("--threshold=0.5")
+        few = "--threshold=0.5", "--limit=8"
+        assert predicted(remote, *few) == predicted(*few)
         for more in (["--limit=12"], []):
             here = predicted(f"--store={tmp_path}/here.db", *more)
             assert predicted(remote, f"--store={tmp_path}/there.db", *more) == here

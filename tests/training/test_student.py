@@ -47,3 +47,7 @@ def test_the_bundled_student_stands_in_for_the_encoder(fast):
         np.vecdot(own, taught) / np.linalg.norm(own, axis=-1) / np.linalg.norm(taught, axis=-1)
     )
     assert cosines.mean(0) == pytest.approx(1, abs=0.08)
+
+    texts = ["A fire destroyed a school in Kelm on Monday.", "Monday's fire at the Kelm school"]
+    events = models[0].predict([*texts, "Dockers went on strike in Orsa."]).clusters
+    assert [{m.doc for m in e.mentions} for e in events if e.label == "fire"] == [{0, 1}]
