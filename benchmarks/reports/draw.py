@@ -1,0 +1,119 @@
+"""Draw a source's articles, and write them as sheets to be labelled by labelling.md.
+
+python -m benchmarks.reports.draw SOURCE CLONE FOLDER
+
+Each batch gets sheets of 30 articles in FOLDER, and a JSON file that `answers.py` reads.
+"""
+
+import datetime
+import json
+import random
+import re
+import sys
+from collections import defaultdict
+from pathlib import Path
+
+from benchmarks.real_news.articles import Row
+from benchmarks.reports.sources import labelled_text, training_articles
+from escr_jax.text.sentences import split_sentences
+
+_WORDS_READ, _ARTICLES_A_SHEET = 400, 30
+# These protests are kept unlabelled, so that a list of them can check the reader.
+_HELD_OUT = re.compile(r"Ferguson|Baltimore|Freddie Gray|Michael Brown")
+_INCIDENT = re.compile(
+    r"\b(kill(s|ed)|dead|die[sd]?|death toll|bomb\w*|blasts?|explosion|air ?strikes?|missiles?"
+    r"|clash\w*|protest\w*|riot\w*|on strike|walkout|quake|earthquake|flood\w*|hurricane|typhoon"
+    r"|tornado\w*|\w*fires?|crash\w*|derail\w*|sinks|capsiz\w*|kidnap\w*|hostages?|outbreak|ebola"
+    r"|coup|arrest\w*|stabb\w*|attacks?|troops|offensive|evacuat\w*|rebels|militants)\b",
+    re.IGNORECASE,
+)
+_ABROAD = re.compile(
+    r"\b(Afghan|Bangladesh|Belgi|Brazil|Brit|Canad|Chin[ae]|Egypt|France|Gaza|German|Gree[ck]"
+    r"|Hong Kong|India\b|Indonesia|Iran|Iraq|Israel|Ital|Japan|Kenya|Korea|Liberia|Libya|London"
+    r"|Malaysia|Mexic|Myanmar|Nepal|Nigeria|Pakistan|Paris|Philippine|Russia|Saudi|Somali|Spain"
+    r"|Sudan|Syria|Thai|Turk|Ukrain|Venezuela|Yemen)"
+)
+
+
+def _sample(articles: list[Row], count: int) -> list[Row]:
+    drawn = random.Random(0).sample(articles, min(count, len(articles)))
+    return sorted(drawn, key=lambda article: (article["date"], article["id"]))
+
+
+def _news_batches(articles: list[Row]) -> dict[str, list[Row]]:
+    """Takes incidents abroad and at home, and days of general news from the training periods."""
+    usable = {a["id"]: a for a in articles if not _HELD_OUT.search(labelled_text(a))}
+    general = []
+    for file in sorted((Path(__file__).parents[1] / "real_news" / "train").glob("*.json")):
+        days = defaultdict(list)
+        for name in json.loads(file.read_text())["articles"]:
+            if name in usable:
+                days[usable[name]["date"]].append(usable[name])
+        busiest = sorted(days, key=lambda day: -len(days[day]))[:2]
+        general += _sample([article for day in busiest for article in days[day]], 20)
+    drawn = {article["id"] for article in general}
+    incidents = [a for a in usable.values() if _INCIDENT.search(a["title"]) and a["id"] not in drawn]
+    abroad = [a for a in incidents if _ABROAD.search(labelled_text(a)[:400])]
+    at_home = [a for a in incidents if not _ABROAD.search(labelled_text(a)[:400])]
+    abroad = _sample(abroad, 400)
+    return {
+        "general-1": general[: len(general) // 2],
+        "general-2": general[len(general) // 2 :],
+        "abroad-1": abroad[:200],
+        "abroad-2": abroad[200:],
+        "home": _sample(at_home, 200),
+    }
+
+
+def _batches(source: str, articles: list[Row]) -> dict[str, list[Row]]:
+    if source == "news":
+        return _news_batches(articles)
+    if source == "shootings":
+        drawn = _sample(articles, 540)
+        return {"shootings-1": drawn[:270], "shootings-2": drawn[270:]}
+    if source == "muc":
+        return {"muc": _sample([a for a in articles if 1 <= a["incidents"] <= 3], 260)}
+    return {source: _sample(articles, len(articles))}
+
+
+def _sentence_spans(article: Row) -> list[tuple[int, int]]:
+    """Returns the title's span, and those of the sentences that hold the first 400 words."""
+    text = labelled_text(article)
+    body = len(text) - len(article["text"])
+    spans, words_read = [(0, body - 1)], 0
+    for words in split_sentences(article["text"]):
+        spans.append((body + words.starts[0], body + words.ends[-1]))
+        words_read += len(text[slice(*spans[-1])].split())
+        if words_read >= _WORDS_READ:
+            break
+    return spans
+
+
+def _sheet_lines(number: int, shown: Row) -> list[str]:
+    day = datetime.date.fromisoformat(shown["date"])
+    lines = [f"## {number} {day:%A} {day}"]
+    for k, (start, end) in enumerate(shown["sentences"]):
+        if start < end:
+            lines.append(" ".join([str(k), *shown["text"][start:end].split()]))
+    return lines
+
+
+def main(source: str, clone: str, folder: str) -> None:
+    for name, articles in _batches(source, training_articles(source, Path(clone))).items():
+        batch = Path(folder) / name
+        batch.mkdir(parents=True, exist_ok=True)
+        shown = [
+            {"source": source, "id": article["id"], "date": article["date"]}
+            | {"text": labelled_text(article), "sentences": _sentence_spans(article)}
+            for article in articles
+        ]
+        (batch / "articles.json").write_text(json.dumps(shown))
+        for sheet, first in enumerate(range(0, len(shown), _ARTICLES_A_SHEET), 1):
+            numbers = range(first, min(first + _ARTICLES_A_SHEET, len(shown)))
+            lines = [line for n in numbers for line in _sheet_lines(n, shown[n])]
+            (batch / f"sheet-{sheet}.txt").write_text("\n".join(lines) + "\n")
+        print(f"{name}: {len(shown)} articles")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
