@@ -27,17 +27,17 @@ from benchmarks.random_encoders import ALBERT, BERT, RandomCheckpoint, real_or_r
 from escr_jax.arrays import Batch, Floats
 from escr_jax.config import MINILM, Config, EpaseConfig, FastConfig, SentenceConfig
 from escr_jax.formats.outputs.tables import markdown_table
+from escr_jax.news.models.fast import FastModel
+from escr_jax.news.networks.detector import DEPTHS, read
+from escr_jax.news.train.detection import tag_loss
 from escr_jax.nn.batching import batch_rows, run_stream
-from escr_jax.nn.detector import DEPTHS, read
 from escr_jax.nn.devices import has_bfloat16
+from escr_jax.nn.loop import Loss, cross_entropy, update_step
 from escr_jax.nn.process import tune_process
-from escr_jax.pipeline.epase import EpaseModel
-from escr_jax.pipeline.fast import FastModel
-from escr_jax.pipeline.sentences import SentenceModel
+from escr_jax.papers.epase.prediction import EpaseModel
+from escr_jax.papers.ors.prediction import SentenceModel
 from escr_jax.text.packing import packed_batch
 from escr_jax.text.shapes import SHAPES
-from escr_jax.training.detection import tag_loss
-from escr_jax.training.loop import Loss, cross_entropy, update_step
 
 LENGTH, CHECKED_ROWS, SECONDS = 128, 4, 2.0
 TOLERANCE = 0.1  # of the relative error. bfloat16 stays well below it, and a wrong result does not.

@@ -14,12 +14,12 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 from escr_jax.corpus import Document
-from escr_jax.events.neighbours import largest
-from escr_jax.events.terms import index_terms
-from escr_jax.events.vectors import Sparse, stacked, unit, weighted
 from escr_jax.formats.inputs.documents import Reading
 from escr_jax.formats.inputs.reading import read_documents
 from escr_jax.formats.outputs.tables import markdown_table
+from escr_jax.news.vectors.neighbours import largest
+from escr_jax.news.vectors.sparse import Sparse, stacked, unit, weighted
+from escr_jax.news.vectors.terms import index_terms
 from escr_jax.text.duplicates import find_originals
 
 

@@ -11,7 +11,7 @@ from benchmarks.timing import median_seconds
 from escr_jax.arrays import Pairs
 from escr_jax.config import SentenceConfig
 from escr_jax.grouping import group
-from escr_jax.pipeline.sentence_clusters import cluster_articles
+from escr_jax.papers.ors.clusters import cluster_articles
 
 CONFIG = SentenceConfig(reward=0.8, penalty=0.8)
 

@@ -29,13 +29,13 @@ from escr_jax.formats.outputs.tables import markdown_table
 from escr_jax.nn.batching import batch_rows, pad_rows, run_stream
 from escr_jax.nn.encoder import Encoder
 from escr_jax.nn.layers import Mode
+from escr_jax.nn.loop import cross_entropy, update_step
 from escr_jax.nn.params import load_encoder
 from escr_jax.nn.process import tune_process
-from escr_jax.papers.ors import PairClassifier
+from escr_jax.papers.ors.method import PairClassifier
 from escr_jax.text.packing import pack, packed_batch
 from escr_jax.text.sentences import split_sentences
 from escr_jax.text.tokens import Tokenizer
-from escr_jax.training.loop import cross_entropy, update_step
 
 Works: TypeAlias = dict[str, Callable[[], object]]
 SENTENCES = {MINILM: 1400, "google-bert/bert-base-uncased": 320}

@@ -27,7 +27,7 @@ from escr_jax.formats.records import json_lines
 from escr_jax.grouping import group
 from escr_jax.nn.process import tune_process
 from escr_jax.results import Clustering
-from escr_jax.store import Store
+from escr_jax.store.interface import Store
 
 SMALL, LARGE, ADDED, A_DAY = 1000, 20_000, 100, 200
 
@@ -64,7 +64,7 @@ def days(clone: Path, folder: Path) -> None:
         for own in group(articles, (a["date"] for a in articles)):
             store.add(own, cache=folder)
             states[datetime.date.fromisoformat(str(own[0]["date"]))] = store.read()
-        at_once = _f1(period, model.predict(articles, cache=folder))  # type: ignore[call-arg]
+        at_once = _f1(period, model.predict(articles, cache=folder))
         size, text = store.path.stat().st_size, sum(len(a["text"].encode()) for a in articles)
         figures = at_once, _f1(period, store.read()), *_lasting(states)
         sizes = size / len(articles) / 1000, size / text

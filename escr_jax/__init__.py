@@ -5,9 +5,8 @@ The public interface is what this module exports. Everything in the submodules m
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from escr_jax import _moved
 from escr_jax.corpus import Mention, Skipped
 from escr_jax.errors import InputError
 from escr_jax.results import Cluster, Clustering
@@ -15,24 +14,21 @@ from escr_jax.results import Cluster, Clustering
 if TYPE_CHECKING:
     from os import PathLike
 
-    from escr_jax.pipeline import Model
-    from escr_jax.store import Store
+    from escr_jax.store.interface import Store
 
 __all__ = ["Cluster", "Clustering", "InputError", "Mention", "Skipped", "Store", "load"]
 
-_moved.install()
 
-
-def load(model: str | PathLike[str] = "fast") -> Model:
+def load(model: str | PathLike[str] = "fast") -> Any:
     """Open a bundled model by name, or a model folder such as a finished workdir."""
-    from escr_jax import pipeline  # here, so that scoring never imports JAX
+    from escr_jax import loading  # here, so that scoring never imports JAX
 
-    return pipeline.load(model)
+    return loading.load(model)
 
 
 def __getattr__(name: str) -> object:
     if name != "Store":
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from escr_jax.store import Store  # here, as it takes long to import
+    from escr_jax.store.interface import Store  # here, as it takes long to import
 
     return Store

@@ -7,12 +7,16 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal, Self, get_args, get_origin
 
 from escr_jax.errors import InputError, suggest
+from escr_jax.progress import log
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 MPNET = "sentence-transformers/all-mpnet-base-v2@e8c3b32edf5434bc2275fc9bab85f82640a19130"
 ALBERT = "albert/albert-base-v2@8e2f239c5f8a2c0f253781ca60135db913e5c80c"
 ROBERTA = "FacebookAI/roberta-base@e2da8e2f811d1448a5b465c236feacd80ffbac7b"
 ROBERTA_MNLI = "FacebookAI/roberta-large-mnli@2a8f12d27941090092df78e4ba6f0928eb5eac98"
+
+# Released models and stores hold these keys, which no longer do anything.
+_RETIRED_KEYS = {"batch_characters", "digest_events", "digest_stories", "join_threshold"}
 
 
 def _number(default: float, least: float = 0, most: float = math.inf) -> Any:
@@ -60,6 +64,14 @@ class Config:
                     f"config key {setting.name}: {value!r} is not allowed. "
                     f"Give {_describe(setting)}."
                 )
+
+    @classmethod
+    def from_stored(cls, values: Mapping[str, Any], place: object) -> Self:
+        """Returns the config that a release stored, which may have had other keys than today's."""
+        known = {setting.name for setting in dataclasses.fields(cls)}
+        for key in sorted(values.keys() - known - _RETIRED_KEYS):
+            log.warning("%s: the config key %s does not exist, and is ignored.", place, key)
+        return cls(**{key: value for key, value in values.items() if key in known})
 
     def replace(self, values: Mapping[str, Any]) -> Self:
         """A copy with these keys changed. Text, as from a flag, is read as the key's type."""
@@ -237,7 +249,7 @@ class FastConfig(Config):
     head_width: int = _number(48, least=1)
     folds: int = _number(4, least=2)  # by story; each has a head that does not train on it
     rescore_from: float = _number(0.02, most=1)  # a pair that scores less keeps its score
-    support: float = _number(4.0)  # see events/average_linkage.py
+    support: float = _number(4.0)  # see news/link/clusters/average_linkage.py
     threshold: float = _number(0.35, most=1)  # on the mean probability between two clusters
     # The log odds that event linking needs, beyond the usual, to join two lone mentions that this
     # threshold keeps apart. They fall with the size of the larger cluster.
@@ -358,7 +370,6 @@ class NewsConfig(Config):
     story_neighbours: int = _number(15, least=1)  # documents, at any distance in time
 
     # A store links a batch of new documents with the stored ones that it recalls.
-    batch_characters: int = _number(1_000_000, least=1)
     recall_terms: int = _number(3, least=1)  # near a mention, which pair with each other and it
     recall_names: float = _number(1.0)  # what a name counts more among them
     recall_sentences: int = _number(8, least=1)  # the first ones, whose terms are keys too
@@ -375,12 +386,7 @@ class NewsConfig(Config):
     outlet_pages: int = _number(3)  # stored ones of each outlet, which show its furniture
     voters: int = _number(100, least=1)  # reports of a stored event or story that describe it
 
-    # An archive is linked in parts, which join through the profiles of their largest happenings.
-    join_threshold: float = _number(0.2, most=1)  # `event_threshold`, where no mentions are scored
-    digest_events: int = _number(50_000, least=1)
-    digest_stories: int = _number(10_000, least=1)
-
-    # Importance: see events/ranking.py.
+    # Importance: see news/describe/ranking.py.
     order_lead: float = _number(2.0, least=0.1)  # sentences, after which a mention counts half
     order_prominence: float = _number(4.0)  # what title and lead add to a report's 1
     order_outlet_power: float = _number(0.6, most=1)  # n reports of one outlet count as n to this
@@ -388,7 +394,7 @@ class NewsConfig(Config):
     order_speech: float = _number(0.1, most=1)
     order_status_power: float = _number(2.0)
 
-    # Facts: see events/facts/. A vote is 1 for words right beside a mention.
+    # Facts: see news/describe/. A vote is 1 for words right beside a mention.
     fact_step: float = _number(0.35, most=1)  # what is left of it past a verb, or out of the clause
     fact_halving: float = _number(25.0, least=0.1)  # words, after which it counts half
     fact_modifier: float = _number(1.5)  # for a time that qualifies the mention: "Monday's fire"

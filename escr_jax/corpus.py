@@ -1,10 +1,11 @@
 """What a model is given: documents, articles and their mentions."""
 
 import datetime
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeAlias
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TypeAlias
 
-from escr_jax._moved import moved_names
+from escr_jax.arrays import Ints
 
 Name: TypeAlias = str | int
 Span: TypeAlias = tuple[str, int, int]  # document, start, end
@@ -45,6 +46,19 @@ class Document:
 
     def is_annotated(self, offset: int) -> bool:
         return self.annotated is None or any(a <= offset < b for a, b in self.annotated)
+
+
+def without_gold(document: Document) -> Document:
+    """Returns the document without the labels that only training and scoring may see."""
+    given = document.mentions
+    mentions = None if given is None else tuple(replace(m, cluster=None) for m in given)
+    return replace(document, mentions=mentions, topic=None, annotated=None)
+
+
+def renamed(document: Document, name: Name) -> Document:
+    """Returns the document, and its mentions, under another id."""
+    mentions = document.mentions and tuple(replace(m, doc=name) for m in document.mentions)
+    return replace(document, id=name, mentions=mentions)
 
 
 @dataclass(frozen=True)
@@ -90,5 +104,10 @@ class Predicate:
     arguments: tuple[tuple[str, int, int], ...]
 
 
-if not TYPE_CHECKING:
-    __getattr__ = moved_names(__name__)
+@dataclass(frozen=True)
+class Linked:
+    """The clusters and stories that one of the papers' models finds in documents."""
+
+    mentions: Sequence[Mention]  # each with its `sentence_span`
+    labels: Ints  # the cluster of each mention
+    stories: Ints  # the story of each document

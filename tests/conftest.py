@@ -210,3 +210,16 @@ def fast():
     import escr_jax
 
     return escr_jax.load()
+
+
+@pytest.fixture(scope="session")
+def news(root):
+    """The demo's articles, by date."""
+    from escr_jax.formats.inputs.documents import Reading
+    from escr_jax.formats.inputs.reading import read_documents
+
+    documents = read_documents(root / "examples" / "news.csv", Reading()).documents
+    keys = ("id", "text", "title", "date", "source", "url")
+    rows = [{key: getattr(document, key) for key in keys} for document in documents]
+    rows = [row | {"date": row["date"] and row["date"].isoformat()} for row in rows]
+    return sorted(rows, key=lambda row: str(row["date"]))

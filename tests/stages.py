@@ -1,11 +1,17 @@
 """The first stages, for the tests of later ones."""
 
-from escr_jax.events.cleaning import split_pages
-from escr_jax.events.mentions import encode_pages, tabulate
-from escr_jax.events.retrieval import retrieve
+from escr_jax.formats.inputs.reading import piled
+from escr_jax.news.link.retrieval import retrieve
+from escr_jax.news.link.table import encode_pages, tabulate
+from escr_jax.news.read.cleaning import split_pages
 
 
 def evidence_of(model, documents):
     encoder, config = model.sentence_encoder, model.config
     pages = split_pages(documents, encoder.most_words)
     return retrieve(tabulate(pages, encode_pages(pages, encoder, config), config)[0], config)
+
+
+def python_documents(inputs, reading):
+    with piled(inputs, reading) as pile:
+        return pile.corpus()

@@ -5,20 +5,20 @@ A new format gets a folder of its own beside them. Their texts are invented.
 
 import json
 import shutil
-from importlib import import_module
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 import escr_jax
-from escr_jax._moved import MOVED
 from escr_jax.cli import eval as eval_command
 from escr_jax.cli import train
-from escr_jax.events.stages import link_mentions
 from escr_jax.formats.inputs.documents import Reading
 from escr_jax.formats.inputs.reading import read_documents
 from escr_jax.formats.model_folder import BUNDLED, find_model, read_weights
 from escr_jax.formats.pair_scores import read_scores
+from escr_jax.news.link.stages import link_mentions
 from tests.stages import evidence_of
 
 
@@ -37,38 +37,11 @@ def test_a_model_predicts_what_it_did():
 
 
 def test_both_stages_of_an_accurate_model_score_what_they_did():
-    model = escr_jax.load("./accurate")
+    model = escr_jax.load("./accurate").model
     documents = read_documents(Path("documents.jsonl"), Reading()).documents
     now = sorted(link_mentions(evidence_of(model, documents), model.networks).probability)
     then = json.loads(Path("accurate-probabilities.json").read_text())
     assert now == pytest.approx(then, abs=2e-3)
-
-
-@pytest.mark.parametrize(
-    ("module", "name"),
-    [
-        ("corpus", "Clustering"),
-        ("corpus", "group"),
-        ("formats.config_files", "read_config"),
-        ("formats.documents", "Reading"),
-        ("formats.inputs", "read_documents"),
-        ("linking.clusterings", "greedy_clusters"),
-        ("linking.clusterings", "correlation_clusters"),
-        ("linking.rescoring", "rescore"),
-        ("models.devices", "tune_process"),
-        ("models.epase", "Epase"),
-        ("training.sentence_experiments", "table4"),
-    ],
-)
-def test_released_imports(module, name):
-    found = import_module(f"escr_jax.{module}")
-    assert getattr(found, name).__name__ == name
-    assert not hasattr(found, "no_such_name")
-
-
-def test_every_moved_module_has_a_home():
-    for homes in MOVED.values():
-        assert all(import_module(f"escr_jax.{home}").__file__ for home in homes.split())
 
 
 def test_a_store_keeps_its_events_and_takes_more():
@@ -79,6 +52,35 @@ def test_a_store_keeps_its_events_and_takes_more():
     report = "The ferry Marta Lind sank off Port Elvan on Wednesday, and 23 people drowned."
     changed = store.add([{"id": "late", "text": report, "date": "2024-10-04"}]).clusters
     assert any(event.key in then and event.change == "grew" for event in changed)
+
+
+def test_a_migrated_store_has_every_row_and_the_tables_of_a_new_one():
+    views = ("events", "mentions", "figures", "documents", "stories", "keys")
+
+    def contents(path):
+        with closing(sqlite3.connect(path)) as db:
+            names = [n for (n,) in db.execute("SELECT name FROM sqlite_master ORDER BY name")]
+            layout = {name: db.execute(f"PRAGMA table_info({name})").fetchall() for name in names}
+            return layout, [db.execute(f"SELECT * FROM {view}").fetchall() for view in views]
+
+    _, rows = contents("news.db")
+    escr_jax.Store("news.db").read()
+    escr_jax.Store("new.db").add([])
+    assert contents("news.db") == (contents("new.db")[0], rows)
+
+
+def test_a_model_and_a_store_outlast_the_removal_of_a_config_key(caplog):
+    manifest = json.loads(Path("fast/model.json").read_text())
+    manifest["config"]["bygone"] = 3
+    Path("fast/model.json").write_text(json.dumps(manifest))
+    assert escr_jax.load("./fast").config.kind == "fast"
+    assert "the config key bygone does not exist" in caplog.text
+    caplog.clear()
+    with closing(sqlite3.connect("news.db")) as db:
+        (settings,) = db.execute("SELECT value FROM meta WHERE name = 'settings'").fetchone()
+    assert "batch_characters" in settings
+    assert escr_jax.Store("news.db").read().clusters
+    assert "config key" not in caplog.text
 
 
 def test_a_folder_that_a_bundled_name_hides_is_pointed_out(caplog):

@@ -14,28 +14,23 @@ from importlib.metadata import packages_distributions
 
 import pytest
 
-# A part imports only from its own level and from later ones.
+# A module imports only from its own level and from later ones. The longest name that fits counts.
 LEVELS = [
-    {"cli"},
-    {"experiments", "archive", "cluster"},
-    {"training", "store"},
-    {"pipeline", "evaluation"},
-    {"events", "papers"},
-    {"formats", "metrics"},
-    {"nn"},
-    {"text"},
-    {
-        "arrays",
-        "config",
-        "corpus",
-        "errors",
-        "grouping",
-        "limits",
-        "progress",
-        "results",
-        "threads",
-    },
-    {"_moved"},
+    "cli",
+    "experiments cluster training store.interface",
+    "loading predictor",
+    "news.pipeline",
+    "store",
+    "papers news.reading news.workers news.train",
+    "news.models",
+    "news.describe",
+    "news.link",
+    "news.read",
+    "news",
+    "nn evaluation",
+    "formats metrics",
+    "text",
+    "arrays bootstrap config corpus errors grouping limits progress results threads",
 ]
 
 
@@ -58,25 +53,30 @@ def imports(root):
 
 
 def test_imports_run_one_way(imports):
-    level = {part: n for n, parts in enumerate(LEVELS) for part in parts}
+    levels = {f"escr_jax.{part}.": n for n, parts in enumerate(LEVELS) for part in parts.split()}
+
+    def level(module):
+        return levels[max((part for part in levels if f"{module}.".startswith(part)), key=len)]
+
     upwards = [
         (module, other)
         for module, others in imports.items()
         for other in others
-        if module != "escr_jax" and other in imports
-        if level[other.split(".")[1]] < level[module.split(".")[1]]
+        if module != "escr_jax" and other in imports and level(other) < level(module)
     ]
     assert upwards == []
     TopologicalSorter(imports).prepare()  # raises for a cycle
 
 
 def test_the_papers_and_the_product_do_not_import_each_other(imports):
-    def parts(names):
-        return {name.split(".")[1] for name in names if name in imports and "." in name}
+    def reached(package):
+        found = {name for name in imports if name.startswith(f"escr_jax.{package}")}
+        while more := {other for name in found for other in imports[name] & imports.keys()} - found:
+            found |= more
+        return {name.split(".")[1] for name in found}
 
-    for module, others in imports.items():
-        halves = {"events", "papers"}
-        assert not (parts([module]) & halves and halves <= parts([module, *others])), module
+    assert reached("papers").isdisjoint({"news", "store"})
+    assert "papers" not in reached("news")
 
 
 def test_what_is_imported_is_what_is_declared(imports, root):

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from escr_jax.errors import InputError
-from escr_jax.events.status import KINDS
+from escr_jax.news.link.status import KINDS
 
 Row: TypeAlias = dict[str, Any]
 

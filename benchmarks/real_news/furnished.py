@@ -5,7 +5,7 @@ from random import Random
 
 from benchmarks.real_news.articles import Row
 from benchmarks.real_news.invented import FOLDER, Inventor
-from escr_jax.events.markup import markup_spans
+from escr_jax.news.read.markup import markup_spans
 
 Line = tuple[str, bool]  # and whether it is furniture
 

@@ -8,7 +8,7 @@ from statistics import mean
 from typing import NamedTuple
 
 from benchmarks.real_news.articles import Row
-from escr_jax.events.terms import term_of
+from escr_jax.news.vectors.terms import term_of
 from escr_jax.text.words import split_words
 
 _BIGGEST, _FIRST = 10, 30

@@ -29,7 +29,7 @@ def _pattern(quotation: str) -> re.Pattern[str]:
     pieces = []
     for piece in quotation.split(" ... "):
         words = r"\s+".join(map(re.escape, piece.split()))
-        words = re.sub("[\"“”]", "[\"“”]", re.sub("['’‘]", "['’‘]", words))
+        words = re.sub('["“”]', '["“”]', re.sub("['’‘]", "['’‘]", words))
         pieces.append(rf"(?<![^\W_]){words}(?![^\W_])")
     return re.compile(".*?".join(pieces), re.IGNORECASE | re.DOTALL)
 

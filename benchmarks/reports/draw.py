@@ -43,25 +43,35 @@ def _sample(articles: list[Row], count: int) -> list[Row]:
 def _news_batches(articles: list[Row]) -> dict[str, list[Row]]:
     """Takes incidents abroad and at home, and days of general news from the training periods."""
     usable = {a["id"]: a for a in articles if not _HELD_OUT.search(labelled_text(a))}
-    general = []
+    general: list[Row] = []
+    later_days: list[Row] = []
     for file in sorted((Path(__file__).parents[1] / "real_news" / "train").glob("*.json")):
         days = defaultdict(list)
         for name in json.loads(file.read_text())["articles"]:
             if name in usable:
                 days[usable[name]["date"]].append(usable[name])
-        busiest = sorted(days, key=lambda day: -len(days[day]))[:2]
-        general += _sample([article for day in busiest for article in days[day]], 20)
+        busiest = sorted(days, key=lambda day: -len(days[day]))
+        general += _sample([article for day in busiest[:2] for article in days[day]], 20)
+        later_days += _sample([article for day in busiest[2:6] for article in days[day]], 25)
     drawn = {article["id"] for article in general}
-    incidents = [a for a in usable.values() if _INCIDENT.search(a["title"]) and a["id"] not in drawn]
+    incidents = [
+        a for a in usable.values() if _INCIDENT.search(a["title"]) and a["id"] not in drawn
+    ]
     abroad = [a for a in incidents if _ABROAD.search(labelled_text(a)[:400])]
     at_home = [a for a in incidents if not _ABROAD.search(labelled_text(a)[:400])]
-    abroad = _sample(abroad, 400)
+    abroad, at_home = _sample(abroad, 400), _sample(at_home, 200)
+    drawn |= {article["id"] for article in abroad + at_home}
+    later_days = [article for article in later_days if article["id"] not in drawn]
+    third = len(later_days) // 3
     return {
         "general-1": general[: len(general) // 2],
         "general-2": general[len(general) // 2 :],
         "abroad-1": abroad[:200],
         "abroad-2": abroad[200:],
-        "home": _sample(at_home, 200),
+        "home": at_home,
+        "general-3": later_days[:third],
+        "general-4": later_days[third : 2 * third],
+        "general-5": later_days[2 * third :],
     }
 
 

@@ -127,7 +127,7 @@ def run(command: Callable[[Sequence[str] | None], None], argv: Sequence[str] | N
         command(argv)
         sys.stdout.flush()
     except InputError as error:
-        print(f"error: {error}", file=sys.stderr)
+        _report(f"error: {error}", error)
         try:
             sys.stdout.flush()
         except OSError:
@@ -136,20 +136,26 @@ def run(command: Callable[[Sequence[str] | None], None], argv: Sequence[str] | N
     except BrokenPipeError:  # the reader, such as `head`, has what it wanted
         _discard_output()
         return 141
-    except MemoryError:
-        print("error: out of memory. Try a smaller input, or --limit.", file=sys.stderr)
+    except MemoryError as error:
+        _report("error: out of memory. Try a smaller input, or --limit.", error)
         return 2
     except (RuntimeError, ValueError) as error:  # XLA raises either
         if not re.search("RESOURCE_EXHAUSTED|Out of memory", str(error)):
             raise
-        print(f"error: {_DEVICE_FULL}", file=sys.stderr)
+        _report(f"error: {_DEVICE_FULL}", error)
         return 2
     except OSError as error:
         if error.errno == errno.ENOSPC and error.filename is None:
             _discard_output()
-        print(f"error: {error}. Check the path, its permissions and free space.", file=sys.stderr)
+        _report(f"error: {error}. Check the path, its permissions and free space.", error)
         return 2
-    except KeyboardInterrupt:
-        print("Stopped. Earlier files are as they were.", file=sys.stderr)
+    except KeyboardInterrupt as error:
+        _report("Stopped.", error, unchanged="Earlier files are as they were.")
         return 130
     return 0
+
+
+def _report(message: str, error: BaseException, unchanged: str | None = None) -> None:
+    """Prints a fault with its notes, which say what was changed before it came."""
+    notes = getattr(error, "__notes__", [unchanged] if unchanged else [])
+    print(message, *notes, file=sys.stderr)

@@ -3,20 +3,24 @@
 import argparse
 import logging
 from collections.abc import Sequence
+from pathlib import Path
 
 from escr_jax.cli.command import SPLITS, Parser, path, run
 from escr_jax.cli.train import add_config_flags, resolve_config
 from escr_jax.config import SentenceConfig
 from escr_jax.errors import InputError
-from escr_jax.experiments import epase, ors, stages
+from escr_jax.experiments import stages
 from escr_jax.experiments.cross_validation import cross_validate
 from escr_jax.experiments.error_kinds import error_table
-from escr_jax.experiments.plots import check_figure_path
+from escr_jax.experiments.predictions import stored_comparison
 from escr_jax.formats.files import write_file
 from escr_jax.formats.inputs.articles import gold_record
 from escr_jax.formats.inputs.standin import COMPOSITES, read_standin
 from escr_jax.formats.records import json_lines
 from escr_jax.nn.process import tune_process
+from escr_jax.papers.epase import tables as epase
+from escr_jax.papers.ors import tables as ors
+from escr_jax.papers.plots import check_figure_path
 
 log = logging.getLogger("escr_jax")
 
@@ -36,6 +40,11 @@ def _figure1(flags: argparse.Namespace) -> None:
     check_figure_path(flags.output)
     print(ors.figure1(config, flags.workdir, flags.output))
     log.info("Wrote %s", flags.output)
+
+
+def _zeng_tables(workdirs: Sequence[Path], split: str) -> str:
+    comparisons = [stored_comparison(workdir, split) for workdir in workdirs]
+    return epase.tables([workdir.name for workdir in workdirs], comparisons)
 
 
 def _cross_validate(flags: argparse.Namespace) -> None:
@@ -67,11 +76,7 @@ def _parser() -> Parser:
     for name, about, table in (
         ("ors-table3", "pair scores", ors.table3),
         ("ors-table4", "clusterings of the same pair scores", ors.table4),
-        (
-            "zeng-tables",
-            "coreference scores, and gains over the first",
-            epase.tables,
-        ),
+        ("zeng-tables", "coreference scores, and gains over the first", _zeng_tables),
         ("errors", "wrong links by kind", error_table),
     ):
         command = commands.add_parser(name, help=about)

@@ -2,13 +2,15 @@
 
 import argparse
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from escr_jax.errors import InputError
 from escr_jax.formats.files import STANDARD_OUTPUT, check_replaceable, suffix, write_results
+from escr_jax.formats.model_folder import MANIFEST, WEIGHTS, find_model
 from escr_jax.formats.outputs.predictions import clustering_json, csv_lines
+from escr_jax.formats.sources import STANDARD_INPUT
 from escr_jax.progress import log
 from escr_jax.results import (
     EVENT_COLUMNS,
@@ -19,6 +21,15 @@ from escr_jax.results import (
     event_records,
     mention_records,
 )
+
+_ENDINGS = {
+    "output": (
+        (".json", ".jsonl", ".ndjson", ".csv"),
+        "give .json or .csv, or --report for a page.",
+    ),
+    "events": ((".csv",), "give .csv, or --output for JSON."),
+    "report": ((".html", ".htm"), "give .html, or --events for a table."),
+}
 
 
 @dataclass(frozen=True)
@@ -37,17 +48,23 @@ class Outputs:
 
     def keep_earlier(self, cause: str) -> None:
         """For an input that gave nothing."""
-        for file in self.files.values():
-            if file.is_file() and file.stat().st_size:
-                raise InputError(
-                    f"{cause}, so {file} is left as it was. Check the input, or delete that file."
-                )
+        if self.earlier:
+            raise InputError(
+                f"{cause}, so {self.earlier[0]} is left as it was. "
+                "Check the input, or delete that file."
+            )
+
+    @property
+    def earlier(self) -> list[Path]:
+        """The files that already hold something."""
+        return [file for file in self.files.values() if file.is_file() and file.stat().st_size]
 
     def write(self, contents: dict[Path, Iterable[str]], summary: str) -> None:
         write_results(contents)
         log.info("%s", summary)
         for file in self.files.values():
-            log.info("Wrote %s", file)
+            if file in contents:
+                log.info("Wrote %s", file)
 
     def of_events(
         self, result: Result, parts: Iterable[Clustering], page: Callable[[], str]
@@ -75,19 +92,35 @@ def checked_outputs(flags: argparse.Namespace) -> Outputs:
     outputs = Outputs(flags.output, flags.events, flags.report)
     if list(vars(outputs).values()).count(STANDARD_OUTPUT) > 1:
         raise InputError("only one output can be -, the standard output. Name files for the rest.")
-    taken = {file.resolve(): "the input" for file in flags.input or ()}
-    for name, file in (({"store": flags.store} if flags.store else {}) | outputs.files).items():
-        if name != "store":
-            check_replaceable(file)
-        own = file.resolve()
-        if own in taken and (file.is_file() or not file.exists()):
-            raise InputError(f"--{name}={file}: this is {taken[own]}. Rename it.")
-        for other, role in taken.items():
-            if (own in other.parents or other in own.parents) and not other.is_dir():
-                raise InputError(f"--{name}={file}: one path is inside the other, {role}. Move it.")
-        taken[own] = f"the {name}"
-    if flags.output and suffix(flags.output) in (".html", ".tsv", ".xlsx"):
-        raise InputError(f"--output={flags.output}: give .json or .csv, or --report for a page.")
-    if flags.events and suffix(flags.events) not in (".csv", ""):
-        raise InputError(f"--events={flags.events}: give .csv, or --output for JSON.")
+    taken = {file: "the input" for file in flags.input or () if file != STANDARD_INPUT}
+    if flags.model:
+        taken |= {find_model(flags.model) / name: "the model" for name in (MANIFEST, WEIGHTS)}
+    if flags.store:
+        check_apart("store", flags.store, {f: role for f, role in taken.items() if not f.is_dir()})
+        taken[flags.store] = "the store"
+    for name, file in outputs.files.items():
+        check_apart(name, file, taken)
+        check_replaceable(file)
+        taken[file] = f"the {name}"
+        endings, remedy = _ENDINGS[name]
+        if suffix(file) not in (*endings, ""):
+            raise InputError(f"--{name}={file}: {remedy}")
     return outputs
+
+
+def check_apart(flag: str, file: Path, taken: Mapping[Path, str]) -> None:
+    """Refuses a path that is, holds or lies inside one of the `taken`, which have these roles."""
+    path = file.resolve()
+    if file.exists() and not (file.is_file() or file.is_dir()):
+        return  # A device such as /dev/null can take any number of outputs.
+    for other, role in taken.items():
+        place = other.resolve()
+        if path == place or (file.exists() and other.exists() and file.samefile(other)):
+            raise InputError(f"--{flag}={file}: this is {role}. Rename it.")
+        if place in path.parents and place.is_dir():
+            raise InputError(
+                f"--{flag}={file}: it is inside {role}, {other}, so the next run would read it "
+                "as articles. Put it outside that folder."
+            )
+        if place in path.parents or (path in place.parents and not file.is_dir()):
+            raise InputError(f"--{flag}={file}: one path is inside the other, {role}. Move it.")

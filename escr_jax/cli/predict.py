@@ -1,35 +1,31 @@
 """Find the events in documents, or which sentences of each article describe the same event."""
 
 import argparse
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
-from dataclasses import replace
-from functools import partial
-from typing import Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
 
 from escr_jax.cli.command import run
 from escr_jax.cli.outputs import Outputs, checked_outputs
-from escr_jax.cli.predict_flags import (
-    IN_PARTS,
-    PART_CHARACTERS,
-    model_kind,
-    parse_flags,
-    reading_of,
-)
+from escr_jax.cli.predict_flags import model_kind, parse_flags, reading_of, run_of
 from escr_jax.cli.summaries import summarise_articles, summarise_events
 from escr_jax.cli.workers import chosen_workers
-from escr_jax.corpus import Article, Corpus, Document, Skipped
+from escr_jax.corpus import Article
 from escr_jax.errors import InputError
 from escr_jax.formats.files import STANDARD_OUTPUT
 from escr_jax.formats.inputs.articles import prediction_record
-from escr_jax.formats.inputs.cutting import parts
-from escr_jax.formats.inputs.pile import Pile
-from escr_jax.formats.inputs.reading import open_input, piled, read_articles
+from escr_jax.formats.inputs.pile import Pile, open_pile
+from escr_jax.formats.inputs.reading import read_articles, read_onto
 from escr_jax.formats.outputs.predictions import csv_lines
 from escr_jax.formats.outputs.report import MOST_MENTIONS, report_page
 from escr_jax.formats.records import json_lines
+from escr_jax.loading import load
+from escr_jax.news.run import BATCH_CHARACTERS
 from escr_jax.progress import log
-from escr_jax.results import SENTENCE_COLUMNS, Again, Clustering, mention_records
+from escr_jax.results import SENTENCE_COLUMNS, Again, mention_records
+
+if TYPE_CHECKING:
+    from escr_jax.news.workers import MakeWorkers
+    from escr_jax.store.selection import Selection
 
 _CHARACTERS_AT_ONCE = 100_000_000  # of a store's texts, for one output
 
@@ -41,16 +37,8 @@ def _start() -> None:
 
 
 def _load(name: str) -> Any:
-    from escr_jax import pipeline
-
     _start()
-    return pipeline.load(name)
-
-
-def _run(flags: argparse.Namespace) -> Any:
-    from escr_jax.pipeline.documents import Run
-
-    return Run(flags.threshold, flags.split, flags.cache, flags.keep_furniture)
+    return load(name)
 
 
 def _nothing(flags: argparse.Namespace) -> str:
@@ -68,7 +56,7 @@ def _predict_articles(
             )
     if not (articles := articles[: flags.limit]):
         outputs.keep_earlier(_nothing(flags))
-    from escr_jax.pipeline.sentences import as_clustering
+    from escr_jax.papers.ors.prediction import as_clustering
 
     labels = _load(flags.model or "sentences").cluster(articles, flags.threshold)
     if outputs.as_csv:
@@ -78,96 +66,74 @@ def _predict_articles(
     outputs.write({outputs.output or STANDARD_OUTPUT: lines}, summarise_articles(articles, labels))
 
 
-def _write_whole(result: Clustering, flags: argparse.Namespace, outputs: Outputs) -> None:
-    if not result.documents:
-        _keep_earlier(result.skipped, flags, outputs)
-    contents = outputs.of_events(result, [result], lambda: report_page(result))
-    outputs.write(contents, summarise_events(result))
-
-
-def _keep_earlier(skipped: Sequence[Skipped], flags: argparse.Namespace, outputs: Outputs) -> None:
-    reasons = "".join(f" (first skipped: {entry.reason})" for entry in skipped[:1])
-    outputs.keep_earlier(_nothing(flags) + reasons)
-
-
-def _write_streamed(events: Any, outputs: Outputs) -> None:
-    """Of a `Selection`."""
-    contents = outputs.of_events(
-        events,
-        Again(lambda: events.parts(_CHARACTERS_AT_ONCE)),
-        lambda: report_page(events.front(MOST_MENTIONS, _CHARACTERS_AT_ONCE), events.size),
-    )
-    outputs.write(contents, summarise_events(events))
+def _write_events(events: "Selection", outputs: Outputs, keep_earlier: bool = False) -> None:
+    """Writes the outputs. A result larger than one batch is streamed from its store."""
+    if events.characters <= BATCH_CHARACTERS:
+        whole = events.whole()
+        contents = outputs.of_events(whole, [whole], lambda: report_page(whole))
+        summary = summarise_events(whole)
+    else:
+        contents = outputs.of_events(
+            events,
+            Again(lambda: events.parts(_CHARACTERS_AT_ONCE)),
+            lambda: report_page(events.front(MOST_MENTIONS, _CHARACTERS_AT_ONCE), events.size),
+        )
+        summary = summarise_events(events)
+    for file in outputs.earlier if keep_earlier else ():
+        log.warning("Nothing is new, so %s is left as it was.", file)
+        del contents[file]
+    outputs.write(contents, summary)
 
 
 def _predict_documents(
-    found: Corpus | Pile, flags: argparse.Namespace, outputs: Outputs, workers: Any
+    pile: Pile, flags: argparse.Namespace, outputs: Outputs, make_workers: "MakeWorkers"
 ) -> None:
-    model, run = _load(flags.model or "fast"), _run(flags)
-    size = flags.part_size or (None if flags.split else PART_CHARACTERS)  # a split is for scores
-    if size and model.config.kind in IN_PARTS:
-        cut = Again(partial(_parts, found, flags.limit, size))
-        if (count := sum(1 for _ in cut)) > 1:
-            from escr_jax.archive import linked_in_parts
+    pile.keep_first(flags.limit)
+    if flags.store:
+        from escr_jax.store.interface import Store
 
-            with linked_in_parts(workers(model, run), cut, count, found.skipped) as events:
-                if not any(events.documents):
-                    _keep_earlier(events.skipped, flags, outputs)
-                _write_streamed(events, outputs)
-            return
-    if isinstance(found, Pile):
-        corpus = found.corpus(limit=flags.limit)
+        _start()
+        opening = Store(flags.store, flags.model)._added(pile, run_of(flags), make_workers)
     else:
-        corpus = replace(found, documents=found.documents[: flags.limit])
-    if flags.scheduler:
-        from escr_jax.pipeline.tasks import resolve_on
+        opening = _load(flags.model or "fast").events_in(pile, run_of(flags), make_workers)
+    with opening as events:
+        from escr_jax.store.admission import KNOWN
 
-        _write_whole(resolve_on(workers(model, run), corpus), flags, outputs)
-    else:
-        _write_whole(model.resolve(corpus, run), flags, outputs)
-
-
-def _parts(found: Corpus | Pile, limit: int | None, size: int) -> Iterator[list[Document]]:
-    if isinstance(found, Pile):
-        return parts(found.by_date(limit), size)
-    return parts(sorted(found.documents[:limit], key=lambda d: (d.date is None, d.date)), size)
+        is_empty = not any(events.documents)
+        if is_empty and all(entry.reason != KNOWN for entry in events.skipped):
+            reasons = "".join(f" (first skipped: {entry.reason})" for entry in events.skipped[:1])
+            outputs.keep_earlier(_nothing(flags) + reasons)
+        if flags.store and not is_empty:
+            log.info("The articles are in %s. The outputs hold what changed.", flags.store)
+        _write_events(events, outputs, keep_earlier=is_empty)
 
 
-def _use_store(flags: argparse.Namespace, outputs: Outputs, workers: Any) -> None:
-    with ExitStack() as stack:
-        pile = flags.input and stack.enter_context(piled(flags.input, reading_of(flags), True))
-        if flags.input and not len(pile):
-            outputs.keep_earlier(_nothing(flags))
-        from escr_jax.store import Store
+def _read_store(flags: argparse.Namespace, outputs: Outputs) -> None:
+    from escr_jax.store.interface import Store
 
-        store = Store(flags.store, flags.model)
-        if flags.input:
-            _start()
-            events = stack.enter_context(store._added(pile, _run(flags), flags.limit, workers))
-            log.info("%s is up to date. The outputs hold what changed.", flags.store)
-        else:
-            events = stack.enter_context(store._period(flags.since, flags.until))
-        _write_streamed(events, outputs)
+    with Store(flags.store)._period(flags.since, flags.until) as events:
+        _write_events(events, outputs)
 
 
 def _predict(argv: Sequence[str] | None) -> None:
     flags = parse_flags(argv, __doc__)
-    outputs, kind = checked_outputs(flags), None if flags.store else model_kind(flags)
-    with chosen_workers(flags) as workers:
-        if flags.store:
-            _use_store(flags, outputs, workers)
-        elif kind == "sentences":
-            _predict_articles(read_articles(flags.input, reading_of(flags)), flags, outputs)
-        else:
-            options = {
-                "articles": kind is None,
-                "any_size": bool(flags.scheduler or flags.part_size),
-            }
-            with open_input(flags.input, reading_of(flags), **options) as found:
-                if isinstance(found, list):
-                    _predict_articles(found, flags, outputs)
-                else:
-                    _predict_documents(found, flags, outputs, workers)
+    kind = None if flags.store else model_kind(flags)
+    outputs, reading = checked_outputs(flags), reading_of(flags)
+    if not flags.input:
+        _read_store(flags, outputs)
+    elif kind == "sentences":
+        _predict_articles(read_articles(flags.input, reading), flags, outputs)
+    else:
+        lasting, any_size = bool(flags.store), bool(flags.scheduler or flags.part_size)
+        with chosen_workers(flags) as make_workers, open_pile(lasting, flags.replace) as pile:
+            may_be_articles = kind is None and not lasting
+            articles = read_onto(
+                pile, flags.input, reading, articles=may_be_articles, any_size=any_size
+            )
+            if articles is None:
+                _predict_documents(pile, flags, outputs, make_workers)
+            else:
+                _predict_articles(articles, flags, outputs)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

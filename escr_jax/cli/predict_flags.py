@@ -12,12 +12,14 @@ from escr_jax.formats.inputs.dates import ORDERS
 from escr_jax.formats.inputs.documents import Reading
 from escr_jax.formats.inputs.file_kinds import KINDS
 from escr_jax.formats.model_folder import find_model, read_manifest
+from escr_jax.news.run import BATCH_CHARACTERS, Run
 
-_FOR_INPUT = ("threshold", "limit", "split", "detect", "keep_furniture", "cache", "scheduler")
+_FOR_INPUT = (
+    *("threshold", "limit", "split", "detect", "keep_furniture"),
+    *("cache", "scheduler", "part_size", "replace"),
+)
 _SERVES = "it serves other models"
 _OTHER_JOBS = {"roles": "it tags roles", "news": _SERVES, "student": _SERVES}
-IN_PARTS = ("fast", "accurate")  # kinds of model
-PART_CHARACTERS = 12_000_000
 
 
 def parse_flags(argv: Sequence[str] | None, description: str) -> argparse.Namespace:
@@ -29,6 +31,7 @@ def parse_flags(argv: Sequence[str] | None, description: str) -> argparse.Namesp
     add("--events", type=path, help="a .csv file with a row for each event")
     add("--report", type=path, help="an .html page of the events in documents")
     add("--store", type=path, help="an event store, to add the input to or else to read")
+    add("--replace", action="store_true", help="let any article replace the stored one of its id")
     add("--since", metavar="DAY", help="read the store's events with a report from this day")
     add("--until", metavar="DAY", help="and up to this one")
     add("--split", choices=SPLITS, help="the part of a labelled input to use")
@@ -37,8 +40,8 @@ def parse_flags(argv: Sequence[str] | None, description: str) -> argparse.Namesp
     add("--threshold", type=float, help="from 0 to 1; higher links less")
     add("--limit", type=int, help="use only the first N articles or documents")
     add("--cache", type=path, help="a folder that keeps encoded sentences for later runs")
-    add("--scheduler", metavar="ADDRESS", help="of a Dask cluster, whose workers do the work")
-    add("--part_size", type=int, metavar="N", help=f"characters in a part ({PART_CHARACTERS})")
+    add("--scheduler", metavar="ADDRESS", help="of a Dask cluster, whose workers read the articles")
+    add("--part_size", type=int, metavar="N", help=f"characters in a batch ({BATCH_CHARACTERS})")
     for field in NAMES:
         add(f"--{field}_column", metavar="NAME", help=f"the column or key of the {field}")
     add("--date_order", choices=ORDERS, help="how to read a date such as 3/4/2024")
@@ -56,8 +59,10 @@ def parse_flags(argv: Sequence[str] | None, description: str) -> argparse.Namesp
         raise InputError(f"--threshold={flags.threshold}: not a probability. Give 0 to 1.")
     if flags.limit is not None and flags.limit < 1:
         raise InputError(f"--limit={flags.limit}: nothing would be left. Give 1 or more.")
-    if flags.part_size is not None and (flags.part_size < 1000 or flags.store):
-        raise InputError("--part_size needs 1000 characters or more, and no --store. Change it.")
+    if flags.part_size is not None and flags.part_size < 1000:
+        raise InputError("--part_size needs 1000 characters or more. Raise it.")
+    if flags.replace and not flags.store:
+        raise InputError("--replace is for adding to a store. Give --store, or leave it out.")
     if flags.scheduler is not None and not flags.scheduler.strip():
         raise InputError("--scheduler: the address is empty. Give one, as in tcp://HOST:8786.")
     if flags.cache and flags.scheduler:
@@ -75,12 +80,16 @@ def reading_of(flags: argparse.Namespace) -> Reading:
     )
 
 
+def run_of(flags: argparse.Namespace) -> Run:
+    return Run(flags.threshold, flags.cache, flags.keep_furniture, flags.split, flags.part_size)
+
+
 def model_kind(flags: argparse.Namespace) -> str | None:
     """Of the model that is named."""
     kind = read_manifest(find_model(flags.model)).config.kind if flags.model is not None else None
     if job := _OTHER_JOBS.get(kind or ""):
         raise InputError(f"--model={flags.model}: {job} and links no events. Try fast.")
     for name in ("scheduler", "part_size"):
-        if getattr(flags, name) and kind not in (None, *IN_PARTS):
+        if getattr(flags, name) and kind not in (None, "fast", "accurate"):
             raise InputError(f"--{name} is for models like fast and accurate. Leave it out.")
     return kind

@@ -6,19 +6,29 @@ from itertools import chain
 from typing import TYPE_CHECKING
 
 from escr_jax.cli.command import Parser, path, run
+from escr_jax.cli.outputs import check_apart
 from escr_jax.cli.summaries import describe_event, event_line
 from escr_jax.corpus import Name
 from escr_jax.errors import InputError
 from escr_jax.formats.files import STANDARD_OUTPUT, check_replaceable, write_file
 from escr_jax.formats.records import json_lines
 from escr_jax.progress import log
+from escr_jax.results import Cluster
 
 if TYPE_CHECKING:
-    from escr_jax.store import Store
+    from escr_jax.store.interface import Store
 
 
 def _print(*lines: str) -> None:
     write_file(STANDARD_OUTPUT, [f"{line}\n" for line in lines])
+
+
+def _print_corrected(*events: Cluster) -> None:
+    try:
+        _print(*map(event_line, events))
+    except (InputError, KeyboardInterrupt) as error:
+        error.add_note("The correction is in the store.")
+        raise
 
 
 def _show(store: "Store", flags: argparse.Namespace) -> None:
@@ -26,7 +36,7 @@ def _show(store: "Store", flags: argparse.Namespace) -> None:
 
 
 def _merge(store: "Store", flags: argparse.Namespace) -> None:
-    _print(event_line(store.merge(*flags.keys)))
+    _print_corrected(store.merge(*flags.keys))
 
 
 def _mention(text: str) -> tuple[Name, int]:
@@ -39,7 +49,7 @@ def _mention(text: str) -> tuple[Name, int]:
 def _split(store: "Store", flags: argparse.Namespace) -> None:
     if not (chosen := [*flags.doc, *flags.mention]):
         raise InputError("split: no mention is named. Add --doc=ID or --mention=ID:START.")
-    _print(*map(event_line, store.split(flags.key, chosen)))
+    _print_corrected(*store.split(flags.key, chosen))
 
 
 def _retitle(store: "Store", flags: argparse.Namespace) -> None:
@@ -53,12 +63,16 @@ def _remove(store: "Store", flags: argparse.Namespace) -> None:
 
 
 def _export(store: "Store", flags: argparse.Namespace) -> None:
-    if flags.output.resolve() == flags.store.resolve():
-        raise InputError(f"--output={flags.output}: this is the store. Rename it.")
+    check_apart("output", flags.output, {flags.store: "the store"})
     check_replaceable(flags.output)
     if not (first := next(documents := store.export(), None)):
         raise InputError(f"{flags.store}: no event is corrected. Merge, split or retitle one.")
     write_file(flags.output, (json_lines([own]) for own in chain([first], documents)))
+
+
+def _backup(store: "Store", flags: argparse.Namespace) -> None:
+    store.backup(flags.copy)
+    log.info("Wrote %s", flags.copy)
 
 
 def _reencode(store: "Store", flags: argparse.Namespace) -> None:
@@ -80,6 +94,7 @@ def _parser() -> Parser:
         _retitle: "give an event or a story your own title, or '' for the reports' one",
         _remove: "remove documents, with all their text",
         _export: "write the corrected events as labelled documents, for training",
+        _backup: "write a whole copy of the store to a new file",
         _reencode: "change the store's model, and keep its keys",
     }.items():
         command = commands.add_parser(action.__name__[1:], help=text, description=text)
@@ -95,13 +110,14 @@ def _parser() -> Parser:
     adders[_retitle]("title")
     adders[_remove]("ids", nargs="+", metavar="id")
     adders[_export]("--output", type=path, default=STANDARD_OUTPUT, help="a .jsonl file")
+    adders[_backup]("copy", type=path)
     adders[_reencode]("--model", required=True, help="a bundled name or a folder")
     return parser
 
 
 def _correct(argv: Sequence[str] | None) -> None:
     flags = _parser().parse_args(argv)
-    from escr_jax.store import Store
+    from escr_jax.store.interface import Store
 
     flags.action(Store(flags.store), flags)
 

@@ -37,7 +37,7 @@ def _train(argv: Sequence[str] | None) -> None:
         join_hosts(flags.coordinator or "", flags.hosts, flags.host_id, flags.join_seconds)
 
     from escr_jax.nn.process import tune_process  # JAX is slow to import: flags come first
-    from escr_jax.training.run import train
+    from escr_jax.training import train
 
     tune_process()
     train(config, flags.workdir)

@@ -11,7 +11,7 @@ from escr_jax.formats.model_folder import find_model, name_of
 
 
 def _here(model: Any, run: Any) -> Any:
-    from escr_jax.pipeline.tasks import ThisProcess  # JAX is slow to import: faults come first
+    from escr_jax.news.workers import ThisProcess  # JAX is slow to import: faults come first
 
     return ThisProcess(model, run)
 

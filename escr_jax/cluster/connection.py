@@ -4,6 +4,7 @@ import logging
 import time
 import warnings
 from collections.abc import Iterator
+from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -12,6 +13,7 @@ from escr_jax.errors import InputError
 from escr_jax.progress import SECONDS_BETWEEN_LINES, log
 
 _SECONDS_TO_CONNECT = 10
+_SECONDS_PAUSED = 20  # in which a worker may still free some memory and go on
 _INSTALL = 'Install the same escr-jax on every machine, with pip install ".[cluster]".'
 
 
@@ -44,7 +46,14 @@ def connected(address: str) -> Iterator[Any]:
                 f"--scheduler={address}: one worker after another died on the same task. If they "
                 "ran out of memory, raise their --memory-limit or lower --part_size."
             ) from None
+        except InputError:
+            raise
         except Exception as error:
+            if client.status == "running" and isinstance(error, CancelledError):
+                raise InputError(
+                    f"--scheduler={address}: the cluster was restarted, or its tasks were "
+                    "cancelled. Run the same command again."
+                ) from None
             if client.status == "running" and not isinstance(error, CommClosedError):
                 raise
             raise InputError(
@@ -64,6 +73,24 @@ def await_workers(client: Any) -> int:
             said = time.monotonic()
         time.sleep(0.5)
     return count
+
+
+class PauseWatch:
+    """Dask pauses a worker near its memory limit. If all stay paused, no task will ever run."""
+
+    def __init__(self, client: Any) -> None:
+        self._client, self._last_running = client, time.monotonic()
+
+    def check(self) -> None:
+        workers = self._client.sync(self._client.scheduler.identity)["workers"].values()
+        if not workers or any(worker["status"] != "paused" for worker in workers):
+            self._last_running = time.monotonic()
+        elif time.monotonic() - self._last_running > _SECONDS_PAUSED:
+            limit = max(worker["memory_limit"] for worker in workers) / 1e9
+            raise InputError(
+                f"--scheduler: Dask has paused every worker, as each is near its memory limit of "
+                f"{limit:.1f} GB. Start them with a higher --memory-limit, or lower --part_size."
+            )
 
 
 def check_workers(client: Any, setup: Setup) -> None:

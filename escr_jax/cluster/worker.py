@@ -32,7 +32,7 @@ class Setup:
 @dataclass(frozen=True)
 class Reply:
     value: Any
-    warnings: tuple[str, ...]  # of its task and of those before it
+    warnings: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -82,12 +82,12 @@ def _model(setup: Setup) -> Any:
     """Checked again, as a worker may have come during the run."""
     from distributed import get_worker
 
-    from escr_jax import pipeline
+    from escr_jax.news.models.loading import load_for_news
     from escr_jax.nn.process import tune_process
 
     check(setup, get_worker())
     tune_process(training=False)
-    return pipeline.load(setup.model)
+    return load_for_news(setup.model)
 
 
 def perform(setup: Setup, call: bytes, *earlier: Reply) -> Reply:
@@ -103,5 +103,4 @@ def perform(setup: Setup, call: bytes, *earlier: Reply) -> Reply:
             value = task(model, *arguments)
         finally:
             log.removeHandler(said)
-    before = (warning for reply in earlier for warning in reply.warnings)
-    return Reply(value, tuple(dict.fromkeys([*before, *(r.getMessage() for r in said.buffer)])))
+    return Reply(value, tuple(record.getMessage() for record in said.buffer))

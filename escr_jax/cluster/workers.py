@@ -8,15 +8,16 @@ from functools import partial
 from typing import Any
 from uuid import uuid4
 
-from escr_jax.cluster.connection import await_workers
+from escr_jax.cluster.connection import PauseWatch, await_workers
 from escr_jax.cluster.worker import Awaited, Reply, Setup, perform
 from escr_jax.grouping import Item
-from escr_jax.pipeline.documents import Run
-from escr_jax.pipeline.fast import FastModel
-from escr_jax.pipeline.tasks import Job, Workers
+from escr_jax.news.models.fast import FastModel
+from escr_jax.news.run import Run
+from escr_jax.news.workers import Job, Workers
 from escr_jax.progress import log
 
-_SECONDS_BETWEEN_LOOKS = 5
+_SECONDS_BETWEEN_LOOKS = 2
+_CHARACTERS_A_SHARE = 1_000_000  # whose vectors make a message of about 100 MB
 
 
 @dataclass(frozen=True)
@@ -29,9 +30,8 @@ class Cluster(Workers):
         super().__init__(model, run)
         self._client, self._setup = client, setup
 
-    @property
-    def count(self) -> int:
-        return await_workers(self._client)
+    def shares(self, characters: int) -> int:
+        return max(await_workers(self._client), characters // _CHARACTERS_A_SHARE)
 
     def submit(self, task: Callable[..., Item], *arguments: Any) -> Job[Item]:
         earlier = [own.future for own in arguments if isinstance(own, _Remote)]
@@ -44,11 +44,13 @@ class Cluster(Workers):
         return _Remote(partial(self._result, future), future)
 
     def _result(self, future: Any) -> Any:
+        watch = PauseWatch(self._client)
         while not future.done():
             with suppress(TimeoutError):
                 future.exception(_SECONDS_BETWEEN_LOOKS)
                 break
             await_workers(self._client)
+            watch.check()
         reply: Reply = future.result()
         for warning in reply.warnings:
             log.warning("%s", warning)

@@ -1,1 +1,1 @@
-"""The papers' tables and figures, and measurements of single stages."""
+"""Measurements that apply to any model for documents, or to one of its stages."""

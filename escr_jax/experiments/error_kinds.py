@@ -7,7 +7,7 @@ from pathlib import Path
 
 from escr_jax.corpus import Span
 from escr_jax.evaluation import Comparison
-from escr_jax.experiments.epase import stored_comparison
+from escr_jax.experiments.predictions import stored_comparison
 from escr_jax.formats.inputs.splits import gold_stories
 from escr_jax.formats.outputs.tables import markdown_table
 from escr_jax.grouping import group

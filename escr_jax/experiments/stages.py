@@ -5,32 +5,36 @@ from pathlib import Path
 import numpy as np
 
 from escr_jax.arrays import Pairs
-from escr_jax.events.candidates import candidate_pairs
-from escr_jax.events.cleaning import split_pages
-from escr_jax.events.mentions import encode_pages, occurrences, tabulate
-from escr_jax.events.retrieval import retrieve
-from escr_jax.experiments.epase import load_as
 from escr_jax.formats.inputs.documents import Reading
 from escr_jax.formats.inputs.propbank import read_propbank
 from escr_jax.formats.inputs.reading import read_documents
 from escr_jax.formats.outputs.tables import markdown_table
 from escr_jax.grouping import components, numbered
-from escr_jax.pipeline.documents import given_mentions
-from escr_jax.pipeline.fast import FastModel
-from escr_jax.pipeline.mention_pairs import mention_roles
-from escr_jax.pipeline.roles import RoleModel
-from escr_jax.training.roles import span_scores
+from escr_jax.news.link.pairs.candidates import candidate_pairs
+from escr_jax.news.link.retrieval import retrieve
+from escr_jax.news.link.table import encode_pages, occurrences, tabulate
+from escr_jax.news.models.loading import load_for_news
+from escr_jax.news.read.cleaning import split_pages
+from escr_jax.nn.model import load_as
+from escr_jax.papers.epase.documents import given_mentions
+from escr_jax.papers.epase.pairs import mention_roles
+from escr_jax.papers.epase.role_training import span_scores
+from escr_jax.papers.epase.roles import RoleModel
+
+
+def _tagger(name: str) -> RoleModel:
+    return load_as(name, {"roles": RoleModel}, "a role tagger")
 
 
 def role_scores(name: str, data: Path, split: str) -> str:
-    scores = span_scores(load_as(name, RoleModel, "a role tagger"), read_propbank(data, split))
+    scores = span_scores(_tagger(name), read_propbank(data, split))
     return markdown_table(["Predicates", "Span F1"], [[k, f"{x:.1f}"] for k, x in scores.items()])
 
 
 def role_coverage(name: str, data: Path, split: str | None) -> str:
     """The share of mentions that have a predicate, and so a role sequence."""
     given = given_mentions(read_documents(data, Reading(split)).documents)
-    tagger, rows = load_as(name, RoleModel, "a role tagger"), []
+    tagger, rows = _tagger(name), []
     for roles in ("verbs", "all"):
         covered = sum(own is not None for own in mention_roles(given, tagger, roles))
         rows.append([roles, str(covered), f"{covered / max(len(given.mentions), 1):.1%}"])
@@ -40,7 +44,7 @@ def role_coverage(name: str, data: Path, split: str | None) -> str:
 def candidate_recall(name: str, data: Path, split: str | None) -> str:
     """The share of gold links that a perfect scorer of the candidates would find by closure."""
     documents = read_documents(data, Reading(split, mentions="gold")).documents
-    model = load_as(name, FastModel, "a fast model")
+    model = load_for_news(name)
     encoder, config = model.sentence_encoder, model.config
     pages = split_pages([d for d in documents if d.mentions], encoder.most_words)
     table, copies = tabulate(pages, encode_pages(pages, encoder, config), config)

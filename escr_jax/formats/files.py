@@ -10,13 +10,13 @@ import uuid
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any, TypeAlias
+from typing import IO, Any, TypeAlias
 
-from escr_jax._moved import moved_names
 from escr_jax.errors import InputError
 
 Content: TypeAlias = str | bytes | Iterable[str]
 STANDARD_OUTPUT = Path("-")
+_DATABASE_START, _BESIDE_DATABASE = b"SQLite format 3\0", ("-wal", "-shm", "-journal")
 
 
 def suffix(path: Path) -> str:
@@ -36,9 +36,21 @@ def check_writable(path: Path) -> None:
             tempfile.TemporaryFile(dir=existing).close()
 
 
+def check_not_database(path: Path) -> None:
+    """Refuse to write over a store, or over one of the files that SQLite keeps beside it."""
+    target = path.resolve()
+    if target.name.lower().endswith(_BESIDE_DATABASE):
+        raise InputError(f"{path}: SQLite keeps part of a store under such a name. Choose another.")
+    if target.is_file():
+        with _writing(path), target.open("rb") as file:
+            if file.read(len(_DATABASE_START)) == _DATABASE_START:
+                raise InputError(f"{path}: this is a store or another database. Choose a new name.")
+
+
 def check_replaceable(path: Path) -> None:
-    """The same, for a file whose place a new one is to take."""
+    """Refuse a bad path for a file that is to take the place of any that is there."""
     check_writable(path)
+    check_not_database(path)
     if not (target := path.resolve()).is_file():
         return
     with _writing(path):
@@ -78,9 +90,10 @@ def write_file(path: Path, content: Content) -> None:
 
 def write_files(contents: Mapping[Path, Content]) -> None:
     """The files change together or not at all. A pipe's reader who leaves early is no fault."""
-    drafts = {path: _beside(path) for path in contents if not _is_stream(path)}
+    drafts = {path: draft_beside(path) for path in contents if not _is_stream(path)}
     try:
         for path, draft in drafts.items():
+            check_not_database(path)
             with _writing(path):
                 _write_draft(draft, path, contents[path])
         try:
@@ -109,11 +122,12 @@ def write_results(contents: Mapping[Path, Iterable[str]]) -> None:
             except InputError:
                 folder.rmdir()
                 raise
-            error = InputError(f"{error} No file has changed, and the results are in {folder}.")
+            error = InputError(f"{error} No output has changed, and the results are in {folder}.")
         raise error from None
 
 
-def _beside(path: Path) -> Path:
+def draft_beside(path: Path) -> Path:
+    """Returns a new hidden path in the same folder, from which a file can take its place."""
     target = path.resolve()
     return target.with_name(f".{target.name:.40}.{uuid.uuid4().hex}.tmp")
 
@@ -149,7 +163,7 @@ def _write_draft(draft: Path, path: Path, content: Content) -> None:
 
 def _replace(drafts: Mapping[Path, Path]) -> None:
     """If one cannot take its place, those before it are put back."""
-    earlier = {path: _beside(path) for path in list(drafts)[:-1] if path.exists()}
+    earlier = {path: draft_beside(path) for path in list(drafts)[:-1] if path.exists()}
     done = []
     try:
         for path, copy in earlier.items():
@@ -177,7 +191,3 @@ def check_format(path: Path, found: Any, current: int) -> None:
             f"{path}: it has format {found}, and this release reads up to format {current}. "
             "If a newer release wrote it, upgrade escr-jax."
         )
-
-
-if not TYPE_CHECKING:
-    __getattr__ = moved_names(__name__)

@@ -92,9 +92,10 @@ def _fields(path: Path) -> dict[str, Any]:
 def read_manifest(folder: Path) -> Manifest:
     fields = _fields(folder / MANIFEST)
     try:
-        config, encoder = KINDS[fields["kind"]](**fields["config"]), fields["encoder"]
+        config = KINDS[fields["kind"]].from_stored(dict(fields["config"]), folder / MANIFEST)
+        encoder = fields["encoder"]
         return Manifest(config, str(encoder["name"]), str(encoder["revision"]))
-    except (KeyError, TypeError, InputError) as error:
+    except (KeyError, TypeError, ValueError) as error:
         raise _damaged(folder / MANIFEST, repr(error)) from None
 
 

@@ -1,1 +1,1 @@
-"""Networks, their weights, and running them on the hardware at hand."""
+"""The encoder, loading its weights, running it on the hardware at hand, and the training loop."""

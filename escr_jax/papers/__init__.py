@@ -1,1 +1,1 @@
-"""The two papers as published. Each file reads in the order of its paper."""
+"""The two papers as published, each with its model, prediction, training and tables."""

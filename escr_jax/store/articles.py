@@ -12,12 +12,12 @@ import numpy as np
 
 from escr_jax.arrays import Floats, Ints
 from escr_jax.corpus import Document, Mention, Name
-from escr_jax.events.evidence import VIEWS
-from escr_jax.events.furniture import Page
-from escr_jax.events.reads import Read
-from escr_jax.events.sketches import restore, sketch
-from escr_jax.events.status import KINDS
+from escr_jax.news.link.status import KINDS
+from escr_jax.news.read.encoding import VIEWS
+from escr_jax.news.read.furniture import Page
+from escr_jax.news.read.reads import Read
 from escr_jax.store.database import Database
+from escr_jax.store.sketches import restore, sketch
 from escr_jax.text.words import split_words
 
 # Bytes of a vector's sketch. Text that is dense with mentions gets less, to bound the store's size.
@@ -84,17 +84,26 @@ def mention_rows(db: Database, number: int) -> list[sqlite3.Row]:
 
 
 def event_rows(db: Database, event: int) -> list[sqlite3.Row]:
-    """Its mentions, each with its document's row. Evidence counts positions in this order."""
+    """Returns its mentions with their documents' rows, in the order that evidence counts in."""
     return db.run(
-        """SELECT * FROM stored_mentions m JOIN stored_documents d ON d.number = m.document
-        WHERE event = ? ORDER BY document, start, end""",
+        """SELECT m.*, d.* FROM stored_mentions m
+        CROSS JOIN stored_documents d ON d.number = m.document LEFT JOIN input_order USING (id)
+        WHERE event = ? ORDER BY position, document, start, end""",
         event,
     ).fetchall()
 
 
-def as_mention(row: sqlite3.Row, doc: Name) -> Mention:
-    span = row["sentence_start"], row["sentence_end"]
-    return Mention(doc, row["start"], row["end"], row["text"], row["type"], sentence_span=span)
+def as_mention(row: sqlite3.Row, doc: Name, read_text: str = "") -> Mention:
+    """With the document's `read_text`, the mention's text has blanks for any markup inside it."""
+    start, end, span = row["start"], row["end"], (row["sentence_start"], row["sentence_end"])
+    text = read_text[start:end] or row["text"]
+    return Mention(doc, start, end, text, row["type"], sentence_span=span)
+
+
+def packed_judgements(status: Floats, prominence: Floats) -> list[bytes]:
+    """Returns for each mention the bytes that `judged` reads."""
+    shares = np.rint(255 * np.column_stack([status, prominence])).astype(np.uint8)
+    return [row.tobytes() for row in shares]
 
 
 def judged(rows: Iterable[sqlite3.Row]) -> tuple[Floats, Floats]:
@@ -107,7 +116,7 @@ def judged(rows: Iterable[sqlite3.Row]) -> tuple[Floats, Floats]:
 def read_document(db: Database, number: int) -> Document:
     """As the model read it, with its mentions."""
     document = as_document(document_row(db, number), read_text(db, number))
-    mentions = (as_mention(row, document.id) for row in mention_rows(db, number))
+    mentions = (as_mention(row, document.id, document.text) for row in mention_rows(db, number))
     return replace(document, mentions=tuple(mentions))
 
 
@@ -119,21 +128,18 @@ def load(db: Database, number: int, width: int) -> Stored:
     page = Page(document, [split_words(document.text, *span) for span in bounds])
     mentions = mention_rows(db, number)
     count = len(bounds) + len(VIEWS) * len(mentions)
-    read = Read(page, *restore(sketches, row["digest"], count, width))
+    vectors, gain = restore(sketches, row["digest"], count, width)
+    read = Read(page, vectors, np.arange(count), gain)
     events = np.array([mention["event"] for mention in mentions], int)
     return Stored(number, row["story"], row["original"], read, events, judged(mentions)[0])
 
 
-def insert(
-    db: Database,
-    given: Document,
-    page: Page,
-    story: int,
-    original: int | None,
-    vectors: Ints | None = None,
-) -> int:
-    """Without its mentions. With no `original` it is its own. Only recalling needs `vectors`."""
-    text = page.document.text
+def insert(db: Database, given: Document, read: Document, story: int, original: int | None) -> int:
+    """Writes a document as it was given and as it was read, without its mentions or vectors.
+
+    With no `original` it is the first of its copies.
+    """
+    text = read.text
     number = db.insert(
         "stored_documents",
         id=str(given.id),
@@ -146,13 +152,12 @@ def insert(
         story=story,
         original=original or 0,
         characters=len(text),
-        passed_over=json.dumps(page.document.passed_over, separators=(",", ":")),
+        passed_over=json.dumps(read.passed_over, separators=(",", ":")),
     )
     if original is None:
         db.update("stored_documents", number, {"original": number})
     packed = None if text == given.text else zlib.compress(text.encode())
-    own = (b"", b"") if vectors is None else _vectors(Read(page, vectors), digest(given))
-    db.run("INSERT INTO stored_texts VALUES (?, ?, ?, ?, ?)", number, given.text, packed, *own)
+    db.run("INSERT INTO stored_texts VALUES (?, ?, ?, x'', x'')", number, given.text, packed)
     db.touch("documents", number)
     db.touch("stories", story)
     return number
@@ -160,7 +165,7 @@ def insert(
 
 def _vectors(read: Read, seed: bytes) -> tuple[bytes, bytes]:
     spans = np.array([(words.starts[0], words.ends[-1]) for words in read.page.sentences], "<i4")
-    room = _FOR_A_CHARACTER * len(read.page.document.text) // len(read.vectors)
+    room = _FOR_A_CHARACTER * len(read.page.document.text) // len(read.rows)
     return spans.tobytes(), sketch(read.vectors, seed, min(max(room, _LEAST), _MOST))
 
 
@@ -172,19 +177,20 @@ def replace_vectors(db: Database, number: int, read: Read) -> None:
 def insert_mentions(
     db: Database,
     number: int,
+    given: Document,
     mentions: Iterable[Mention],
-    events: list[int],
-    status: Floats,
-    prominence: Floats,
+    events: Iterable[int],
+    judgements: Iterable[bytes],
+    corrected: Iterable[bool],
 ) -> None:
-    shares = np.rint(255 * np.column_stack([status, prominence])).astype(np.uint8)
-    db.executemany(
-        "INSERT INTO stored_mentions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        (
-            (number, m.start, m.end, event, m.text, m.type, *(m.sentence_span or ()), own.tobytes())
-            for m, event, own in zip(mentions, events, shares, strict=True)
-        ),
+    """Writes a document's mentions. The text of each is the given text at its offsets."""
+    rows = (
+        (number, m.start, m.end, event, given.text[m.start : m.end], m.type)
+        + (m.sentence_span or (m.start, m.end))
+        + tuple(cells)
+        for m, event, *cells in zip(mentions, events, judgements, corrected, strict=True)
     )
+    db.executemany("INSERT INTO stored_mentions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
 
 
 def delete(db: Database, number: int) -> None:

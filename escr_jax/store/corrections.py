@@ -21,6 +21,7 @@ def merge(db: Database, names: Sequence[str]) -> int:
     kept = keys.merge(db, EVENT, numbers)
     if len(numbers) > 1:
         db.update("stored_events", kept, {"change": "merged", "corrected": True})
+        db.run("UPDATE stored_mentions SET corrected = 1 WHERE event = ?", kept)
     return kept
 
 
@@ -49,6 +50,10 @@ def split(db: Database, key: str, chosen: Iterable[Chosen]) -> tuple[int, int]:
     larger = 2 * len(off) > len(rows)
     new = keys.create(db, EVENT, "split")
     keys.move(db, event, {row[:3]: new for k, row in enumerate(rows) if (k in off) != larger})
+    db.executemany(
+        "UPDATE stored_mentions SET corrected = 1 WHERE (document, start, end) = (?, ?, ?)",
+        (rows[k][:3] for k in off),
+    )
     for other in (*keys.held_apart(db, event), event):
         keys.hold_apart(db, new, other)
     for number in (event, new):
@@ -64,20 +69,11 @@ def retitle(db: Database, key: str, title: str) -> None:
         raise InputError(f"the title has {len(title)} characters. Cut it to {_LONGEST_TITLE}.")
     number = keys.resolve(db, kind, key)
     db.update(kind.table, number, {"own_title": title or None})
-    if kind == EVENT and title:
-        db.update(kind.table, number, {"corrected": True})
+    if kind == EVENT:
+        merged = db.value("SELECT max(corrected) FROM stored_mentions WHERE event = ?", number)
+        corrected = bool(title or merged or keys.held_apart(db, number))
+        db.update(kind.table, number, {"corrected": corrected})
     db.touch(kind.plural, number)
-
-
-def remove(db: Database, names: Iterable[Name]) -> None:
-    for name in dict.fromkeys(map(str, names)):
-        if not (number := articles.number_of(db, name)):
-            raise InputError(
-                f"{db.path}: no document has the id {name!r:.60}, so none was removed. "
-                "The ids are in the store's outputs, and in its view `documents`."
-            )
-        articles.delete(db, number)
-    db.run("DELETE FROM postings WHERE document NOT IN (SELECT number FROM stored_documents)")
 
 
 def labelled(db: Database) -> Iterator[dict[str, Any]]:
@@ -86,14 +82,14 @@ def labelled(db: Database) -> Iterator[dict[str, Any]]:
     Each has all its mentions, or training would take the others for words that name no event.
     """
     numbers = db.column(
-        """SELECT DISTINCT document FROM stored_events CROSS JOIN stored_mentions ON event = number
-        WHERE corrected ORDER BY document"""
+        """SELECT DISTINCT document FROM stored_events e
+        CROSS JOIN stored_mentions ON event = number WHERE e.corrected ORDER BY document"""
     )
     for number in numbers:
         row = articles.document_row(db, number)
         mentions = db.run(
-            """SELECT start, end, text, key AS cluster, corrected
-            FROM stored_mentions JOIN stored_events ON number = event
+            """SELECT start, end, text, key AS cluster, m.corrected
+            FROM stored_mentions m JOIN stored_events ON number = event
             WHERE document = ? ORDER BY start, end""",
             number,
         )

@@ -13,8 +13,9 @@ from escr_jax.config import NewsConfig
 from escr_jax.errors import InputError
 from escr_jax.formats.files import check_format, check_writable
 from escr_jax.progress import log
+from escr_jax.store.migrations import migrate
 
-FORMAT = 1
+FORMAT = 2
 _APPLICATION = int.from_bytes(b"escr")
 _SECONDS_TO_WAIT = 5  # for another writer
 _SCRATCH = ("touched_events", "touched_stories", "touched_documents")
@@ -22,6 +23,9 @@ _SCRATCH = ("touched_events", "touched_stories", "touched_documents")
 
 class Database(sqlite3.Connection):
     path: Path
+    lasting = True  # false for the temporary store of a run that names none
+    done: str | None = None  # a sentence on what this connection has committed
+    _warned = False
 
     def value(self, query: str, *values: object) -> Any:
         """The first cell, or None."""
@@ -49,83 +53,121 @@ class Database(sqlite3.Connection):
     def set_meta(self, **values: object) -> None:
         self.executemany("REPLACE INTO meta VALUES (?, ?)", values.items())
 
+    def drop_meta(self, name: str) -> None:
+        self.run("DELETE FROM meta WHERE name = ?", name)
+
     def touch(self, kind: str, number: int) -> None:
         """Note one of the events, stories or documents for describing, and for the outputs."""
         self.run(f"INSERT OR IGNORE INTO touched_{kind} VALUES (?)", number)
 
     def settings(self) -> NewsConfig:
         """Those of the latest addition, so that a correction needs no model."""
-        return NewsConfig(**json.loads(self.meta("settings") or "{}"))
+        return NewsConfig.from_stored(json.loads(self.meta("settings") or "{}"), self.path)
 
     def note_settings(self, config: NewsConfig) -> None:
         self.set_meta(settings=json.dumps(dataclasses.asdict(config)))
 
     @contextmanager
-    def writing(self) -> Iterator[None]:
-        """One transaction. Readers go on seeing the store as it was before."""
-        check_writable(self.path)
+    def writing(self, done: str | None = None) -> Iterator[None]:
+        """Runs one transaction, during which readers go on seeing the store as it was.
+
+        `done` says what it changes, for the message of any fault that comes after the commit.
+        """
+        if self.lasting:
+            check_writable(self.path)
         self.execute("BEGIN IMMEDIATE")
-        with self:
+        before = self.done
+        try:
             yield
+            if changed := self.in_transaction:
+                self.done = done or before  # first, as Ctrl-C can arrive while SQLite commits
+                self.commit()
+        except BaseException as error:
+            if self.in_transaction or isinstance(error, sqlite3.Error):
+                self.done = before
+                self.rollback()
+            raise
+        if self.lasting and changed:
+            self._write_through()
 
-    def scrub(self) -> None:
-        """Rewrite the file and empty its log, where old versions of rows linger."""
+    def _write_through(self) -> None:
+        """Moves the log's pages into the file itself, so that a copy of the file alone is whole."""
+        _, logged, moved = self.run("PRAGMA wal_checkpoint(PASSIVE)").fetchone()
+        if moved < logged and not self._warned:
+            self._warned = True
+            log.warning(
+                "%s: another program is reading it, so the change is in its -wal file for now. "
+                "To copy the store, use escr-store backup.",
+                self.path,
+            )
+
+    def scrub(self) -> bool:
+        """Rewrites the file and empties its log, where old rows linger. Readers can stop it."""
         self.execute("VACUUM")
-        if self.value("PRAGMA wal_checkpoint(TRUNCATE)"):
-            log.warning("%s: what was removed stays on disk until its readers close it.", self.path)
+        return not self.value("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
-def _fault(path: Path, error: sqlite3.Error) -> InputError | None:
+def _cause(error: sqlite3.Error) -> str | None:
+    """Returns the cause and remedy of a fault that is not a mistake in our own code."""
     code = getattr(error, "sqlite_errorcode", 0) & 0xFF
     if code == sqlite3.SQLITE_BUSY:
-        cause = "another program is writing to this store. Try again when it has finished."
-    elif code == sqlite3.SQLITE_NOTADB:
-        cause = "this file is not an event store. Name another one."
-    elif code == sqlite3.SQLITE_CORRUPT:
-        cause = f"the store is damaged ({error}). Restore it from a copy."
-    elif code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
-        cause = f"{error}. The store is as it was. Make room beside it and in the temporary folder."
-    elif code in (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_PERM):
-        cause = f"{error}. Even to read a store, you need leave to write in its folder."
-    else:
-        return None
-    return InputError(f"{path}: {cause}")
+        return "another program is writing to this store. Try again when it has finished."
+    if code == sqlite3.SQLITE_NOTADB:
+        return "this file is not an event store. Name another one."
+    if code == sqlite3.SQLITE_CORRUPT:
+        return f"the store is damaged ({error}). Restore it from a copy."
+    if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
+        return f"{error}. Make room beside it and in the temporary folder."
+    if code in (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_PERM):
+        return f"{error}. Even to read a store, you need leave to write in its folder."
+    return None
 
 
 @contextmanager
 def connect(path: Path, *, create: bool = False) -> Iterator[Database]:
-    """SQLite's faults inside the block become InputErrors."""
+    """Opens a store. SQLite's faults inside the block become InputErrors.
+
+    Any fault that follows a commit gets a note on what did change.
+    """
     if create:
-        check_writable(path)
-        path.parent.mkdir(parents=True, exist_ok=True)
+        check_place(path)
     elif not path.is_file():
         raise InputError(f"{path}: there is no such store. Check the path, or add articles to it.")
+    database = None
     try:
-        opened = sqlite3.connect(
-            path.absolute(), _SECONDS_TO_WAIT, isolation_level=None, factory=Database
+        database = sqlite3.connect(
+            path.absolute(), timeout=_SECONDS_TO_WAIT, isolation_level=None, factory=Database
         )
-        with closing(opened) as database:
-            database.path, database.row_factory = path, sqlite3.Row
+        with closing(database):
+            database.path = path
             _prepare(database, create)
             yield database
-    except sqlite3.Error as error:
-        if fault := _fault(path, error):
-            raise fault from None
+    except BaseException as error:
+        done = database and database.done
+        if isinstance(error, sqlite3.Error) and (cause := _cause(error)):
+            raise InputError(f"{path}: {cause} {done or 'The store is as it was.'}") from None
+        if done:
+            error.add_note(f"{path}: {done}")
         raise
 
 
+def check_place(path: Path) -> None:
+    """Refuses a path for a store whose folder does not exist, which is likely to be mistyped."""
+    if not path.absolute().parent.is_dir():
+        raise InputError(f"{path}: there is no folder {path.parent}. Check the path, or make it.")
+    check_writable(path)
+
+
 @contextmanager
-def scratch(config: NewsConfig) -> Iterator[Database]:
-    """An empty store in a nameless temporary file."""
-    folder = Path(tempfile.gettempdir())
+def temporary_store() -> Iterator[Database]:
+    """Opens an empty store in a nameless temporary file."""
     try:
         with closing(sqlite3.connect("", isolation_level=None, factory=Database)) as database:
-            database.path, database.row_factory = folder / "events", sqlite3.Row
+            database.path, database.lasting = Path(tempfile.gettempdir()), False
             _prepare(database, create=True)
-            database.note_settings(config)
             yield database
     except sqlite3.OperationalError as error:
-        if not _fault(folder, error):
+        if not _cause(error):
             raise
         raise InputError(
             f"the events cannot be kept in the temporary folder ({error}). "
@@ -134,22 +176,41 @@ def scratch(config: NewsConfig) -> Iterator[Database]:
 
 
 def _prepare(database: Database, create: bool) -> None:
-    def is_empty() -> bool:
-        return not database.value("SELECT count(*) FROM sqlite_master")
-
-    if create and is_empty():
-        database.execute("PRAGMA journal_mode = WAL")
-        with database.writing():
-            if is_empty():  # or another writer came first
-                schema = Path(__file__).with_name("schema.sql").read_text("utf-8")
-                for statement in schema.split(";\n"):
-                    database.execute(statement)
-                database.execute(f"PRAGMA application_id = {_APPLICATION}")
-                database.execute(f"PRAGMA user_version = {FORMAT}")
+    database.row_factory = sqlite3.Row
+    if create and not database.value("SELECT count(*) FROM sqlite_master"):
+        _create_tables(database)
     if database.value("PRAGMA application_id") != _APPLICATION:
         raise InputError(f"{database.path}: this file is not an event store. Name another one.")
     check_format(database.path, database.value("PRAGMA user_version"), FORMAT)
-    for setting in ("synchronous = FULL", "secure_delete = ON", "cache_size = -32000"):
-        database.execute(f"PRAGMA {setting}")
+    database.execute("PRAGMA cache_size = -32000")
+    if database.lasting:
+        database.execute("PRAGMA synchronous = FULL")
+        database.execute("PRAGMA secure_delete = ON")
     for table in _SCRATCH:
         database.execute(f"CREATE TEMP TABLE {table} (number INTEGER PRIMARY KEY)")
+    # A temporary store lists its documents, and each event's mentions, in the order of the input.
+    database.execute("CREATE TEMP TABLE input_order (id TEXT PRIMARY KEY, position) WITHOUT ROWID")
+    if database.value("PRAGMA user_version") < FORMAT:
+        _upgrade(database)
+
+
+def _create_tables(database: Database) -> None:
+    database.execute("PRAGMA journal_mode = WAL")
+    with database.writing():
+        if database.value("SELECT count(*) FROM sqlite_master"):
+            return  # Another writer came first.
+        schema = Path(__file__).with_name("schema.sql").read_text("utf-8")
+        for statement in schema.split(";\n"):
+            database.execute(statement)
+        database.execute(f"PRAGMA application_id = {_APPLICATION}")
+        database.execute(f"PRAGMA user_version = {FORMAT}")
+    if database.lasting:
+        log.warning("%s did not exist: it is a new store.", database.path)
+
+
+def _upgrade(database: Database) -> None:
+    with database.writing():
+        if (found := database.value("PRAGMA user_version")) < FORMAT:
+            log.warning("%s: upgrading it from format %d to %d.", database.path, found, FORMAT)
+            migrate(database, found)
+            database.execute(f"PRAGMA user_version = {FORMAT}")

@@ -3,23 +3,25 @@
 import json
 import sqlite3
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import astuple
 from functools import lru_cache, partial
+from operator import itemgetter
 
 from escr_jax.config import NewsConfig
-from escr_jax.events.description import story_title
-from escr_jax.events.facts.figures import Named, attached, standing
-from escr_jax.events.facts.statements import Reader, Report
-from escr_jax.events.facts.summary import Bare, Keys, described
-from escr_jax.events.ranking import event_statuses, importance, mean_statuses
 from escr_jax.grouping import Item, numbered
+from escr_jax.news.describe.figures import Named, attached, standing
+from escr_jax.news.describe.ranking import event_statuses, importance, mean_statuses
+from escr_jax.news.describe.statements import Reader, Report
+from escr_jax.news.describe.stories import story_title
+from escr_jax.news.describe.summary import Bare, Keys, described
 from escr_jax.progress import progress
 from escr_jax.results import Cluster
 from escr_jax.store import articles, keys
 from escr_jax.store.articles import day_text
 from escr_jax.store.database import Database
 from escr_jax.store.keys import EVENT, STORY
+from escr_jax.text.keywords import REPORTING_WORDS
 
 _MENTIONS_AT_ONCE, _TEXTS_KEPT = 5000, 128
 _LONG_TEXT = 50_000  # characters. SQLite takes too long to cut each sentence out of more.
@@ -58,7 +60,8 @@ def _touched_events(db: Database) -> Iterator[dict[int, _Rows]]:
 
 
 def _by_date(row: sqlite3.Row) -> tuple[object, ...]:
-    return row["date"] is None, row["date"], -row["characters"], row["digest"], row["number"]
+    """Within a day the numbers decide, which were given in an order that is not the input's."""
+    return row["date"] is None, row["date"], row["number"]
 
 
 def _spread(items: Sequence[Item], most: int) -> Sequence[Item]:
@@ -74,7 +77,21 @@ def _describe_events(
     reader: Reader,
     config: NewsConfig,
 ) -> None:
-    rows = [row for own in events.values() for row in own]
+    names = Keys()
+    standings = _standings(db, list(events.values()), config)
+    for (number, rows), (weight, status) in zip(events.items(), standings, strict=True):
+        event = described(_bare(number, rows, status, text, config), reader, names, config)
+        _write_event(db, event, rows, weight)
+
+
+def _standings(
+    db: Database, events: Sequence[_Rows], config: NewsConfig
+) -> Iterable[tuple[float, str | None]]:
+    """Returns each event's importance and status. The papers' models judge neither."""
+    if not events[0][0]["judged"]:
+        return ((_unjudged_importance(rows), None) for rows in events)
+    # They are summed in the store's order, as the input's could change the last bit.
+    rows = [row for mentions in events for row in sorted(mentions, key=itemgetter("number"))]
     labels, (status, prominence) = numbered(row["event"] for row in rows), articles.judged(rows)
     originals = dict.fromkeys(row["original"] for row in rows)
     outlets = numbered(
@@ -82,16 +99,17 @@ def _describe_events(
     )
     means, reports = mean_statuses(status, labels), numbered(row["original"] for row in rows)
     weights = importance(labels, reports, outlets, prominence, means, config).tolist()
-    names = Keys()
-    for (number, own), weight, kind in zip(
-        events.items(), weights, event_statuses(means), strict=True
-    ):
-        event = described(_bare(number, own, kind, text, config), reader, names, config)
-        _write_event(db, event, own, weight)
+    return zip(weights, event_statuses(means), strict=True)
+
+
+def _unjudged_importance(rows: _Rows) -> float:
+    """Counts the distinct reports. Between equals, a mere "said" comes last."""
+    is_speech = all(row["text"].lower() in REPORTING_WORDS for row in rows)
+    return len({row["original"] for row in rows}) - 0.5 * is_speech
 
 
 def _bare(
-    number: int, rows: _Rows, status: str, text: Callable[[int], str], config: NewsConfig
+    number: int, rows: _Rows, status: str | None, text: Callable[[int], str], config: NewsConfig
 ) -> Bare:
     documents = sorted({row["number"]: row for row in rows}.values(), key=_by_date)
     voters = {row["number"] for row in _spread(documents, config.voters)}
@@ -101,8 +119,12 @@ def _bare(
         reports[row["number"]] = Report(document, rank, row["original"])
     votes = Counter({row["original"]: row["story"] for row in documents}.values())
     story = max(votes, key=lambda story: (votes[story], -story))
-    mentions = tuple(articles.as_mention(row, articles.name_of(row)) for row in rows)
-    return Bare(number, mentions, [reports[row["number"]] for row in rows], story, status)
+    sources = [reports[row["number"]] for row in rows]
+    mentions = tuple(
+        articles.as_mention(row, report.document.id, report.document.text)
+        for row, report in zip(rows, sources, strict=True)
+    )
+    return Bare(number, mentions, sources, story, status)
 
 
 def _write_event(db: Database, event: Cluster, rows: _Rows, weight: float) -> None:
@@ -128,6 +150,7 @@ def _write_event(db: Database, event: Cluster, rows: _Rows, weight: float) -> No
         "source_names": _dump(event.source_names),
         "evidence": _dump(astuple(event.evidence)),
     }
+    keys.touch_story_of(db, event.id)
     db.update("stored_events", event.id, cells)
     db.touch("stories", event.story or 0)
 
@@ -162,7 +185,8 @@ def _describe_story(db: Database, number: int, config: NewsConfig) -> None:
             FROM stored_mentions JOIN stored_documents d ON d.number = document
             WHERE event = e.number AND d.story = e.story
         ) FROM stored_events e WHERE number = (
-            SELECT number FROM stored_events WHERE story = ? AND status IN ('happened', 'planned')
+            SELECT number FROM stored_events
+            WHERE story = ? AND coalesce(status, 'happened') IN ('happened', 'planned')
             ORDER BY importance DESC LIMIT 1
         )""",
         number,

@@ -133,9 +133,19 @@ def end(
     if key := key_of(db, kind, number):
         db.insert("former_keys", key=key, mentions=mentions, **{kind.name: heir})
     db.run(f"UPDATE former_keys SET {kind.name} = ? WHERE {kind.name} = ?", heir, number)
-    db.run(f"DELETE FROM {kind.table} WHERE number = ?", number)
     if kind == EVENT:
+        touch_story_of(db, number)
         db.run("DELETE FROM apart WHERE ? IN (one, other)", number)
+    db.run(f"DELETE FROM {kind.table} WHERE number = ?", number)
+
+
+def touch_story_of(db: Database, event: int) -> None:
+    """Touches the story that an event was last described in, which may have its title from it."""
+    db.run(
+        """INSERT OR IGNORE INTO touched_stories
+        SELECT story FROM stored_events WHERE number = ? AND story NOT NULL""",
+        event,
+    )
 
 
 def held_apart(db: Database, event: int) -> list[int]:

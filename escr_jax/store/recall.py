@@ -6,11 +6,11 @@ import numpy as np
 
 from escr_jax.config import NewsConfig
 from escr_jax.corpus import Document
-from escr_jax.events.neighbours import largest, ranks
-from escr_jax.events.search_keys import SearchKeys
-from escr_jax.events.vectors import sparse, stacked
+from escr_jax.news.vectors.neighbours import largest, ranks
+from escr_jax.news.vectors.sparse import sparse, stacked
 from escr_jax.store import articles
 from escr_jax.store.database import Database
+from escr_jax.store.search_keys import SearchKeys
 
 
 def index(db: Database, numbers: Sequence[int], keys: Sequence[SearchKeys]) -> None:

@@ -12,7 +12,7 @@ from typing import TypeAlias
 from escr_jax.arrays import Ints
 from escr_jax.config import NewsConfig
 from escr_jax.corpus import Document
-from escr_jax.events.settled import OPEN
+from escr_jax.news.link.settled import OPEN
 from escr_jax.store import keys
 from escr_jax.store.articles import Stored
 from escr_jax.store.database import Database

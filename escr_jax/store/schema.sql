@@ -1,4 +1,4 @@
--- Format 1 of the event store. The views are for users: see docs/store.md.
+-- Format 2 of the event store. The views are for users: see docs/store.md.
 
 CREATE TABLE meta (name TEXT PRIMARY KEY, value) WITHOUT ROWID;
 INSERT INTO meta VALUES ('addition', 0);
@@ -17,6 +17,7 @@ CREATE TABLE stored_documents (
 );
 CREATE INDEX documents_by_date ON stored_documents (date);
 CREATE INDEX documents_by_source ON stored_documents (source);
+CREATE INDEX documents_by_url ON stored_documents (url);
 CREATE INDEX documents_by_story ON stored_documents (story);
 CREATE INDEX documents_by_original ON stored_documents (original);
 
@@ -25,7 +26,7 @@ CREATE TABLE stored_texts (
     text TEXT NOT NULL,
     read BLOB,  -- zlib: the text with blanks for what was passed over, where that differs
     sentences BLOB NOT NULL,  -- their starts and ends, as little-endian int32
-    sketches BLOB NOT NULL  -- see events/sketches.py and events/reads.py
+    sketches BLOB NOT NULL  -- see store/sketches.py and news/read/reads.py
 );
 
 CREATE TABLE stored_mentions (
@@ -34,6 +35,7 @@ CREATE TABLE stored_mentions (
     text TEXT NOT NULL, type TEXT,
     sentence_start INTEGER NOT NULL, sentence_end INTEGER NOT NULL,
     judged BLOB NOT NULL,  -- in 255ths: the probability of each status, and the prominence
+    corrected INTEGER NOT NULL DEFAULT 0,  -- whether an analyst put it where it is
     PRIMARY KEY (document, start, end)
 ) WITHOUT ROWID;
 CREATE INDEX mentions_by_event ON stored_mentions (event);
@@ -80,7 +82,7 @@ CREATE INDEX former_keys_by_story ON former_keys (story);
 -- Events that an analyst has split, both ways round.
 CREATE TABLE apart (one INTEGER, other INTEGER, PRIMARY KEY (one, other)) WITHOUT ROWID;
 
--- See events/search_keys.py. A row may outlive a document that was replaced.
+-- See store/search_keys.py. A row may outlive a document that was replaced.
 CREATE TABLE postings (key INTEGER, document INTEGER, PRIMARY KEY (key, document)) WITHOUT ROWID;
 
 CREATE VIEW stories AS

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from escr_jax.corpus import Document, Skipped
-from escr_jax.events.facts.figures import borne_out
+from escr_jax.news.describe.figures import borne_out
 from escr_jax.results import Again, Cluster, Clustering, Figure, Story, Support
 from escr_jax.store import articles, keys
 from escr_jax.store.articles import day, day_text
@@ -16,7 +16,7 @@ from escr_jax.store.keys import EVENT, STORY
 
 _PART = 2000  # events
 _SHOWN = """key title label sentence status date place country latitude longitude documents
-distinct_documents sources change""".split()  # noqa: SIM905
+distinct_documents sources""".split()  # noqa: SIM905
 
 
 def touch_period(db: Database, since: datetime.date | None, until: datetime.date | None) -> None:
@@ -24,6 +24,10 @@ def touch_period(db: Database, since: datetime.date | None, until: datetime.date
     within = "WHERE date BETWEEN coalesce(?, '') AND coalesce(?, '~')" if since or until else ""
     days = (day_text(since), day_text(until)) if within else ()
     db.run(f"INSERT INTO touched_documents SELECT number FROM stored_documents {within}", *days)
+    touch_events_of_documents(db)
+
+
+def touch_events_of_documents(db: Database) -> None:
     db.run(
         """INSERT OR IGNORE INTO touched_events
         SELECT event FROM stored_mentions WHERE document IN touched_documents"""
@@ -53,6 +57,10 @@ class Selection:
                 SELECT number FROM stored_{kind} WHERE number IN {chosen} DESC, number"""
             )
         self.size: int = db.value("SELECT count(*) FROM chosen_events")
+        self.characters: int = db.value(
+            """SELECT coalesce(sum(characters), 0) FROM stored_documents
+            WHERE number IN touched_documents"""
+        )
 
     @property
     def clusters(self) -> Iterable[Cluster]:
@@ -60,7 +68,8 @@ class Selection:
 
     @property
     def documents(self) -> Iterable[Document]:
-        query = "SELECT number FROM stored_documents WHERE number IN touched_documents"
+        query = """SELECT number FROM stored_documents LEFT JOIN input_order USING (id)
+            WHERE number IN touched_documents ORDER BY position, number"""
         return Again(lambda: (self._document(number) for (number,) in self._db.run(query)))
 
     @property
@@ -125,7 +134,7 @@ class Selection:
     def _story(self, number: int) -> Story:
         row = self._db.run("SELECT * FROM stories WHERE number = ?", number).fetchone()
         dates = day(row["first_date"]), day(row["last_date"])
-        names = row["key"], keys.former_keys(self._db, STORY, number)
+        names = (row["key"], keys.former_keys(self._db, STORY, number)) if self._db.lasting else ()
         return Story(self._story_id(number), row["title"], row["documents"], *dates, *names)
 
     def _document(self, number: int) -> Document:
@@ -139,7 +148,7 @@ class Selection:
         )
 
     def _cluster(self, event: sqlite3.Row) -> Cluster:
-        rows = articles.event_rows(self._db, event["number"])
+        rows, lasting = articles.event_rows(self._db, event["number"]), self._db.lasting
         *own, actors = json.loads(event["evidence"])
         title, sentence, date, place = map(tuple, own)
         first = (articles.name_of(row) for row in rows if row["id"] == event["first_report"])
@@ -154,7 +163,8 @@ class Selection:
             first_report=next(first, None),
             figures=self._figures(event, rows),
             evidence=Support(title, sentence, date, place, tuple(map(tuple, actors))),
-            former_keys=keys.former_keys(self._db, EVENT, event["number"]),
+            change=event["change"] if lasting else None,
+            former_keys=keys.former_keys(self._db, EVENT, event["number"]) if lasting else (),
             **{name: event[name] for name in _SHOWN},
         )
 
@@ -166,5 +176,8 @@ class Selection:
             for kind, value, text, start, end in self._db.run(query, *row[:3]):
                 place = articles.name_of(row), start, end, row["source"], day(row["date"]), k
                 found.setdefault((row["number"], start), Figure(kind, value, text, *place))
-        figures = sorted(found.values(), key=lambda f: (f.date is None, f.date, f.source or ""))
+        figures = sorted(
+            (found[place] for place in sorted(found)),
+            key=lambda f: (f.date is None, f.date, f.source or ""),
+        )
         return borne_out(figures, event["distinct_documents"], self._config)

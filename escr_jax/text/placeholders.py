@@ -8,6 +8,7 @@ from escr_jax.corpus import Document
 from escr_jax.text.keywords import keywords
 from escr_jax.text.words import split_words
 
+PLACEHOLDER = "a placeholder, and no article"  # the reason for skipping one
 _LONGEST = 400  # characters
 _TITLES = 3
 _THING = r"""(?:(?:this|the|full|requested) )*

@@ -17,7 +17,7 @@ from escr_jax.cli import predict, train
 from escr_jax.cli.command import run
 from escr_jax.config import MINILM
 from escr_jax.formats.hub import find_encoder
-from escr_jax.training.workdir import Checkpoints
+from escr_jax.nn.workdir import Checkpoints
 
 
 @pytest.fixture
@@ -161,7 +161,7 @@ def test_a_changed_weight_is_noticed(trained, articles_file, refused, tmp_path):
 
 def test_a_cached_encoder_opens_no_connection(fast, monkeypatch):
     monkeypatch.setattr(socket.socket, "connect", lambda *_: pytest.fail("it tried the network"))
-    assert find_encoder(MINILM).folder == fast.checkpoint.folder
+    assert find_encoder(MINILM).folder == fast.model.checkpoint.folder
 
 
 def test_a_missing_encoder_without_a_network(python, tmp_path):

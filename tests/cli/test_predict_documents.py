@@ -51,7 +51,7 @@ def test_the_demos_two_fires_stay_apart(demo):
 
 
 def test_the_demos_cookie_notice_is_skipped(demo):
-    assert [entry.doc for entry in demo.skipped] == ["fr-2", "cookie-1"]
+    assert [entry.doc for entry in demo.skipped] == ["cookie-1", "fr-2"]
 
 
 def test_the_events_file_has_pythons_records(demo, root, tmp_path, capsys):
@@ -176,7 +176,7 @@ def test_csv_has_the_documents_fields_and_no_formula(jsonl, tmp_path):
     with (tmp_path / "out.csv").open(encoding="utf-8-sig", newline="") as file:
         row = next(row for row in csv.DictReader(file) if row["text"] == "sank")
     cells = [row[key] for key in ("doc", "title", "date", "sentence")]
-    assert cells == ["'@a", "'+1", "2024-05-04", "'=A1 \\ud83d ferry sank."]
+    assert cells == ["'@a", "'+1", "2024-05-04", "'=A1 \ufffd ferry sank."]
 
 
 def test_a_model_for_the_other_form_is_refused(articles_file, documents_file, refused, tmp_path):

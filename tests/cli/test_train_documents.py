@@ -9,20 +9,21 @@ import escr_jax
 from escr_jax.cli import eval as eval_command
 from escr_jax.cli import experiments, predict, train
 from escr_jax.errors import InputError
-from escr_jax.events.status import KINDS
+from escr_jax.experiments.predictions import stored_comparison
 from escr_jax.formats.config_files import read_config
 from escr_jax.formats.hub import find_encoder
 from escr_jax.formats.inputs.documents import Reading
 from escr_jax.formats.inputs.labelled_news import LabelledNews, read_labelled_news
 from escr_jax.formats.inputs.reading import read_documents
+from escr_jax.news.link.status import KINDS
+from escr_jax.news.models.accurate import AccurateModel
+from escr_jax.news.models.fast import FastModel
+from escr_jax.news.train.accurate import news_task, train_accurate
+from escr_jax.news.train.detection import teach
+from escr_jax.news.train.news_passages import NewsPassages
+from escr_jax.nn.labelled import read_labelled
+from escr_jax.nn.loop import fit
 from escr_jax.nn.params import trained_weights
-from escr_jax.pipeline.accurate import AccurateModel
-from escr_jax.pipeline.fast import FastModel
-from escr_jax.training.accurate import news_task, train_accurate
-from escr_jax.training.detection import teach
-from escr_jax.training.labelled import read_labelled
-from escr_jax.training.loop import fit
-from escr_jax.training.news_passages import NewsPassages
 
 
 @pytest.fixture
@@ -68,9 +69,9 @@ def test_cluster_lemma_is_near_the_papers(data, score, tmp_path, capsys):
     assert across == pytest.approx(76.5, abs=1)
     assert score(corpus, "test", "--scope=document")["conll"] == pytest.approx(80.8, abs=1.5)
 
-    from escr_jax.experiments import epase as module
+    from escr_jax.papers.epase import tables as module
 
-    counts = module.topic_counts(module.stored_comparison(tmp_path / "run", "test"))
+    counts = module.topic_counts(stored_comparison(tmp_path / "run", "test"))
     assert len(counts) == 10
     assert module.resampled_conll(counts, [1] * 10) == pytest.approx(across, abs=0.05)
     assert experiments.main(["zeng-tables", *[str(tmp_path / "run")] * 2, "--split=test"]) == 0
@@ -132,7 +133,7 @@ def test_an_ablation_removes_its_weights(config, switch, absent, flags, tmp_path
 def test_sem_rate_holds_back_the_layers_of_s_sem_alone(flags, tmp_path):
     more = ["--config.steps=1", "--config.sem_rate=0", "--config.tune=false"]
     assert train.main(["--config=epase_small", *flags, *more]) == 0
-    model = escr_jax.load(tmp_path / "run")
+    model = escr_jax.load(tmp_path / "run").model
     start = trained_weights(type(model)(model.config, model.checkpoint).network)
     moved = {n for n, w in trained_weights(model.network).items() if (w != start[n]).any()}
     assert {"coref", "s_sem.phi", "s_sem.roles", "s_sem.w_sem.kernel"} <= moved

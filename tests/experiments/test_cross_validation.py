@@ -1,6 +1,6 @@
 from escr_jax.cli import experiments
 from escr_jax.config import LemmaConfig
-from escr_jax.training.labelled import read_labelled
+from escr_jax.nn.labelled import read_labelled
 
 
 def test_each_story_is_held_out_once_and_whole(documents_file):

@@ -15,9 +15,10 @@ from escr_jax.evaluation import compare
 from escr_jax.formats.inputs.documents import Reading
 from escr_jax.formats.inputs.ecbplus import SENTENCE_LIST
 from escr_jax.formats.inputs.propbank import read_propbank
-from escr_jax.formats.inputs.reading import python_documents, read_input
+from escr_jax.formats.inputs.reading import read_input
 from escr_jax.formats.model_folder import read_manifest
 from escr_jax.formats.pair_scores import read_scores
+from tests.stages import python_documents
 
 MENTION = {"start": 2, "end": 7, "cluster": "q", "type": "t", "text": "quake"}
 DOCUMENT = {"id": "a", "text": "A quake hit.", "date": "3/14/2024", "mentions": [MENTION]}

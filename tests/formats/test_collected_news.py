@@ -13,7 +13,8 @@ from escr_jax import InputError
 from escr_jax.cli import predict
 from escr_jax.formats.inputs.dates import parse_dates
 from escr_jax.formats.inputs.documents import Reading
-from escr_jax.formats.inputs.reading import python_documents, read_documents
+from escr_jax.formats.inputs.reading import read_documents
+from tests.stages import python_documents
 
 FIRE, STRIKE = "A fire destroyed a mill in Kelm.", "Dockers went on strike in Elvan."
 ROWS = [

@@ -12,7 +12,8 @@ from escr_jax.corpus import Document, Skipped
 from escr_jax.errors import InputError
 from escr_jax.formats.inputs.dates import parse_dates
 from escr_jax.formats.inputs.documents import Reading
-from escr_jax.formats.inputs.reading import python_documents, read_documents
+from escr_jax.formats.inputs.reading import read_documents
+from tests.stages import python_documents
 
 TEXT = '"Storm nears," he said.\r\nA pier; it collapsed.'
 ROWS = [["a", "2024-03-31", "Post", TEXT], ["b", "", "", "Flood"]]

@@ -8,7 +8,8 @@ from escr_jax import limits
 from escr_jax.errors import InputError
 from escr_jax.formats.inputs.documents import Reading
 from escr_jax.formats.inputs.ecbplus import SENTENCE_LIST
-from escr_jax.formats.inputs.reading import python_documents, read_input
+from escr_jax.formats.inputs.reading import read_input
+from tests.stages import python_documents
 
 CAPS = {"as": 10**9, "cpu": 30}  # bytes and seconds
 

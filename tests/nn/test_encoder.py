@@ -11,7 +11,7 @@ from escr_jax.nn.batching import run_stream
 from escr_jax.nn.encoder import Encoder
 from escr_jax.nn.layers import Dense, Mode, dropout
 from escr_jax.nn.params import load_encoder, load_pooler, read_architecture, trained_weights
-from escr_jax.papers.ors import PairClassifier
+from escr_jax.papers.ors.method import PairClassifier
 
 SHAPE = {
     "vocab_size": 50,

@@ -8,11 +8,12 @@ from escr_jax.config import EpaseConfig
 from escr_jax.corpus import Document, Mention
 from escr_jax.errors import InputError
 from escr_jax.formats.hub import find_encoder
-from escr_jax.nn.tagger import SPANS, TAGS, best_spans
-from escr_jax.papers.epase import HIDDEN, LABELS, pair_sampling
-from escr_jax.pipeline.documents import given_mentions
-from escr_jax.pipeline.epase import EpaseModel
-from escr_jax.pipeline.mention_pairs import MentionPairs, mention_roles
+from escr_jax.papers.epase.documents import given_mentions
+from escr_jax.papers.epase.method import HIDDEN, LABELS, pair_sampling
+from escr_jax.papers.epase.pairs import MentionPairs, mention_roles
+from escr_jax.papers.epase.prediction import EpaseModel
+from escr_jax.papers.epase.tagger import SPANS, TAGS, best_spans
+from escr_jax.predictor import Predictor
 
 SMALL = {"role_width": 8, "sem_feed_forward": 16, "precision": "float32", "max_length": 24}
 
@@ -112,7 +113,7 @@ def test_mentions_without_types_have_their_own_threshold(tiny, caplog, types, ev
         for text, own in zip(("fire in orsa", "fire hit kelm"), types, strict=True)
     ]
     model = EpaseModel(config, find_encoder(str(tiny)))
-    assert len(model.predict(documents).clusters) == events
+    assert len(Predictor(model).predict(documents).clusters) == events
     assert ("the types of none" in caplog.text) == (len(set(types)) == 2)
 
 

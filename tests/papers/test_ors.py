@@ -12,9 +12,9 @@ from benchmarks.paper_loops import algorithm_1, algorithm_2
 from escr_jax.arrays import Pairs
 from escr_jax.config import SentenceConfig
 from escr_jax.grouping import group
-from escr_jax.papers.ors import count_votes, greedy_clusters, rescore
-from escr_jax.papers.ors_baseline import correlation_clusters
-from escr_jax.pipeline.sentence_clusters import average_clusters, cluster_articles
+from escr_jax.papers.ors.baseline import correlation_clusters
+from escr_jax.papers.ors.clusters import average_clusters, cluster_articles
+from escr_jax.papers.ors.method import count_votes, greedy_clusters, rescore
 
 NUMBERS = [2, 4, 27, 36, 37, 40, 43]
 BEFORE = [1, 1, 1, -1, -1, -1, 1, 1, 1, 1, 1, 1, 1, -1, -1, 1, -1, -1, -1, -1, 1]

@@ -3,17 +3,6 @@ import shutil
 import pytest
 
 from escr_jax import Store
-from escr_jax.formats.inputs.documents import Reading
-from escr_jax.formats.inputs.reading import read_documents
-
-
-@pytest.fixture(scope="session")
-def news(root):
-    """The demo's articles, by date."""
-    documents = read_documents(root / "examples" / "news.csv", Reading()).documents
-    keys = ("id", "text", "title", "date", "source", "url")
-    rows = [{key: getattr(document, key) for key in keys} for document in documents]
-    return sorted(rows, key=lambda row: str(row["date"]))
 
 
 @pytest.fixture(scope="session")

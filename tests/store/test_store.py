@@ -13,36 +13,8 @@ from escr_jax import InputError, Store
 from escr_jax.cli import predict, train
 from escr_jax.cli import store as store_command
 from escr_jax.formats.model_folder import BUNDLED
-from escr_jax.store.adding import Adder
-
-RECALL = {
-    "id": "year-on",
-    "date": "2025-10-20",
-    "source": "Kelm Herald",
-    "text": "Port Elvan opened a new fish market on Saturday. The harbour has been quiet since the "
-    "ferry Marta Lind sank off Port Elvan in October last year.",
-}
-
-
-def places(event):
-    return {(m.doc, m.start) for m in event.mentions}
-
-
-def sinking(result):
-    return next(event for event in result.clusters if "sank" in [m.text for m in event.mentions])
-
-
-def fires(store):
-    events = [e for e in store.read().clusters if e.label in ("fire", "blaze") and e.documents > 1]
-    return [
-        next(e for e in events if name in {m.doc for m in e.mentions})
-        for name in ("warehouse-1", "school-1")
-    ]
-
-
-def dump(path):
-    with closing(sqlite3.connect(path)) as db:
-        return list(db.iterdump())
+from escr_jax.news import pipeline
+from tests.store.events import RECALL, dump, fires, places, sinking
 
 
 def test_an_event_grows_under_its_key(filled, store):
@@ -99,7 +71,9 @@ def test_new_text_under_an_id_replaces_the_old(store, news, caplog):
     moved = {(d, start + 19 * (d == "ferry-4")) for d, start in places(before)}
     assert moved <= places(store.event(before.key))
     assert "Replaced 1 stored" in caplog.text
-    store.add([article | {"text": "A baker in Orsa won a prize for rye bread on Friday."}])
+    store.add(
+        [article | {"text": "A baker in Orsa won a prize for rye bread on Friday."}], replace=True
+    )
     mentions = [m for e in store.read().clusters for m in e.mentions if m.doc == "ferry-4"]
     assert "won" in [m.text for m in mentions]
     assert all(m.end < 53 for m in mentions)
@@ -235,7 +209,7 @@ def test_another_model_is_refused_until_the_store_is_encoded_anew(store, root, t
 
 
 def test_during_an_addition_readers_go_on_and_a_writer_is_refused(store, monkeypatch):
-    before, add = store.read(), Adder.add
+    before, add = store.read(), pipeline.write_batch
     monkeypatch.setattr("escr_jax.store.database._SECONDS_TO_WAIT", 0.1)
 
     def meanwhile(*arguments):
@@ -245,7 +219,7 @@ def test_during_an_addition_readers_go_on_and_a_writer_is_refused(store, monkeyp
             Store(store.path).retitle(before.clusters[0].key, "Mine")
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(Adder, "add", meanwhile)
+    monkeypatch.setattr(pipeline, "write_batch", meanwhile)
     with pytest.raises(KeyboardInterrupt):
         store.add([RECALL])
     assert store.read() == before
@@ -257,12 +231,12 @@ def test_a_kill_or_a_full_disk_leaves_the_store_as_it_was(store, news, jsonl, st
     flags = [f"--input={jsonl('more.jsonl', *rows)}", f"--store={store.path}"]
     program = """import os, sys
 from escr_jax.cli import predict
-from escr_jax.store import additions
+from escr_jax.news import pipeline
 def die(db, config):
     db.execute("PRAGMA cache_size = 1")
     db.execute("UPDATE stored_texts SET text = text || ' '")
     os.kill(os.getpid(), 9)
-additions.describe_touched = die
+pipeline.describe_touched = die
 predict.main(sys.argv[1:])"""
     assert python("-c", program, *flags).returncode == -9
     assert store.path.with_name("news.db-wal").stat().st_size
@@ -294,7 +268,7 @@ def test_the_daily_commands(store, jsonl, tmp_path, capsys):
         ("--store={}/none.db", "there is no such store"),
         ("--store={}/notes.txt", "not an event store"),
         ("--store={}/notes.txt --input={}/a.txt", "not an event store"),
-        ("--store={}/newer.db", "it has format 2"),
+        ("--store={}/newer.db", "it has format 3"),
         ("--store={}/news.db --since=March", "not a day"),
         ("--store={}/news.db --since=2024-03-02 --until=2024-03-01", "is after"),
         ("--store={}/news.db --output={}/news.db", "this is the store"),
@@ -307,7 +281,7 @@ def test_refusals(flags, message, store, tmp_path, refused):
     for name in ("notes.txt", "a.txt"):
         (tmp_path / name).write_text("A fire destroyed a mill in Kelm.\n" * 9)
     with closing(sqlite3.connect(shutil.copy(store.path, tmp_path / "newer.db"))) as db:
-        db.execute("PRAGMA user_version = 2")
+        db.execute("PRAGMA user_version = 3")
     files = {file: file.read_bytes() for file in tmp_path.iterdir()}
     assert message in refused(predict, *flags.replace("{}", str(tmp_path)).split())
     assert {file: file.read_bytes() for file in tmp_path.iterdir()} == files

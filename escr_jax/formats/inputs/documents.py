@@ -42,6 +42,11 @@ class Entry:
     date: str | None  # as written
     named: bool  # whether its id was given
 
+    @property
+    def origin(self) -> str:
+        """The file and the row, without the id."""
+        return self.place.rpartition(" (id ")[0]
+
 
 def parse_entries(
     records: Iterable[Record],

@@ -72,7 +72,7 @@ def _numbered(name: str) -> Iterator[Name]:
     return chain([name], (f"{name}:{n}" for n in count(2)))
 
 
-def _entries(path: Path, corpus: Corpus) -> Iterator[Entry]:
+def _entries(path: object, corpus: Corpus) -> Iterator[Entry]:
     for d in corpus.documents:
         yield Entry(f"{path} (id {d.id!r})", d, str(d.date) if d.date else None, True)
 
@@ -135,28 +135,40 @@ class _Reader:
             yield from parse_entries(rest, reading, names)
 
 
-@contextmanager
-def open_input(
-    paths: Paths, reading: Reading, *, articles: bool = True, any_size: bool = False
-) -> Iterator[list[Article] | Corpus | Pile]:
-    """Whichever form the input has. ECB+ is documents. Those stay on disk, but for a split."""
-    own_split = reading.split if not all(map(is_ecbplus, _listed(paths))) else None
-    whole = replace(reading, mentions="gold") if own_split else reading
-    with open_pile() as pile:
-        (reader := _Reader(pile, whole, any_size)).read(_listed(paths))
-        if reader.articles and (len(pile) or not articles):
-            raise _not_documents(next(iter(reader.articles)))
-        if reader.articles:
-            yield _articles([r for own in reader.articles.values() for r in own], reading)
-        elif own_split:
-            yield _corpus(split_documents(pile.corpus(gold=True).documents, own_split), reading)
-        else:
-            yield pile
+def read_onto(
+    pile: Pile, paths: Paths, reading: Reading, *, articles: bool = True, any_size: bool = False
+) -> list[Article] | None:
+    """Puts the input's documents on the pile or, if it is in the Articles form, returns those."""
+    if reading.split and not all(map(is_ecbplus, _listed(paths))):
+        with open_pile() as whole:
+            labelled = replace(reading, mentions="gold")
+            if (found := _read_files(whole, paths, labelled, articles, any_size)) is not None:
+                return _articles(found, reading)
+            split = split_documents(whole.corpus(gold=True).documents, reading.split)
+        pile.add(_entries(_listed(paths)[0], _corpus(split, reading)), Reading())
+        return None
+    found = _read_files(pile, paths, reading, articles, any_size)
+    return None if found is None else _articles(found, reading)
+
+
+def _read_files(
+    pile: Pile, paths: Paths, reading: Reading, articles: bool, any_size: bool
+) -> list[Record] | None:
+    (reader := _Reader(pile, reading, any_size)).read(_listed(paths))
+    if not reader.articles:
+        return None
+    if len(pile) or not articles:
+        raise _not_documents(next(iter(reader.articles)))
+    return [record for records in reader.articles.values() for record in records]
 
 
 def read_input(paths: Paths, reading: Reading, *, articles: bool = True) -> list[Article] | Corpus:
-    with open_input(paths, reading, articles=articles) as found:
-        return found.corpus(reading.mentions == "gold") if isinstance(found, Pile) else found
+    """Returns the input in whichever form it has. ECB+ is documents."""
+    with open_pile() as pile:
+        found = read_onto(pile, paths, reading, articles=articles)
+        if found is not None:
+            return found
+        return pile.corpus(gold=reading.mentions == "gold")
 
 
 def _corpus(documents: Sequence[Document], reading: Reading) -> Corpus:
@@ -231,21 +243,21 @@ def _python_records(inputs: Any, reading: Reading) -> Iterator[Record]:
 
 
 @contextmanager
-def piled(inputs: Any, reading: Reading, lasting: bool = False) -> Iterator[Pile]:
-    """Texts or dicts, one or several, a pandas table, or one or several `Path`s to read."""
-    with open_pile(lasting) as pile:
-        if (paths := _python_paths(inputs)) and reading.split:
-            pile.add(_entries(paths[0], read_documents(paths, reading)), reading)
-        elif paths:
-            (reader := _Reader(pile, reading)).read(paths)
-            if reader.articles:
-                raise _not_documents(next(iter(reader.articles)))
+def piled(
+    inputs: Any, reading: Reading, lasting: bool = False, replacing: bool = False
+) -> Iterator[Pile]:
+    """Reads texts or dicts, one or several, a pandas table, or one or several `Path`s."""
+    with open_pile(lasting, replacing) as pile:
+        if paths := _python_paths(inputs):
+            read_onto(pile, paths, reading, articles=False)
         else:
             records = unwrapped(_python_records(inputs, reading), reading.columns)
             pile.add(parse_entries(records, reading, count(0)), reading)
         yield pile
 
 
-def python_documents(inputs: Any, reading: Reading) -> Corpus:
-    with piled(inputs, reading) as pile:
-        return pile.corpus()
+@contextmanager
+def piled_corpus(corpus: Corpus) -> Iterator[Pile]:
+    with open_pile() as pile:
+        pile.add(chain(corpus.skipped, _entries("the corpus", corpus)), Reading())
+        yield pile

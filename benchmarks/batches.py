@@ -1,0 +1,106 @@
+"""Linking in batches: what it costs in quality, and a run on a cluster of two workers on loopback.
+
+python -m benchmarks.batches quality NEWS_CLONE
+python -m benchmarks.batches cluster REUTERS [--articles=30000] [--part_size=N]
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from itertools import islice
+from pathlib import Path
+
+from benchmarks.corpus import gigabytes
+from benchmarks.real_news.articles import dev_periods
+from benchmarks.real_news.scores import event_scores, story_scores
+from benchmarks.store import short_articles
+from escr_jax.cli import predict
+from escr_jax.formats.files import write_file
+from escr_jax.formats.outputs.tables import markdown_table
+from escr_jax.formats.records import json_lines
+
+_QUIET = ("--host=127.0.0.1", "--no-dashboard", "--dashboard-address=127.0.0.1:0")
+
+
+def quality(clone: Path, folder: Path, size: int) -> None:
+    rows, source, output = [], folder / "articles.jsonl", folder / "events.json"
+    flags = [f"--input={source}", f"--output={output}", f"--cache={folder}"]
+    for name, period, articles in dev_periods(clone):
+        found = []
+        write_file(source, json_lines(articles))
+        for more in ([], [f"--part_size={size}"]):
+            if predict.main([*flags, *more]):
+                raise SystemExit(2)
+            found.append(json.loads(output.read_text(encoding="utf-8")))
+        scores = [event_scores(period, own)[key] for own in found for key in ("precision", "f1")]
+        stories = story_scores({d["id"]: d["story"] for d in found[0]["documents"]}, found[1])
+        rows.append([name, *(f"{figure:.1f}" for figure in (*scores, stories["f1"]))])
+    header = [
+        "Precision at once",
+        "F1",
+        "Precision in batches",
+        "F1",
+        "B³ of the two runs' stories",
+    ]
+    print(markdown_table(["Period", *header], rows))
+
+
+def cluster(corpus: Path, folder: Path, size: int, count: int) -> None:
+    """The client links and describes, so its processor time is the serial share."""
+    source, address = folder / "articles.jsonl", folder / "address.json"
+    write_file(source, json_lines(islice(short_articles(corpus), count)))
+
+    def start(*arguments: str) -> "subprocess.Popen[bytes]":
+        return subprocess.Popen([sys.executable, *arguments])
+
+    shared = (f"--scheduler-file={address}", *_QUIET)
+    processes = {"Scheduler": start("-m", "dask", "scheduler", "--port=0", *shared)}
+    for n in (1, 2):
+        options = "--no-nanny", "--nthreads=1", "--memory-limit=0"
+        processes[f"Worker {n}"] = start("-m", "dask", "worker", *options, *shared)
+    try:
+        time.sleep(10)  # for them to meet
+        scheduler, started = json.loads(address.read_text())["address"], time.perf_counter()
+        flags = f"--input={source}", f"--output={folder}/events.json", f"--part_size={size}"
+        _, status, client = os.wait4(start("predict.py", *flags, f"--scheduler={scheduler}").pid, 0)
+        seconds = time.perf_counter() - started
+    finally:
+        for process in processes.values():
+            process.kill()
+    if status:
+        raise SystemExit("The prediction failed.")
+    usage = {"Client": client} | {name: os.wait4(p.pid, 0)[2] for name, p in processes.items()}
+    busy = {name: own.ru_utime + own.ru_stime for name, own in usage.items()}
+    rows = [
+        [
+            name,
+            f"{own:.0f}",
+            f"{own / sum(busy.values()):.1%}",
+            f"{gigabytes(usage[name]):.2f}",
+        ]
+        for name, own in busy.items()
+    ]
+    print(markdown_table(["Process", "CPU seconds", "Share", "Peak GB"], rows))
+    print(f"{count:,} articles, {source.stat().st_size / 1e6:.1f} MB, in {seconds:.0f} seconds.")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("benchmark", choices=("quality", "cluster"))
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--part_size", type=int)
+    parser.add_argument("--articles", type=int, default=30_000)
+    flags = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        if flags.benchmark == "quality":
+            quality(flags.data, Path(folder), flags.part_size or 450_000)
+        else:
+            cluster(flags.data, Path(folder), flags.part_size or 4_000_000, flags.articles)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,34 @@
+"""From a model's name to the object that users predict with."""
+
+from importlib import import_module
+from os import PathLike
+from typing import Any
+
+from escr_jax.formats.model_folder import find_model, name_of, read_manifest
+
+# The module and the class for each kind of config. Only the one in use is imported.
+_CLASSES = {
+    "sentences": ("papers.ors.prediction", "SentenceModel"),
+    "roles": ("papers.epase.roles", "RoleModel"),
+    "lemma": ("papers.epase.lemma", "LemmaModel"),
+    "epase": ("papers.epase.prediction", "EpaseModel"),
+    "fast": ("news.models.fast", "FastModel"),
+    "accurate": ("news.models.accurate", "AccurateModel"),
+    "news": ("news.models.news", "NewsModel"),
+    "student": ("news.models.student", "StudentModel"),
+}
+FOR_DOCUMENTS = ("lemma", "epase", "fast", "accurate")
+
+
+def load(model: str | PathLike[str]) -> Any:
+    """Returns a `Predictor` for a model of documents, and any other model as it is."""
+    folder = find_model(model)
+    manifest = read_manifest(folder)
+    module, name = _CLASSES[manifest.config.kind]
+    loaded = getattr(import_module(f"escr_jax.{module}"), name).restore(manifest, folder)
+    loaded.name = name_of(folder)
+    if manifest.config.kind not in FOR_DOCUMENTS:
+        return loaded
+    from escr_jax.predictor import Predictor
+
+    return Predictor(loaded)

@@ -1,0 +1,1 @@
+"""From raw news to events. `pipeline.py` runs the stages in order, and is the place to start."""

@@ -1,0 +1,1 @@
+"""The second stage: mentions are linked within and across articles, and articles form stories."""

@@ -1,0 +1,1 @@
+"""Joining scored mentions into clusters, and small clusters into larger ones."""

@@ -1,0 +1,50 @@
+"""What linking knows about a corpus. Axes: M mentions, S sentences, N documents, V terms.
+
+Here a document is an article with all its copies, and a mention stands for its copies too.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from escr_jax.arrays import Flags, Floats, Ints, Pairs
+from escr_jax.news.vectors.directions import Directions
+from escr_jax.news.vectors.sparse import Sparse
+from escr_jax.news.vectors.terms import Terms
+
+
+@dataclass(frozen=True)
+class Mentions:
+    """The mentions, and the text around them."""
+
+    days: Floats  # [N], NaN where there is no date
+    outlets: Ints  # [N], each with a number of its own where it is unknown
+    titles: Sequence[Sequence[str]]  # [N], the words of each
+    sentences: Sequence[Sequence[str]]  # [S], the words of each
+    sentence_document: Ints  # [S], ascending
+    position: Ints  # [S], in the document
+    terms: Terms
+    sentence: Ints  # [M], ascending
+    document: Ints  # [M], ascending
+    spans: Ints  # [M, 3]: the first word, the head, and the word after the last
+    head: Ints  # [M], among all words
+    lemma: Ints  # [M], the head's term
+    detected: Flags  # [M], and not given
+    phrases: Sequence[str]  # the distinct wordings, with the head as its lemma
+    phrase: Ints  # [M]
+    sentence_vectors: Directions  # [S]
+    views: dict[str, Directions]  # [M] each
+    phrase_vectors: Directions  # each wording, encoded alone
+
+
+@dataclass(frozen=True)
+class Evidence(Mentions):
+    """With what each document is about, and which ones are related."""
+
+    document_terms: Sparse  # [N, V] unit tf-idf vectors
+    lead_counts: Sparse  # [N, V] log counts, in which the first sentences weigh most
+    lead_terms: Sparse  # [N, V] their unit tf-idf vectors
+    title_terms: Sparse  # [N, V] 1 for each term of the title
+    subjects: Sparse  # [N, V] unit vectors of text, lead and title together
+    document_vectors: Directions  # [N]
+    related: Pairs  # with their similarity
+    routine: Flags  # [N], see routine_reports.py

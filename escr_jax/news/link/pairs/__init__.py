@@ -1,0 +1,1 @@
+"""Choosing the pairs of mentions that are worth comparing, and scoring them."""

@@ -1,0 +1,76 @@
+"""The few pairs that are worth scoring: each mention's nearest in related documents."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from escr_jax.arrays import Flags, Floats, Ints
+from escr_jax.config import FastConfig
+from escr_jax.news.link.evidence import Evidence
+from escr_jax.news.vectors.sparse import Sparse, mirrored
+from escr_jax.threads import in_blocks
+
+_DOCUMENTS_AT_ONCE, _ROWS_AT_ONCE = 20, 256
+_MOST_COMPARED = 4000  # mentions of related documents, and of a long document itself
+
+
+def _likeness(e: Evidence, rows: Ints, columns: Ints) -> Floats:
+    """[rows, columns]: a weighted sum of the cosines of the mention, wording and sentence."""
+    scores = e.views["top"].table(columns, rows, 0.5)
+    for vectors, owner, weight in (
+        (e.phrase_vectors, e.phrase, 0.5),
+        (e.sentence_vectors, e.sentence, 0.25),
+    ):
+        shared, inverse = np.unique(owner[columns], return_inverse=True)
+        scores += vectors.table(shared, owner[rows], weight).take(inverse, 0)
+    return np.ascontiguousarray(scores.T)
+
+
+def _partners(
+    e: Evidence, graph: Sparse, mentions: Ints, starts: Ints, d: int, config: FastConfig
+) -> Iterator[Ints]:
+    """[2, pairs] that the mentions of document `d` pick. `starts` are among `mentions`."""
+    row = slice(graph.indptr[d], graph.indptr[d + 1])
+    order = np.argsort(-graph.data[row], kind="stable")[: config.related]
+    others, similarity = graph.indices[row][order], graph.data[row][order]
+    sizes = starts[others + 1] - starts[others]
+    shifts = np.repeat(starts[others + 1] - np.cumsum(sizes), sizes)[:_MOST_COMPARED]
+    theirs = np.arange(len(shifts)) + shifts
+    bonus = np.repeat(np.minimum(similarity, config.own_similarity), sizes)[:_MOST_COMPARED]
+    for start in range(starts[d], starts[d + 1], _ROWS_AT_ONCE):
+        rows = np.arange(start, min(start + _ROWS_AT_ONCE, starts[d + 1]))
+        reach = _MOST_COMPARED // 2
+        own = np.arange(max(starts[d], start - reach), min(starts[d + 1], start + reach))
+        columns = np.concatenate([own, theirs])
+        scores = _likeness(e, mentions[rows], mentions[columns])
+        scores += np.append(np.full(len(own), config.own_similarity, np.float32), bonus)
+        scores[np.arange(len(rows)), rows - own[0]] = -np.inf
+        kept = min(config.candidates, len(columns))
+        best = np.argpartition(scores, -kept, axis=1)[:, -kept:]
+        i, k = (np.take_along_axis(scores, best, 1) > config.candidate_likeness).nonzero()
+        yield mentions[np.array([rows[i], columns[best[i, k]]])]
+
+
+def candidate_pairs(
+    evidence: Evidence, config: FastConfig, linked: Flags | None = None
+) -> tuple[Ints, Ints]:
+    """Both ends of each pair, first < second, in order. Only `linked` mentions have any."""
+    mentions = np.arange(len(evidence.document)) if linked is None else np.flatnonzero(linked)
+    documents, graph = len(evidence.days), mirrored(evidence.related)
+    starts = np.searchsorted(evidence.document[mentions], np.arange(documents + 1))
+
+    def pick(block: slice) -> Ints:
+        found = (
+            p
+            for d in range(documents)[block]
+            for p in _partners(evidence, graph, mentions, starts, d, config)
+        )
+        ends = np.hstack([np.zeros((2, 0), np.int64), *found])
+        return ends.min(0) << 32 | ends.max(0)
+
+    keys = np.concatenate(list(in_blocks(pick, documents, _DOCUMENTS_AT_ONCE, "Pairing")))
+    keys.sort()
+    new = np.ones(len(keys), bool)
+    new[1:] = keys[1:] != keys[:-1]
+    keys = keys[new]
+    return (keys >> 32).astype(np.int32), keys.astype(np.int32)

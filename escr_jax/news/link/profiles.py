@@ -1,0 +1,90 @@
+"""What a cluster is about, as sums over its members. Axes: C clusters, V terms.
+
+Two profiles add. A field keeps its largest entries alone, so a profile's size is bounded however
+many members it sums up. The members are mentions for events, and documents for stories.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from escr_jax.arrays import Flags, Floats, Ints
+from escr_jax.news.vectors.neighbours import largest
+from escr_jax.news.vectors.sparse import Sparse, sparse
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """What the columns of terms stand for. [V] each."""
+
+    idf: Floats
+    names: Flags
+    numbers: Flags
+    triggers: Ints  # how many mentions have it as their head
+
+
+@dataclass(frozen=True)
+class Profiles:
+    fields: dict[str, Sparse]  # [C, columns] each
+    totals: dict[str, Floats]  # [C] each; "members" counts them
+    links: dict[str, Sparse]  # [C, C] each, symmetric: sums over pairs of members
+    vocabulary: Vocabulary
+
+    @property
+    def sizes(self) -> Floats:
+        return self.totals["members"]
+
+    def mean(self, name: str, rows: Ints | slice = slice(None)) -> Floats:
+        return self.totals[name][rows] / self.sizes[rows]
+
+
+def membership(labels: Ints) -> Sparse:
+    """[labels, items]. The labels are 0, 1, 2 and so on, or -1 for an item that has none."""
+    items = np.flatnonzero(labels >= 0)
+    return sparse(labels[items], items, (labels.max(initial=-1) + 1, len(labels)))
+
+
+def summed(
+    fields: Iterable[tuple[str, Sparse]],
+    totals: Iterable[tuple[str, Floats]],
+    links: Iterable[tuple[str, Sparse]],
+    vocabulary: Vocabulary,
+    labels: Ints,
+    most: int,
+) -> Profiles:
+    """One for each label of the rows, with the `most` entries in a field."""
+    members = membership(labels)
+    return Profiles(
+        {name: largest(members @ own, most) for name, own in fields},
+        {name: members @ own for name, own in totals},
+        {name: (members @ own @ members.T).tocsr() for name, own in links},
+        vocabulary,
+    )
+
+
+def added(p: Profiles, labels: Ints, most: int) -> Profiles:
+    """The sum of those that have each label."""
+    return summed(p.fields.items(), p.totals.items(), p.links.items(), p.vocabulary, labels, most)
+
+
+def day_totals(days: Floats) -> dict[str, Floats]:
+    """For members that were reported on these days, which are NaN where unknown."""
+    known = np.nan_to_num(days)
+    dated = np.isfinite(days).astype(np.float32)
+    return {"members": np.ones_like(dated), "dated": dated, "day": known, "day squared": known**2}
+
+
+def day_features(profiles: Profiles, first: Ints, second: Ints) -> Iterator[Floats]:
+    """How long each end was reported for, and how far apart they were."""
+    totals, means, spreads = profiles.totals, [], []
+    for end in (first, second):
+        count = np.maximum(totals["dated"][end], 1)
+        means.append(totals["day"][end] / count)
+        spreads.append(np.sqrt(np.maximum(totals["day squared"][end] / count - means[-1] ** 2, 0)))
+    dated = (totals["dated"][first] > 0) & (totals["dated"][second] > 0)
+    gap = (means[0] - means[1]) * dated
+    yield dated.astype(np.float32)
+    yield from map(np.log1p, (*spreads, np.maximum(gap, 0), np.maximum(-gap, 0)))
+    yield np.log1p(np.abs(gap) / (1 + sum(spreads)))
+    yield np.tanh(np.abs(gap) / 60)

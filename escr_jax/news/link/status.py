@@ -1,0 +1,123 @@
+"""Whether a mention is of a particular happening. Axes: M mentions, W words.
+
+A linear model reads the words, whatever the encoder. A head on one encoder's vectors adds to it.
+"""
+
+import numpy as np
+from scipy.special import softmax
+
+from escr_jax.arrays import Floats, Ints
+from escr_jax.config import NewsConfig
+from escr_jax.news.link.evidence import Mentions
+from escr_jax.news.networks.linker import head_logits
+from escr_jax.news.networks.news import StatusHead
+from escr_jax.news.vectors.hashing import code, codes, columns, one_hot, plain, shape
+from escr_jax.news.vectors.sparse import Sparse, sparse
+from escr_jax.text.keywords import FUNCTION_WORDS
+from escr_jax.text.lemmas import lemma, word_classes
+from escr_jax.threads import in_blocks
+
+# The last three are "not actual" to a user: generic or hypothetical, several at once, no event.
+KINDS = ("happened", "planned", "reported speech", "generic", "several", "no event")
+HAPPENED, PLANNED, SPEECH, GENERIC = range(4)
+_VIEWS = ("middle", "top", "left")
+VECTORS = len(_VIEWS) + 1
+_REACH = 10  # words on each side
+_MENTIONS_AT_ONCE = 4096
+
+
+def word_class(word: str) -> str:
+    """A function word stands for itself, and any other for its parts of speech and its ending."""
+    lower = word.lower()
+    if lower in FUNCTION_WORDS or not word[0].isalnum():
+        return lower
+    if word[0].isdigit():
+        return "year" if len(word) == 4 else "number"
+    if not (classes := word_classes(lower)):
+        return shape(word)
+    ending = next((end for end in ("ing", "s") if lower.endswith(end)), "ed") * (
+        lemma(word) != lower
+    )
+    return " ".join([*sorted(classes), ending])
+
+
+def status_features(m: Mentions, rows: Ints) -> Sparse:
+    """[rows, COLUMNS] for these mentions."""
+    terms, (used, sentence) = m.terms, np.unique(m.sentence[rows], return_inverse=True)
+    forms = [form for s in used.tolist() for form in m.sentences[s]]
+    sizes = np.diff(terms.starts)[used]
+    start, head = (np.cumsum(sizes) - sizes)[sentence], m.spans[rows, 1]
+    offsets = np.arange(-_REACH, _REACH + 1)
+    places = head[:, None] + offsets
+    inside = (places >= 0) & (places < sizes[sentence, None])
+    words, classes, lemmas, shapes = (
+        codes(forms, spelling).take(start[:, None] + places, mode="clip") * inside
+        for spelling in (plain, word_class, lemma, shape)
+    )
+    term = terms.term.take(m.head[rows, None] + offsets, mode="clip") * inside
+    classes = np.where(terms.names[term] & (offsets != 0), code("name"), classes)
+    classes = np.where(terms.times[term], code("time"), classes)
+    word, kind = (dict(zip(offsets.tolist(), x.T, strict=True)) for x in (words, classes))
+    quotes = np.cumsum([0, *(form == '"' for form in forms)])
+    grammar = (term[:, :_REACH] == 0)[:, ::-1] & inside[:, :_REACH][:, ::-1]
+    distance = grammar.argmax(1)  # to the function word before
+    governor = words[np.arange(len(rows)), _REACH - 1 - distance] * grammar.any(1)
+    features = {
+        "lemma": (lemmas[:, _REACH],),
+        "word": (word[0],),
+        "class": (kind[0], shapes[:, _REACH]),
+        "governor": (governor, kind[0]),
+        "governor, distance": (governor, np.minimum(distance, 3)),
+        "governor, word": (governor, word[0]),
+        "quoted": (
+            (quotes[start + head] - quotes[start]) % 2,
+            quotes[start + sizes[sentence]] > quotes[start],
+        ),
+        "position": (np.log2(1 + m.position[m.sentence[rows]]),),
+        "in document": (2 * terms.in_document[m.document[rows], m.lemma[rows]],),
+        "around": (kind[-1], kind[0], kind[1]),
+        "between": (kind[-1], kind[1]),
+    }
+    for side in (-1, 1):
+        features |= {
+            f"word {side}": (word[side],),
+            f"word {2 * side}": (word[2 * side],),
+            f"words {side}": (word[side], word[0]),
+            f"word, class {side}": (word[side], kind[0]),
+            f"class, word {side}": (kind[side], word[0]),
+            f"classes {side}": (kind[side], kind[0]),
+            f"classes {2 * side}": (kind[2 * side], kind[side]),
+            f"class {2 * side}": (kind[2 * side], kind[0]),
+            f"class {3 * side}": (kind[3 * side],),
+        }
+    matrix = one_hot(features)
+    owner, place = (inside & (offsets != 0)).nonzero()
+    weights = 0.5 ** (np.abs(offsets[place]) / _REACH)
+    for name, near in (("near word", words), ("near class", classes)):
+        found = columns(name, near[owner, place], place < _REACH)
+        matrix += sparse(owner, found, matrix.shape, 0.7 * weights)
+    return matrix
+
+
+def status_vectors(m: Mentions, rows: Ints) -> Floats:
+    """[rows, VECTORS × width]: the unit vectors of these mentions, and of their sentences."""
+    views = [m.views[name].unit(rows) for name in _VIEWS]
+    return np.hstack([*views, m.sentence_vectors.unit(m.sentence[rows])])
+
+
+def judge_status(
+    mentions: Mentions, weights: Floats, head: StatusHead | None, config: NewsConfig
+) -> Floats:
+    """[M, KINDS] probabilities."""
+    rows = np.arange(len(mentions.sentence))
+    if not len(rows):
+        return np.zeros((0, len(KINDS)), np.float32)
+
+    def judge(block: slice) -> Floats:
+        logits = status_features(mentions, rows[block]) @ weights
+        if head:
+            own = head_logits(head, status_vectors(mentions, rows[block]))
+            logits += config.status_share * (own - logits)
+        return softmax(logits, axis=1)
+
+    return np.concatenate(list(in_blocks(judge, len(rows), _MENTIONS_AT_ONCE, "Judging")))

@@ -1,0 +1,154 @@
+"""From cleaned pages to one table of mentions. What copies share is in it once."""
+
+from array import array
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from escr_jax.arrays import Ints
+from escr_jax.config import FastConfig
+from escr_jax.corpus import Mention
+from escr_jax.formats.cache import Cache
+from escr_jax.grouping import group, numbered
+from escr_jax.news.link.evidence import Mentions
+from escr_jax.news.read.encoding import VIEWS, Encodings, Forms, Request, SentenceEncoder, encode
+from escr_jax.news.read.furniture import Page
+from escr_jax.news.read.reads import page_mentions, requests_of
+from escr_jax.news.vectors.directions import Directions, directions
+from escr_jax.news.vectors.terms import index_terms
+from escr_jax.text.duplicates import canonical_order, find_originals
+from escr_jax.text.lemmas import lemma
+from escr_jax.text.words import split_words
+
+_PHRASE_WORDS = 6
+_ROWS_AT_ONCE = 5000
+
+
+@dataclass(frozen=True)
+class Encoded:
+    """What the encoder made of some pages."""
+
+    sentences: Encodings
+    wordings: Encodings  # of their mentions, each alone
+
+
+@dataclass(frozen=True)
+class Copies:
+    """How the pages stand in the table of mentions."""
+
+    originals: Ints  # for each page, the first of its copies
+    document: Ints  # for each page, the table's document that stands for it
+    sentences: list[Ints]  # for each page, the table's sentence for each of its own
+
+
+def encode_pages(
+    pages: Sequence[Page], encoder: SentenceEncoder, config: FastConfig, cache: Cache | None = None
+) -> Encoded:
+    sentences = encode(encoder, [r for page in pages for r in requests_of(page)], config, cache)
+    return with_wordings(sentences, encoder, config, cache)
+
+
+def with_wordings(
+    sentences: Encodings, encoder: SentenceEncoder, config: FastConfig, cache: Cache | None = None
+) -> Encoded:
+    wordings = dict.fromkeys(_wordings(sentences, list(sentences.number)))
+    return Encoded(
+        sentences, encode(encoder, [(w, ()) for w in wordings], config, cache, "wordings")
+    )
+
+
+def _wordings(encodings: Encodings, requests: Sequence[Request]) -> Iterator[Forms]:
+    """That of each of their mentions."""
+    for request in requests:
+        forms, n = request[0], encodings.number[request]
+        for first, head, last in encodings.spans[slice(*encodings.starts[n : n + 2])].tolist():
+            words = range(first, min(last, first + _PHRASE_WORDS))
+            yield tuple(lemma(forms[w]) if w == head else forms[w].lower() for w in words)
+
+
+def _vectors(encodings: Encodings, rows: Ints) -> Directions:
+    blocks = np.split(rows, range(_ROWS_AT_ONCE, len(rows), _ROWS_AT_ONCE))
+    found = directions((encodings.vectors[block] for block in blocks), encodings.vectors.width)
+    return found if encodings.gains is None else found.scaled(encodings.gains[rows])
+
+
+def tabulate(
+    pages: Sequence[Page], encoded: Encoded, config: FastConfig
+) -> tuple[Mentions, Copies]:
+    """Every page must have a sentence, and have been encoded."""
+    documents = [page.document for page in pages]
+    order = canonical_order(documents)
+    originals = find_originals(documents, config.days, order)
+    families = group(order, originals[order].tolist())
+    copies = Copies(originals, np.zeros(len(pages), int), [np.zeros(0, int)] * len(pages))
+    requests: list[Request] = []
+    owners: list[int] = []
+    detected_sentences: set[int] = set()
+    for f, members in enumerate(families):
+        row: dict[Request, int] = {}
+        for d in members:
+            own = [row.setdefault(r, len(requests) + len(row)) for r in requests_of(pages[d])]
+            copies.document[d], copies.sentences[d] = f, np.array(own)
+            if pages[d].detected or documents[d].mentions is None:
+                detected_sentences.update(own)
+        requests += row
+        owners += [f] * len(row)
+
+    found, owner = encoded.sentences, np.array(owners, np.int32)
+    numbers = np.array([found.number[request] for request in requests])
+    counts = np.diff(found.starts)[numbers]
+    sentence = np.repeat(np.arange(len(requests), dtype=np.int32), counts)
+    place = np.arange(len(sentence)) - np.searchsorted(sentence, sentence)
+    spans = found.spans[found.starts[numbers][sentence] + place]
+    rows = found.sentence_rows(numbers)
+    first_view = rows[sentence] + 1 + len(VIEWS) * place
+    phrases: dict[Forms, int] = {}
+    phrase = array("i", (phrases.setdefault(w, len(phrases)) for w in _wordings(found, requests)))
+    phrase_rows = np.array([encoded.wordings.number[wording, ()] for wording in phrases], int)
+    sentences = [forms for forms, _ in requests]
+    terms = index_terms(sentences, owner, config.unseen_documents)
+    head = terms.starts[sentence] + spans[:, 1]
+    dates = (documents[members[0]].date for members in families)
+    titles = (min(filter(None, (documents[d].title for d in own)), default="") for own in families)
+    mentions = Mentions(
+        days=np.array([date.toordinal() if date else np.nan for date in dates]),
+        outlets=numbered((documents[own[0]].source or "").casefold() or own[0] for own in families),
+        titles=[split_words(title).forms for title in titles],
+        sentences=sentences,
+        sentence_document=owner,
+        position=np.arange(len(owner)) - np.searchsorted(owner, owner),
+        terms=terms,
+        sentence=sentence,
+        document=owner[sentence],
+        spans=spans,
+        head=head,
+        lemma=terms.term[head],
+        detected=np.isin(sentence, list(detected_sentences)),
+        phrases=[" ".join(wording) for wording in phrases],
+        phrase=np.array(phrase, np.int32),
+        sentence_vectors=_vectors(found, rows),
+        views={name: _vectors(found, first_view + v) for v, name in enumerate(VIEWS)},
+        phrase_vectors=_vectors(encoded.wordings, phrase_rows),
+    )
+    return mentions, copies
+
+
+def occurrences(
+    pages: Sequence[Page], copies: Copies, sentence: Ints, spans: Ints
+) -> tuple[list[Mention], Ints]:
+    """Every page's mentions, and the row that stands for each in the table's two columns."""
+    mentions, rows = [], array("q")
+    starts = np.searchsorted(sentence, np.arange(max(map(max, copies.sentences)) + 2))
+    for page, own in zip(pages, copies.sentences, strict=True):
+        bounds = list(zip(starts[own].tolist(), starts[own + 1].tolist(), strict=True))
+        for mention, row in page_mentions(page, bounds, spans):
+            mentions.append(mention)
+            rows.append(row)
+    return mentions, np.array(rows, int)
+
+
+def table_rows(pages: Sequence[Page], copies: Copies, table: Mentions) -> list[Ints]:
+    """Returns for each page the table's rows of its mentions, which its document must have."""
+    rows = occurrences(pages, copies, table.sentence, table.spans)[1]
+    return np.split(rows, np.cumsum([len(page.document.mentions or ()) for page in pages])[:-1])

@@ -1,0 +1,123 @@
+"""The `fast` model: small networks that find mentions and score their pairs, on one encoder."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+import jax
+from flax import nnx
+from threadpoolctl import threadpool_limits
+
+from escr_jax.config import FastConfig
+from escr_jax.corpus import Corpus, Skipped
+from escr_jax.formats.cache import Cache, open_cache
+from escr_jax.formats.hub import Checkpoint
+from escr_jax.formats.model_folder import Manifest, find_model, read_manifest
+from escr_jax.news.link.pairs import features as pair_features
+from escr_jax.news.link.pairs.scoring import rescorer_inputs
+from escr_jax.news.link.stages import MentionNetworks
+from escr_jax.news.models.news import NewsModel
+from escr_jax.news.models.student import find_student, read_student
+from escr_jax.news.networks.detector import Detector, Reader
+from escr_jax.news.networks.linker import FoldHeads
+from escr_jax.news.read.encoding import SentenceEncoder
+from escr_jax.news.run import Run
+from escr_jax.nn.encoder import Encoder
+from escr_jax.nn.model import EncoderModel
+from escr_jax.nn.params import trained_weights
+from escr_jax.text.language import foreign_language
+from escr_jax.text.placeholders import PLACEHOLDER, placeholders
+from escr_jax.text.sentences import has_words
+from escr_jax.text.shapes import SHAPES
+
+
+class FastNetwork(nnx.Module):
+    def __init__(self, encoder: Encoder, config: FastConfig) -> None:
+        rngs = nnx.Rngs(config.seed)
+        self.detector = Detector(encoder, SHAPES, config, rngs)
+        heads = (config.head_width, config.folds, config.dropout, rngs)
+        self.scorer = FoldHeads(pair_features.FEATURES, *heads)
+        self.rescorer = FoldHeads(rescorer_inputs(config), *heads)
+
+
+class FastModel(EncoderModel):
+    config: FastConfig
+
+    def __init__(self, config: FastConfig, checkpoint: Checkpoint) -> None:
+        self._student = find_student(config.student, checkpoint) if config.student else None
+        super().__init__(config, checkpoint)
+
+    @classmethod
+    def restore(cls, manifest: Manifest, folder: Path) -> Self:
+        model = super().restore(manifest, folder)
+        if model._student:
+            model.encoder = read_student(model.encoder, model._student)
+        return model
+
+    def _new_network(self) -> FastNetwork:
+        return FastNetwork(self.encoder, self.config)
+
+    @cached_property
+    def network(self) -> FastNetwork:  # type: ignore[override]
+        return self._new_network()
+
+    def network_to_fill(self) -> FastNetwork:
+        """Shapes alone: random weights would take a tenth of a short run."""
+        self.network = nnx.eval_shape(self._new_network)
+        return self.network
+
+    @cached_property
+    def news(self) -> NewsModel:
+        folder = find_model(self.config.news)
+        return NewsModel.restore(read_manifest(folder), folder)
+
+    @property
+    def sentence_encoder(self) -> SentenceEncoder:
+        reader = Reader(self.encoder, self.network.detector)
+        return SentenceEncoder(reader, self.tokenizer, self.budget(1))
+
+    @property
+    def networks(self) -> MentionNetworks:
+        name = f"{self.checkpoint.name}@{self.checkpoint.revision}"
+        heads = self.network.scorer, self.network.rescorer
+        return MentionNetworks(self.config, name, self.sentence_encoder, *heads)
+
+    def networks_at(self, threshold: float | None) -> MentionNetworks:
+        return replace(self.networks, config=self.with_threshold(threshold))
+
+    def usable(self, corpus: Corpus) -> Corpus:
+        """A document with given mentions is always kept, so that each of them is in a cluster."""
+        kept, skipped = [], list(corpus.skipped)
+        no_articles = placeholders(corpus.documents)
+        for document in corpus.documents:
+            if document.mentions:
+                kept.append(document)
+            elif not has_words(document.text):
+                skipped.append(Skipped(document.id, "no words, apart from any web address"))
+            elif document.text in no_articles:
+                skipped.append(Skipped(document.id, PLACEHOLDER))
+            elif language := foreign_language(document.text):
+                skipped.append(Skipped(document.id, f"not English (it looks like {language!r})"))
+            else:
+                kept.append(document)
+        return Corpus(tuple(kept), tuple(skipped))
+
+    @contextmanager
+    def running(self, run: Run) -> Iterator[Cache | None]:
+        with (
+            threadpool_limits(1, "blas"),  # idle, its threads spin beside ours
+            open_cache(run.cache, self._identity()) if run.cache else nullcontext() as cache,
+        ):
+            yield cache
+
+    def _identity(self) -> object:
+        """All that an encoded sentence depends on."""
+        weights = trained_weights(self.sentence_encoder.reader)
+        digest = hashlib.sha256(b"".join(w.tobytes() for w in weights.values())).hexdigest()
+        hardware = (jax.__version__, jax.local_devices()[0].device_kind, self.encoder.mode.bfloat16)
+        settings = (self.max_length, self.config.detector_threshold, self.config.context_halving)
+        return self.checkpoint.name, self.checkpoint.revision, settings, digest, hardware

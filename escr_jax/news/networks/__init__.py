@@ -1,0 +1,1 @@
+"""The small networks that the stages run on top of the encoder."""

@@ -1,0 +1,91 @@
+"""The one path from articles to events: read, link, describe.
+
+Every run takes it, from Python or the command, with a cluster or without. A run that names no
+store is a run into a temporary one.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from escr_jax.config import NewsConfig
+from escr_jax.corpus import Document, Linked
+from escr_jax.formats.inputs.cutting import batches
+from escr_jax.formats.inputs.pile import Pile
+from escr_jax.news.reading import ReadBatch, start_reading
+from escr_jax.news.run import Run
+from escr_jax.news.workers import Workers
+from escr_jax.progress import log, progress
+from escr_jax.store import recall
+from escr_jax.store.admission import Admission
+from escr_jax.store.database import Database, connect, temporary_store
+from escr_jax.store.delivery import ADDED, delivering, note_undelivered
+from escr_jax.store.describing import describe_touched
+from escr_jax.store.linking import link_batch
+from escr_jax.store.models import check_model, note_model
+from escr_jax.store.selection import Selection
+from escr_jax.store.writing import write_batch, write_linked
+
+
+@contextmanager
+def find_events(pile: Pile, workers: Workers, store: Path | None = None) -> Iterator[Selection]:
+    """Adds the articles to a store, all or nothing, and opens the events that changed."""
+    model, config = workers.model, workers.model.news.config
+    model.with_threshold(workers.run.threshold)  # refuses a bad one before any work
+    with connect(store, create=True) if store else temporary_store() as db:
+        with db.writing(ADDED), model.running(Run()):
+            check_model(db, model)
+            admission = Admission(db, pile)
+            db.set_meta(addition=db.meta("addition") + 1)
+            for batch, is_last in _read_batches(db, admission.documents(), pile, workers):
+                admission.note_read(batch.documents, batch.skipped)
+                if batch.reads:
+                    links = link_batch(db, batch.reads, model, workers.run)
+                    recallable = db.lasting or not is_last
+                    write_batch(db, batch.documents, links, config, recallable)
+            if db.value("SELECT count(*) FROM touched_documents"):
+                describe_touched(db, config)
+                note_model(db, model)
+                note_undelivered(db)
+            else:
+                db.rollback()
+        admission.report()
+        with delivering(db):
+            yield Selection(db, admission.skipped())
+
+
+@contextmanager
+def describe_linked(
+    pile: Pile, link: Callable[[Sequence[Document]], Linked]
+) -> Iterator[Selection]:
+    """Opens the described clusters of one of the papers' models, which link in their own way."""
+    with temporary_store() as db:
+        with db.writing():
+            admission = Admission(db, pile)
+            if documents := list(admission.documents()):
+                write_linked(db, documents, link(documents))
+            describe_touched(db, NewsConfig())
+        yield Selection(db, admission.skipped())
+
+
+def _read_batches(
+    db: Database, documents: Iterable[Document], pile: Pile, workers: Workers
+) -> Iterator[tuple[ReadBatch, bool]]:
+    """Yields each batch as it was read, and whether it is the last.
+
+    A cluster reads one batch while the one before it is linked. So that a run on one machine gives
+    the same, every batch is handed out that early.
+    """
+    size, config = workers.run.batch_characters, workers.model.news.config
+    if several := pile.characters > size:
+        log.info("The input is linked in batches of %d characters, by date (--part_size).", size)
+    with progress("Articles" if several else None, len(pile)) as advance:
+        waiting, count = None, 0
+        for batch in batches(documents, size):
+            following = start_reading(workers, batch, recall.outlet_pages(db, batch, config))
+            if waiting:
+                yield waiting.result(), False
+                advance(count)
+            waiting, count = following, len(batch)
+        if waiting:
+            yield waiting.result(), True

@@ -1,0 +1,91 @@
+"""From texts as they were scraped to their articles. Offsets stay those of the text as given."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from scipy.special import expit
+
+from escr_jax.arrays import Floats
+from escr_jax.config import NewsConfig
+from escr_jax.corpus import Document
+from escr_jax.news.read.furniture import Page, furniture_features, lay_out
+from escr_jax.news.read.markup import blanked, markup_spans
+from escr_jax.progress import progress
+from escr_jax.text.sentences import split_sentences, toucher
+from escr_jax.threads import in_blocks
+
+_SENTENCES_AT_ONCE = 4096
+
+
+def _content(document: Document) -> object:
+    given = document.mentions
+    return document.text, None if given is None else tuple((m.start, m.end) for m in given)
+
+
+def _without(document: Document, spans: Sequence[tuple[int, int, str]]) -> Document:
+    passed_over = sorted([*document.passed_over, *(span[:2] for span in spans)])
+    merged = passed_over[:1]
+    text = blanked(document.text, spans)
+    for start, end in passed_over[1:]:
+        first, last = merged[-1]
+        if text[last:start].strip():
+            merged.append((start, end))
+        else:
+            merged[-1] = first, max(last, end)
+    return replace(document, text=text, passed_over=tuple(merged))
+
+
+def _like(document: Document, page: Page) -> Page:
+    """The page of a document whose text is that of this one."""
+    text, passed_over = page.document.text, page.document.passed_over
+    return Page(replace(document, text=text, passed_over=passed_over), page.sentences)
+
+
+def split_pages(documents: Sequence[Document], most: int, *, markup: bool = True) -> list[Page]:
+    """Without their `markup`, in sentences of at most `most` words. Equal texts share a list."""
+    done: dict[object, Page] = {}
+    pages = []
+    with progress("Splitting", len(documents)) as advance:
+        for document in documents:
+            if (key := _content(document)) not in done:
+                spans = markup_spans(document.text) if markup else []
+                given = toucher(document.mentions or ())
+                bare = _without(document, [span for span in spans if not given(*span[:2])])
+                done[key] = Page(bare, split_sentences(bare.text, bare.mentions or (), most))
+            pages.append(_like(document, done[key]))
+            advance(1)
+    return pages
+
+
+def distinct_pages(pages: Sequence[Page]) -> list[Page]:
+    """One for each text that has a sentence, whatever their order."""
+    by_outlet = sorted(pages, key=lambda page: page.document.source or "")
+    return list({id(page.sentences): page for page in by_outlet if page.sentences}.values())
+
+
+def clean(pages: Sequence[Page], weights: Floats, config: NewsConfig) -> list[Page]:
+    """Without the sentences that are furniture. One that holds a given mention always stays."""
+    if not (distinct := distinct_pages(pages)):
+        return list(pages)
+    layout = lay_out(distinct, config.unseen_documents)
+    rows = np.arange(len(layout.line))
+
+    def judge(block: slice) -> Floats:
+        return expit(furniture_features(layout, rows[block]) @ weights)
+
+    probability = np.concatenate(list(in_blocks(judge, len(rows), _SENTENCES_AT_ONCE, "Cleaning")))
+    of_line = (np.bincount(layout.line, probability) / np.bincount(layout.line))[layout.line]
+    probability = np.maximum(probability, of_line * (probability > config.furniture_doubt))
+    verdicts = iter((probability > config.furniture_threshold).tolist())
+    cleaned = {}
+    for page in distinct:
+        kept, spans, given = [], [], toucher(page.document.mentions or ())
+        for words, furniture in zip(page.sentences, verdicts, strict=False):
+            span = words.starts[0], words.ends[-1]
+            if furniture and not given(*span):
+                spans.append((*span, " "))
+            else:
+                kept.append(words)
+        cleaned[id(page.sentences)] = Page(_without(page.document, spans), kept)
+    return [_like(page.document, cleaned.get(id(page.sentences), page)) for page in pages]

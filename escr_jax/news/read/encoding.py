@@ -1,0 +1,215 @@
+"""The one encoder pass over each sentence: its mentions, and the vectors that linking needs."""
+
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from escr_jax.arrays import Batch, Floats, Ints
+from escr_jax.config import FastConfig
+from escr_jax.formats.cache import Cache
+from escr_jax.news.networks.detector import DEPTHS, Reader, read, tagged_spans
+from escr_jax.news.vectors.directions import quantise
+from escr_jax.news.vectors.large_array import LargeArray
+from escr_jax.nn.batching import batch_rows, pad_rows, run_stream
+from escr_jax.progress import log, progress
+from escr_jax.text.lemmas import head
+from escr_jax.text.packing import pack, packed_batch
+from escr_jax.text.sentences import MAX_WORDS
+from escr_jax.text.shapes import SHAPES, word_shapes
+from escr_jax.text.tokens import Tokenizer
+
+Forms: TypeAlias = tuple[str, ...]
+# A sentence's words, and its mentions as (first word, word after the last) or None to detect them.
+Request: TypeAlias = tuple[Forms, tuple[tuple[int, int], ...] | None]
+_Place: TypeAlias = tuple[int, int, int, slice]  # a sentence, its row, its number there, its words
+
+VIEWS = ("low", "middle", "top", "left", "right")  # a mention at three depths, and its context
+_SENTENCES_AT_ONCE = 4_000  # that are tokenised and packed together
+
+
+@dataclass(frozen=True)
+class SentenceEncoder:
+    reader: Reader
+    tokenizer: Tokenizer
+    budget: int  # tokens of text that fit in one input
+
+    @property
+    def most_words(self) -> int:
+        return min(MAX_WORDS, self.budget)
+
+
+class _Input(NamedTuple):
+    number: int
+    forms: Forms
+    ids: Ints  # with the special tokens
+    words: Ints  # of each of the other tokens
+
+
+@dataclass(frozen=True)
+class EncodedSentence:
+    """Axes: K mentions, D width. Vectors are quantised."""
+
+    spans: Ints  # [K, 3]: the first word, the head, and the word after the last
+    vectors: Ints  # [1 + K × VIEWS, D]: the sentence's, and each mention's
+
+    def to_bytes(self) -> bytes:
+        return self.vectors.tobytes() + self.spans.astype("<i4").tobytes()
+
+    @classmethod
+    def from_bytes(cls, data: bytes, width: int) -> "EncodedSentence":
+        count = (len(data) - width) // (len(VIEWS) * width + 3 * 4)
+        vectors = np.frombuffer(data, np.int8, (1 + count * len(VIEWS)) * width).reshape(-1, width)
+        return cls(np.frombuffer(data[vectors.size :], "<i4").reshape(count, 3), vectors)
+
+
+@dataclass(frozen=True)
+class Encodings:
+    """Axes: R requests, K all their mentions."""
+
+    number: dict[Request, int]
+    starts: Ints  # [R + 1], among K
+    spans: Ints  # [K, 3]
+    vectors: LargeArray  # those of each EncodedSentence in turn
+    gains: Floats | None = None  # for each of those, where some were restored from sketches
+
+    def sentence_rows(self, requests: Ints) -> Ints:
+        return requests + len(VIEWS) * self.starts[requests]
+
+    def items(self) -> Iterator[tuple[Request, EncodedSentence]]:
+        rows = self.sentence_rows(np.arange(len(self.starts)))
+        for request, n in self.number.items():
+            spans = self.spans[slice(*self.starts[n : n + 2])]
+            yield request, EncodedSentence(spans, self.vectors[slice(*rows[n : n + 2])])
+
+
+def _batch(
+    model: SentenceEncoder, rows: Sequence[Sequence[_Input]], length: int
+) -> tuple[list[_Place], Batch]:
+    """A sentence's words are numbered from where its tokens start in the row."""
+    batch = packed_batch([[own.ids for own in row] for row in rows], length)
+    word, is_word = np.full((len(rows), length), -1), np.zeros((len(rows), length), bool)
+    shapes, places = np.zeros((len(rows), length, SHAPES), np.float32), []
+    for b, row in enumerate(rows):
+        start = 0
+        for n, own in enumerate(row):
+            words = slice(start, start + len(own.forms))
+            word[b, start + model.tokenizer.leading :][: len(own.words)] = start + own.words
+            shapes[b, words], is_word[b, words] = word_shapes(own.forms), True
+            places.append((own.number, b, n, words))
+            start += len(own.ids)
+    batch |= {"word": word, "words": is_word, "shapes": shapes}
+    return places, pad_rows(batch, batch_rows(length))
+
+
+def _batches(
+    model: SentenceEncoder, sentences: Sequence[Forms]
+) -> Iterator[tuple[list[_Place], Batch]]:
+    for done in range(0, len(sentences), _SENTENCES_AT_ONCE):
+        part, inputs = sentences[done : done + _SENTENCES_AT_ONCE], []
+        for n, (forms, tokens) in enumerate(zip(part, model.tokenizer.encode(part), strict=True)):
+            kept = tokens.within(model.budget)
+            spare = [0] * (len(forms) - len(kept.ids))  # an invisible word has a slot and no token
+            ids = model.tokenizer.alone(kept.ids.tolist() + spare)
+            inputs.append(_Input(done + n, forms, ids, kept.words))
+        for length, indices in pack([len(own.ids) for own in inputs]).items():
+            rows, size = [[inputs[i] for i in row] for row in indices], batch_rows(length)
+            for start in range(0, len(rows), size):
+                yield _batch(model, rows[start : start + size], length)
+
+
+def run_sentences(
+    model: SentenceEncoder, function: Any, network: Any, sentences: Sequence[Forms], stage: str
+) -> Iterator[tuple[int, tuple[Floats, ...]]]:
+    """Yield each sentence's index and its part of each output of `word_states` or `read`."""
+    with progress(stage, len(sentences)) as advance:
+        for places, outputs in run_stream(function, network, _batches(model, sentences)):
+            states, vectors, *tags = outputs
+            for i, b, n, words in places:
+                yield i, (states[b, words], vectors[b, n], *(own[b, words] for own in tags))
+            advance(len(places))
+
+
+def encode(
+    model: SentenceEncoder,
+    requests: Sequence[Request],
+    config: FastConfig,
+    cache: Cache | None = None,
+    noun: str = "sentences",
+) -> Encodings:
+    return collect(_encoded(model, requests, config, cache, noun), model.reader.encoder.width)
+
+
+def collect(sentences: Iterable[tuple[Request, EncodedSentence]], width: int) -> Encodings:
+    number: dict[Request, int] = {}
+    starts, spans = [0], array("i")
+
+    def vectors() -> Iterator[Ints]:
+        for request, sentence in sentences:
+            number[request] = len(number)
+            starts.append(starts[-1] + len(sentence.spans))
+            spans.extend(sentence.spans.ravel().tolist())
+            yield sentence.vectors
+
+    table = LargeArray(vectors(), width, np.int8)
+    return Encodings(number, np.array(starts), np.array(spans, np.int32).reshape(-1, 3), table)
+
+
+def _encoded(
+    model: SentenceEncoder,
+    requests: Sequence[Request],
+    config: FastConfig,
+    cache: Cache | None,
+    noun: str,
+) -> Iterator[tuple[Request, EncodedSentence]]:
+    """A sentence that several requests share is read once."""
+    wanted: dict[Forms, list[Request]] = {}
+    cached = 0
+    for request in dict.fromkeys(requests):
+        if cache and (kept := cache.get(request)):
+            cached += 1
+            yield request, EncodedSentence.from_bytes(kept, model.reader.encoder.width)
+        else:
+            wanted.setdefault(request[0], []).append(request)
+    if cache:
+        log.info("The cache has %d of the %s; %d are new.", cached, noun, len(wanted))
+    sentences = sorted(wanted)  # so that the input's order cannot change a batch
+    found = run_sentences(model, read, model.reader, sentences, f"Encoding {noun}")
+    for i, (words, vector, tags) in found:
+        for forms, given in wanted[sentences[i]]:
+            spans = tagged_spans(forms, tags, config.detector_threshold) if given is None else given
+            sentence = _sentence(forms, spans, words, vector, config.context_halving)
+            if cache:
+                cache.put((forms, given), sentence.to_bytes())
+            yield (forms, given), sentence
+
+
+def mention_weights(spans: Ints, words: Ints) -> Ints:
+    """[K, 3], [N] -> [K, N]: 1 for each of a mention's words, and 2 for its head."""
+    first, heads, last = spans.T[:, :, None]
+    return ((first <= words) & (words < last)) * (1 + (words == heads))
+
+
+def with_heads(forms: Forms, spans: Sequence[tuple[int, int]]) -> Ints:
+    """[K, 3]: the first word, the head, and the word after the last."""
+    return np.array([(a, a + head(forms[a:b]), b) for a, b in spans], np.int32).reshape(-1, 3)
+
+
+def _sentence(
+    forms: Forms, spans: Sequence[tuple[int, int]], words: Floats, vector: Floats, halving: float
+) -> EncodedSentence:
+    places = with_heads(forms, spans)
+    if not spans:
+        return EncodedSentence(places, quantise(vector[None]))
+    first, _, last = places.T[:, :, None]
+    at, layers = np.arange(len(forms)), words.reshape(len(forms), DEPTHS, -1)
+    own = mention_weights(places, at)
+    left, right = (
+        np.where(d > 0, 0.5 ** (np.abs(d) / halving), 0) for d in (first - at, at - last + 1)
+    )
+    views = np.empty((len(places), len(VIEWS), len(vector)), np.float32)
+    views[:, :DEPTHS] = (own.astype(np.float32) @ words).reshape(views[:, :DEPTHS].shape)
+    views[:, DEPTHS:] = np.stack([left, right], 1).astype(np.float32) @ layers[:, 1]
+    return EncodedSentence(places, quantise(np.vstack([vector, views.reshape(-1, len(vector))])))

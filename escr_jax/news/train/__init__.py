@@ -1,0 +1,1 @@
+"""The recipes that train the models for news."""

@@ -1,0 +1,52 @@
+"""Features of words as columns of a sparse matrix, by their hashes, so that no list is stored."""
+
+import re
+import zlib
+from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from escr_jax.arrays import Ints
+from escr_jax.news.vectors.sparse import Sparse, sparse
+
+COLUMNS = 2**17
+Codes = NDArray[np.uint32]
+
+
+def code(text: str) -> int:
+    return zlib.crc32(text.encode(errors="replace"))
+
+
+def codes(words: Iterable[str], spelling: Callable[[str], str]) -> Codes:
+    of = lru_cache(maxsize=None)(lambda word: code(spelling(word)))
+    return np.fromiter(map(of, words), np.uint32)
+
+
+def plain(word: str) -> str:
+    """In lower case, with any number as 0."""
+    return re.sub(r"\d+", "0", word.lower())
+
+
+def shape(word: str) -> str:
+    if word[0].isalnum():
+        return "0" if word[0].isdigit() else "a" if word.islower() else "Aa"[: 2 - word.isupper()]
+    return word
+
+
+def columns(name: str, *parts: ArrayLike) -> Ints:
+    """The column of each item's feature, which is all of these parts together."""
+    mixed: Any = np.uint64(code(name))
+    for part in parts:
+        mixed = (mixed + np.asarray(part).astype(np.uint64)) * np.uint64(0x9E3779B97F4A7C15)
+        mixed ^= mixed >> np.uint64(29)
+    return (mixed % np.uint64(COLUMNS)).astype(np.int32)
+
+
+def one_hot(features: Mapping[str, tuple[ArrayLike, ...]]) -> Sparse:
+    """[items, COLUMNS], from each named feature's parts."""
+    found = np.stack([columns(name, *parts) for name, parts in features.items()], 1)
+    rows = np.repeat(np.arange(len(found)), len(features))
+    return sparse(rows, found.ravel(), (len(found), COLUMNS))

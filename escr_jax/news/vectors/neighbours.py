@@ -1,0 +1,55 @@
+"""Each row's largest values, and its nearest rows. Axes: N rows, V columns."""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy.sparse import csr_array, vstack
+
+from escr_jax.arrays import Flags, Floats, Ints
+from escr_jax.news.vectors.sparse import Sparse, sparse
+from escr_jax.threads import in_blocks
+
+
+def ranks(owners: Ints, scores: Floats) -> Ints:
+    """Each item's place among those of its owner, 0 for the highest score. None is negative."""
+    bits = scores.astype(np.float32).view(np.int32)  # they have the order of the numbers
+    order = np.argsort((owners.astype(np.int64) << 32) - bits, kind="stable")
+    places = np.empty(len(order), int)
+    sizes = np.bincount(owners)
+    places[order] = np.arange(len(order)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+    return places
+
+
+def nearest(
+    queries: Sparse,
+    postings: Sparse,
+    count: int,
+    allowed: Callable[[Ints, Ints, Floats], Flags],
+    size: int,
+    stage: str | None = None,
+) -> tuple[Ints, Ints]:
+    """[N, V], [V, N]: each row with the `count` others of the largest products that are allowed.
+
+    It works on `size` rows at once.
+    """
+
+    def of(block: slice) -> Sparse:
+        hits = (queries[block] @ postings).tocoo()
+        own = hits.row + block.start
+        kept = (own != hits.col) & allowed(own, hits.col, hits.data)
+        return largest(sparse(hits.row[kept], hits.col[kept], hits.shape, hits.data[kept]), count)
+
+    return vstack(list(in_blocks(of, queries.shape[0], size, stage))).nonzero()
+
+
+def largest(matrix: Sparse, count: int) -> Sparse:
+    """Only the `count` largest values of each row."""
+    sizes = np.diff(matrix.indptr)
+    owner = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
+    kept = (sizes <= count)[owner]
+    kept[~kept] = ranks(owner[~kept], matrix.data[~kept]) < count
+    starts = np.append(0, np.cumsum(np.minimum(sizes, count))).astype(np.int32)
+    values = matrix.data[kept].astype(np.float32, copy=False)
+    result = csr_array((values, matrix.indices[kept].astype(np.int32), starts), shape=matrix.shape)
+    result.sort_indices()
+    return result

@@ -1,0 +1,122 @@
+"""The content words of a corpus, as sparse vectors. Axes: S sentences, V terms, W all words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from escr_jax.arrays import Flags, Floats, Ints
+from escr_jax.grouping import numbered
+from escr_jax.news.vectors.sparse import Sparse, mapped, sparse, stacked
+from escr_jax.text.keywords import DAY, DIGITS, FUNCTION_WORDS, MONTH
+from escr_jax.text.lemmas import lemma, word_classes
+
+
+@dataclass(frozen=True)
+class Terms:
+    """A term is a content word's lemma, or a number. Term 0 stands for all other words."""
+
+    spelled: Sequence[str]  # [V]
+    names: Flags  # [V]
+    numbers: Flags  # [V]
+    times: Flags  # [V]: weekdays and months
+    idf: Floats  # [V]
+    term: Ints  # [W]
+    form: Ints  # [W], ignoring case
+    sentence: Ints  # [W]
+    starts: Ints  # [S + 1], among all words
+    headline: Flags  # [S]
+    in_sentence: Sparse  # [S, V] counts
+    in_document: Sparse  # [documents, V] log counts
+    has: Sparse  # [documents, V] 1 for each term of a document
+
+    @property
+    def size(self) -> int:
+        return len(self.spelled)
+
+
+def term_of(form: str) -> str:
+    lower = form.lower()
+    if lower in FUNCTION_WORDS or not form.isalnum() or (len(form) == 1 and form.isalpha()):
+        return ""
+    return DIGITS.get(lower) or lemma(form)
+
+
+def index_terms(sentences: Sequence[Sequence[str]], document: Ints, unseen: int) -> Terms:
+    """`document` is each sentence's. Weights are those of a corpus with `unseen` more of them."""
+    sizes = np.array([len(forms) for forms in sentences], int)
+    starts = np.concatenate([[0], np.cumsum(sizes)])
+    sentence = np.repeat(np.arange(len(sentences), dtype=np.int32), sizes)
+    form = numbered(form for forms in sentences for form in forms)
+    forms = list(dict.fromkeys(form for forms in sentences for form in forms))
+    of_form = ["", *map(term_of, forms)]
+    spelled, term = list(dict.fromkeys(of_form)), numbered(of_form).astype(np.int32)[1:][form]
+    size, content = len(spelled), term > 0
+
+    capital = np.array([f[0].isupper() for f in forms])[form] & content
+    counts = [np.bincount(sentence[x], minlength=len(sizes)) for x in (capital, content)]
+    headline = counts[0] > 0.7 * counts[1]
+    telling = np.repeat(~headline, sizes) & content
+    telling[starts[:-1]] = False
+    # A capital in a table's row says nothing either.
+    prose = np.array([forms[-1] in ".!?\"'" for forms in sentences])[sentence]
+    upper, lower = (
+        np.bincount(term[telling & x], minlength=size) for x in (capital & prose, ~capital)
+    )
+    # A rare word that the dictionary lacks is a name. A common name would show its capital.
+    unknown = np.array([t.isalpha() and not word_classes(t) for t in spelled])
+    counted = np.bincount(term, minlength=size)
+    times = np.array([bool(DAY.fullmatch(t) or MONTH.fullmatch(t)) for t in spelled])
+
+    in_sentence = sparse(sentence[content], term[content], (len(sentences), size))
+    in_document = log_counts(in_sentence, document, np.ones(len(document)))
+    has = mapped(in_document, np.ones_like)
+    return Terms(
+        spelled=spelled,
+        names=(upper + 0.5 * unknown > np.maximum(lower, counted / 20)) & ~times,
+        numbers=np.array([t[:1].isdigit() for t in spelled]),
+        times=times,
+        idf=np.log((has.shape[0] + unseen) / (has.sum(0) + 1)),
+        term=term,
+        form=numbered(map(str.lower, forms)).astype(np.int32)[form],
+        sentence=sentence,
+        starts=starts,
+        headline=headline,
+        in_sentence=in_sentence,
+        in_document=in_document,
+        has=has,
+    )
+
+
+def log_counts(in_sentence: Sparse, document: Ints, weights: Floats) -> Sparse:
+    """[documents, V], with these weights for the sentences."""
+    shape = (int(document.max()) + 1, len(document))
+    counts = sparse(document, np.arange(len(document)), shape, weights) @ in_sentence
+    counts.sort_indices()
+    return mapped(counts, np.log1p)
+
+
+def around(
+    terms: Terms, words: Ints, offsets: Ints, halving: float, of: Ints | None = None, width: int = 0
+) -> Sparse:
+    """[words, V]: the terms at these offsets in the sentence. Nearer ones count more.
+
+    `of` [W] gives each word another column than its term's, below `width`, or 0 for none.
+    """
+    weights, column = 0.5 ** (np.abs(offsets) / halving), terms.term if of is None else of
+
+    def near(block: slice) -> Sparse:
+        places, sentence = words[block, None] + offsets, terms.sentence[words[block, None]]
+        inside = (terms.starts[sentence] <= places) & (places < terms.starts[sentence + 1])
+        found = column[np.where(inside, places, 0)] * inside
+        rows, columns = found.nonzero()
+        return sparse(
+            rows, found[rows, columns], (len(found), width or terms.size), weights[columns]
+        )
+
+    return stacked(near, len(words))
+
+
+def context(terms: Terms, words: Ints) -> Sparse:
+    """[words, V]: the terms on both sides."""
+    return around(terms, words, np.delete(np.arange(-15, 16), 15), 5)

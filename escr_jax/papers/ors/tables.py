@@ -1,0 +1,124 @@
+"""The tables and figures of Örs et al., from the pair scores that a workdir stores."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from escr_jax.bootstrap import interval
+from escr_jax.config import SentenceConfig
+from escr_jax.errors import InputError
+from escr_jax.formats.files import check_writable
+from escr_jax.formats.model_folder import find_model, read_manifest
+from escr_jax.formats.outputs.tables import markdown_table
+from escr_jax.formats.pair_scores import ScoredArticle, read_scores, scores_path, write_scores
+from escr_jax.grouping import group
+from escr_jax.nn.model import load_as
+from escr_jax.nn.workdir import RUN
+from escr_jax.papers.ors.prediction import SentenceModel
+from escr_jax.papers.ors.training import (
+    cluster_results,
+    each_ari,
+    joined,
+    pair_results,
+    read_parts,
+    scored_articles,
+    train_sentences,
+)
+from escr_jax.papers.plots import METRICS, heat_maps, size_curves
+
+WITHOUT = SentenceConfig(rescoring="none")
+SYSTEMS = {
+    "CC": SentenceConfig(rescoring="none", clustering="correlation"),
+    "w/oRS+C": WITHOUT,
+    "w/RS+C": SentenceConfig(reward=1.0, penalty=1.0),
+    "w/RS+C, 0.8": SentenceConfig(reward=0.8, penalty=0.8),
+    "confidence, 0.8": SentenceConfig(rescoring="confidence", reward=0.8, penalty=0.8),
+}
+GRID = (0.6, 0.7, 0.8, 0.9, 1.0)
+SHARES = (25, 50, 75, 100)
+
+
+def _config(workdir: Path) -> SentenceConfig:
+    config = read_manifest(find_model(workdir)).config
+    if not isinstance(config, SentenceConfig):
+        raise InputError(f"{workdir}: not a sentence model. Give a workdir of a sentences config.")
+    return config
+
+
+def stored_scores(workdir: Path, split: str) -> dict[str, list[ScoredArticle]]:
+    """A split's pair scores by part. The encoder runs only when they are first asked for."""
+    path, config = scores_path(workdir, split), _config(workdir)
+    if split == "dev" and not config.holdout:
+        raise InputError(f"{workdir}: this model was trained on dev too. Use --split=test.")
+    if not path.exists():
+        model = load_as(workdir, {"sentences": SentenceModel}, "a sentence model")
+        parts = read_parts(Path(config.data).expanduser(), split)
+        write_scores(path, scored_articles(model.score(joined(parts)), parts))
+    articles = read_scores(path)
+    if not articles:
+        raise InputError(f"{config.data}: its {split} split is empty. Train on more articles.")
+    return {own[0].part: own for own in group(articles, (a.part for a in articles))}
+
+
+def table3(workdirs: Sequence[Path], split: str) -> str:
+    rows = [
+        [part, workdir.name, *(f"{x:.3f}" for x in pair_results(articles).values())]
+        for workdir in workdirs
+        for part, articles in stored_scores(workdir, split).items()
+    ]
+    header = ["Articles", "Model", "Accuracy", "Precision", "Recall", "F1"]
+    return markdown_table(header, sorted(rows, key=lambda row: row[0]), labels=2)
+
+
+def table4(workdirs: Sequence[Path], split: str) -> str:
+    """Every system on the same pair scores, and its gain over no re-scoring."""
+    rows = []
+    for workdir in workdirs:
+        config = _config(workdir)
+        own = config.tune or config.clustering == "average"
+        systems = SYSTEMS | ({"its own settings": config} if own else {})
+        for part, articles in stored_scores(workdir, split).items():
+            plain = np.array(each_ari(articles, WITHOUT))
+            for name, system in systems.items():
+                scores = [f"{x:.3f}" for x in cluster_results(articles, system).values()]
+                gain = "" if system is WITHOUT else _gain(each_ari(articles, system) - plain)
+                rows.append([part, workdir.name, name, *scores, gain])
+    header = ["Articles", "Model", "System", *METRICS.values(), "ARI macro gain [95%]"]
+    return markdown_table(header, sorted(rows, key=lambda row: row[0]), labels=3)
+
+
+def _gain(differences: np.ndarray) -> str:
+    """A paired bootstrap over articles."""
+    low, high = interval(lambda counts: counts @ differences / counts.sum(), len(differences))
+    return f"{differences.mean():+.3f} [{low:+.3f}, {high:+.3f}]"
+
+
+def figure1(config: SentenceConfig, workdir: Path, output: Path) -> str:
+    """Train on growing shares of the articles, all else equal, and score each model on dev."""
+    check_writable(workdir / RUN)
+    points: dict[str, list[dict[str, float]]] = {}
+    for share in SHARES:
+        folder = workdir if share == 100 else workdir / f"share-{share}"
+        train_sentences(config.replace({"train_share": config.train_share * share / 100}), folder)
+        for part, articles in stored_scores(folder, "dev").items():
+            points.setdefault(part, []).append(cluster_results(articles, config))
+    size_curves(SHARES, points, output)
+    rows = [
+        [part, f"{share}%", *(f"{x:.3f}" for x in scores.values())]
+        for part, own in points.items()
+        for share, scores in zip(SHARES, own, strict=True)
+    ]
+    return markdown_table(["Articles", "Share", *METRICS.values()], rows)
+
+
+def figure2(workdir: Path, output: Path) -> None:
+    """Dev scores for each reward and penalty."""
+    grids = {
+        part: [
+            [cluster_results(articles, SentenceConfig(reward=r, penalty=p)) for p in GRID]
+            for r in GRID
+        ]
+        for part, articles in stored_scores(workdir, "dev").items()
+    }
+    heat_maps(GRID, grids, output)

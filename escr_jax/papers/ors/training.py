@@ -1,0 +1,159 @@
+"""Training the sentence pair classifiers, and choosing how to cluster their scores."""
+
+import itertools
+import math
+from collections.abc import Mapping, Sequence
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from escr_jax.arrays import Batch, Ints, Pairs
+from escr_jax.config import SentenceConfig
+from escr_jax.corpus import Article
+from escr_jax.errors import InputError
+from escr_jax.formats.hub import find_encoder
+from escr_jax.formats.inputs.documents import Reading
+from escr_jax.formats.inputs.ecbplus import is_ecbplus
+from escr_jax.formats.inputs.reading import read_articles
+from escr_jax.formats.inputs.standin import read_standin
+from escr_jax.formats.pair_scores import ScoredArticle, scores_path, write_scores
+from escr_jax.metrics import adjusted_rand, article_scores, pair_scores
+from escr_jax.nn.loop import Task, fit
+from escr_jax.nn.samplers import Sampler
+from escr_jax.nn.workdir import claim_workdir
+from escr_jax.papers.ors.clusters import cluster_articles
+from escr_jax.papers.ors.pairs import SentencePairs
+from escr_jax.papers.ors.prediction import SentenceModel
+from escr_jax.papers.pair_classifier import ContextClassifier
+from escr_jax.progress import log
+
+THRESHOLDS = (0.5, 0.4, 0.6, 0.3, 0.7)
+WEIGHTS = (0.2, 0.4, 0.6, 0.8, 1.0)
+
+
+def read_parts(data: Path, split: str, composites: int | None = None) -> dict[str, list[Article]]:
+    """A split's labelled articles, in the parts that are reported apart."""
+    if is_ecbplus(data):
+        return read_standin(data, split, composites)
+    if any(data.glob("train-*.jsonl")):
+        files = {f.stem.partition("-")[2]: f for f in sorted(data.glob(f"{split}-*.jsonl"))}
+        return {part: read_articles(file, Reading(mentions="gold")) for part, file in files.items()}
+    return {"articles": read_articles(data, Reading(split, mentions="gold"))}
+
+
+def joined(parts: Mapping[str, list[Article]]) -> list[Article]:
+    return [article for articles in parts.values() for article in articles]
+
+
+def score_parts(pairs: SentencePairs, parts: Mapping[str, list[Article]]) -> list[ScoredArticle]:
+    return scored_articles(pairs.score(), parts)
+
+
+def scored_articles(
+    scores: Sequence[Pairs], parts: Mapping[str, list[Article]]
+) -> list[ScoredArticle]:
+    named = [(part, article) for part, articles in parts.items() for article in articles]
+    return [
+        ScoredArticle(str(article.name), part, article.labels or (), own)
+        for (part, article), own in zip(named, scores, strict=True)
+    ]
+
+
+def pair_results(articles: Sequence[ScoredArticle]) -> dict[str, float]:
+    """Table 3's scores."""
+    return pair_scores(
+        np.concatenate([article.gold() for article in articles]),
+        np.concatenate([article.pairs.probability > 0.5 for article in articles]),
+    )
+
+
+def cluster_results(articles: Sequence[ScoredArticle], config: SentenceConfig) -> dict[str, float]:
+    """Table 4's scores, macro ARI first."""
+    labels = cluster_articles([article.pairs for article in articles], config)
+    scores = article_scores([article.labels for article in articles], labels)
+    return {f"{name}_{mean}": scores[name][mean] for name in scores for mean in scores[name]}
+
+
+def each_ari(articles: Sequence[ScoredArticle], config: SentenceConfig) -> list[float]:
+    labels = cluster_articles([article.pairs for article in articles], config)
+    return [adjusted_rand(a.labels, own) for a, own in zip(articles, labels, strict=True)]
+
+
+def tune(articles: Sequence[ScoredArticle], config: SentenceConfig) -> SentenceConfig:
+    """The threshold and re-scoring with the best macro ARI. The plainer one wins a tie."""
+    rescorings: list[dict[str, str | float]] = [
+        {"rescoring": "none"},
+        {"rescoring": "confidence", "reward": 0.0, "penalty": 0.0},
+        *(
+            {"rescoring": rescoring, "reward": reward, "penalty": penalty}
+            for rescoring in ("votes", "confidence")
+            for reward, penalty in itertools.product(WEIGHTS, WEIGHTS)
+        ),
+    ]
+    candidates = [config.replace(r | {"threshold": t}) for t in THRESHOLDS for r in rescorings]
+    return max(candidates, key=lambda candidate: sum(each_ari(articles, candidate)))
+
+
+def train_sentences(config: SentenceConfig, workdir: Path) -> None:
+    data = Path(config.data).expanduser()
+    train = joined(read_parts(data, "train", config.train_composites))
+    dev = read_parts(data, "dev")
+    if not config.holdout:
+        train, dev = train + joined(dev), {}
+    order = np.random.default_rng(config.seed).permutation(len(train))
+    train = [train[i] for i in sorted(order[: math.ceil(config.train_share * len(train))])]
+    labels = np.array(
+        [a == b for t in train for a, b in itertools.combinations(t.labels or (), 2)], np.int32
+    )
+    if not len(labels):
+        raise InputError(
+            f"{data}: no training article has two sentences, so there is no pair to learn from. "
+            "Add longer articles."
+        )
+    most = config.dev_sentences or math.inf
+    short = {part: [a for a in own if len(a.sentences) <= most] for part, own in dev.items()}
+    has_dev = bool(joined(dev))
+    if has_dev and not joined(short):
+        raise InputError(f"config key dev_sentences: every dev article has over {most}. Raise it.")
+    if not has_dev:
+        log.warning("There are no dev articles: the last step's model is kept, and is not tuned.")
+
+    others = SentenceModel.other_encoders(config)
+    model = SentenceModel(config, find_encoder(config.encoder, others=others))
+    claim_workdir(workdir, model, [(a.sentences, a.labels) for a in train + joined(dev)])
+    pairs = model.pairs(train)
+    if isinstance(model.network, ContextClassifier):
+        model.network.standardise.measure(pairs.collate(np.arange(len(labels)))["features"])
+    log.info("Training on %d pairs from %d articles.", len(labels), len(train))
+
+    def collate(indices: Ints) -> Batch:
+        return pairs.collate(indices) | {"label": labels[indices]}
+
+    best: tuple[float, list[ScoredArticle]] = (-math.inf, [])
+
+    def evaluate() -> dict[str, float]:
+        scored = score_parts(dev_pairs(), short)
+        results = cluster_results(scored, config)
+        nonlocal best
+        if results["ari_macro"] > best[0]:
+            best = (results["ari_macro"], scored)
+        return results | {f"pair_{k}": v for k, v in pair_results(scored).items()}
+
+    dev_pairs = cache(lambda: model.pairs(joined(short)))
+    sampler = Sampler(pairs.lengths, config.batch_size, config.seed)
+    task = Task(model.network, sampler, collate, evaluate if has_dev else None)
+    score = fit(task, config, workdir)
+    if has_dev:
+        # After a resume, the best model may be one that an earlier process evaluated.
+        known = best[0] == score and short == dev and not config.partner
+        scored = best[1] if known else scored_articles(model.score(joined(dev)), dev)
+        write_scores(scores_path(workdir, "dev"), scored)
+        if config.tune:
+            model.config = chosen = tune(scored, config)
+            log.info(
+                "Chosen on dev: threshold %g, rescoring %s, reward %g, penalty %g; macro ARI %.4f.",
+                *(chosen.threshold, chosen.rescoring, chosen.reward, chosen.penalty),
+                cluster_results(scored, chosen)["ari_macro"],
+            )
+    model.save(workdir)

@@ -1,0 +1,170 @@
+"""An event store: one SQLite file in which events keep their keys from day to day."""
+
+import datetime
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from os import PathLike
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from escr_jax.corpus import Mention, Name
+from escr_jax.errors import InputError
+from escr_jax.formats.inputs.documents import Reading
+from escr_jax.formats.inputs.pile import Pile
+from escr_jax.formats.inputs.reading import piled
+from escr_jax.formats.model_folder import find_model, read_manifest
+from escr_jax.news.models.fast import FastModel
+from escr_jax.news.models.loading import load_for_news
+from escr_jax.news.pipeline import find_events
+from escr_jax.news.run import Run
+from escr_jax.news.workers import MakeWorkers, ThisProcess
+from escr_jax.nn.model import Model
+from escr_jax.predictor import Predictor
+from escr_jax.results import Cluster, Clustering
+from escr_jax.store import corrections, keys, models, removal
+from escr_jax.store.backup import back_up
+from escr_jax.store.corrections import Chosen
+from escr_jax.store.database import Database, connect
+from escr_jax.store.describing import describe_touched
+from escr_jax.store.selection import Selection, touch_period
+
+Day: TypeAlias = datetime.date | str | None
+AnyModel: TypeAlias = Predictor | Model | str | PathLike[str]
+
+
+def _day(name: str, value: Day) -> datetime.date | None:
+    try:
+        return None if value is None else datetime.datetime.fromisoformat(str(value)).date()
+    except ValueError:
+        raise InputError(f"{name}={value!s:.40}: not a day. Write it as 2024-03-31.") from None
+
+
+def _loaded(model: AnyModel) -> FastModel:
+    inner = model.model if isinstance(model, Predictor) else model
+    if isinstance(inner, FastModel):
+        return inner
+    name = inner.name if isinstance(inner, Model) else inner
+    if read_manifest(find_model(name)).config.kind not in ("fast", "accurate"):
+        raise InputError(f"model {name}: it cannot fill a store. Use one like fast or accurate.")
+    return load_for_news(name)
+
+
+class Store:
+    """The file is made by the first `add`. Each call opens it, and is all or nothing.
+
+    Without a `model` the store's own is used, or `fast` for a new one.
+    """
+
+    def __init__(self, path: str | PathLike[str], model: AnyModel | None = None) -> None:
+        self.path, self._model = Path(path).expanduser(), model
+
+    def add(
+        self,
+        inputs: Iterable[Any] | PathLike[str],
+        *,
+        threshold: float | None = None,
+        detect: bool = False,
+        cache: str | PathLike[str] | None = None,
+        keep_furniture: bool = False,
+        replace: bool = False,
+    ) -> Clustering:
+        """Add documents, in any form that `predict` takes. Returns the events that changed.
+
+        A stored article is replaced only by a new version of itself, or with `replace` by any
+        article that has its id.
+        """
+        run = Run(threshold, Path(cache) if cache else None, keep_furniture)
+        reading = Reading(mentions="ignore" if detect else "given")
+        with piled(inputs, reading, True, replace) as pile, self._added(pile, run) as selection:
+            return selection.whole()
+
+    def read(self, since: Day = None, until: Day = None) -> Clustering:
+        """The events, whole, that have a report in these days. Both are included."""
+        with self._period(since, until) as selection:
+            return selection.whole()
+
+    def event(self, key: str) -> Cluster:
+        """The event that a key names today, also after a merge."""
+        with connect(self.path) as db:
+            db.execute("BEGIN")
+            return _events(db, keys.resolve(db, keys.EVENT, key))[0]
+
+    def merge(self, *events: str) -> Cluster:
+        """Make one event of those with these keys. The oldest key lives on."""
+        with self._correcting() as db:
+            return _described(db, corrections.merge(db, events))[0]
+
+    def split(self, key: str, mentions: Iterable[Chosen]) -> tuple[Cluster, Cluster]:
+        """Split some mentions off an event. Returns the rest and that part. The larger has the key.
+
+        Each is a `Mention`, a pair of a document's id and a start, or an id for all in a document.
+        """
+        chosen = [mentions] if isinstance(mentions, str | int | Mention) else mentions
+        with self._correcting() as db:
+            rest, part = _described(db, *corrections.split(db, key, chosen))
+            return rest, part
+
+    def retitle(self, key: str, title: str) -> None:
+        """Give an event or a story your own title. "" gives the reports' one back."""
+        with self._correcting() as db:
+            corrections.retitle(db, key, title)
+            describe_touched(db, db.settings())
+
+    def remove(self, *ids: Name) -> None:
+        """Remove documents, and leave none of their text in the file."""
+        with connect(self.path) as db:
+            removal.remove(db, ids)
+
+    def backup(self, copy: str | PathLike[str]) -> None:
+        """Write a whole copy of the store to a new file, even while other programs use it."""
+        with connect(self.path) as db:
+            back_up(db, Path(copy).expanduser())
+
+    def export(self) -> Iterator[dict[str, Any]]:
+        """The documents of corrected events, labelled, in the form that training takes."""
+        with connect(self.path) as db:
+            db.execute("BEGIN")
+            yield from corrections.labelled(db)
+
+    def reencode(self, model: AnyModel) -> None:
+        """Change the store's model. Every event, key and correction stays."""
+        with connect(self.path) as db:
+            self._model = loaded = _loaded(model)
+            models.reencode(db, loaded)
+
+    def _added(
+        self, pile: Pile, run: Run, make_workers: MakeWorkers = ThisProcess
+    ) -> AbstractContextManager[Selection]:
+        """This and `_period` serve the command, whose outputs need not fit in memory."""
+        if self._model is None and self.path.is_file() and self.path.stat().st_size:
+            with connect(self.path) as db:
+                self._model = models.stored_model(db)
+        self._model = model = _loaded("fast" if self._model is None else self._model)
+        return find_events(pile, make_workers(model, run), self.path)
+
+    @contextmanager
+    def _period(self, since: Day, until: Day) -> Iterator[Selection]:
+        first, last = _day("since", since), _day("until", until)
+        if first and last and first > last:
+            raise InputError(f"since={first} is after until={last}. Swap them.")
+        with connect(self.path) as db:
+            db.execute("BEGIN")
+            touch_period(db, first, last)
+            yield Selection(db)
+
+    @contextmanager
+    def _correcting(self) -> Iterator[Database]:
+        with connect(self.path) as db, db.writing("The correction is in the store."):
+            yield db
+
+
+def _events(db: Database, *numbers: int) -> list[Cluster]:
+    for number in numbers:
+        db.touch("events", number)
+    found = {event.key: event for event in Selection(db).clusters}
+    return [found[keys.key_of(db, keys.EVENT, number)] for number in numbers]
+
+
+def _described(db: Database, *numbers: int) -> list[Cluster]:
+    describe_touched(db, db.settings())
+    return _events(db, *numbers)

@@ -1,0 +1,65 @@
+"""The model that a store was filled with, and changing over to another."""
+
+import hashlib
+import shlex
+
+from escr_jax.errors import InputError
+from escr_jax.formats.inputs.cutting import batches
+from escr_jax.formats.model_folder import WEIGHTS, find_model
+from escr_jax.news.models.fast import FastModel
+from escr_jax.news.read.cleaning import split_pages
+from escr_jax.news.read.encoding import encode
+from escr_jax.news.read.reads import reads_of, requests_of
+from escr_jax.news.run import BATCH_CHARACTERS, Run
+from escr_jax.progress import progress
+from escr_jax.store import articles
+from escr_jax.store.database import Database
+
+
+def stored_model(db: Database) -> str:
+    """Returns the name of the store's model."""
+    name = db.meta("model") or "fast"
+    try:
+        find_model(name)
+    except InputError:
+        raise InputError(
+            f"{db.path}: its model was in {name}, and is gone. Name its new place with --model."
+        ) from None
+    return name
+
+
+def _weights(model: FastModel) -> str:
+    """A model is known by these, wherever its folder is and whatever code runs it."""
+    return hashlib.sha256((find_model(model.name) / WEIGHTS).read_bytes()).hexdigest()
+
+
+def check_model(db: Database, model: FastModel) -> None:
+    if db.meta("weights") and db.meta("weights") != _weights(model):
+        command = ["escr-store", "reencode", f"--store={db.path}", f"--model={model.name}"]
+        raise InputError(
+            f"{db.path}: it was made with the model {db.meta('model')}, and {model.name} has other "
+            f"weights. Use the same model, or change over and keep every key: {shlex.join(command)}"
+        )
+
+
+def note_model(db: Database, model: FastModel) -> None:
+    db.note_settings(model.news.config)
+    if db.lasting:
+        db.set_meta(model=model.name, weights=_weights(model))
+
+
+def reencode(db: Database, model: FastModel) -> None:
+    """Gives every document the new model's vectors. Mentions, events and keys stay."""
+    networks = model.networks
+    with db.writing("The store has the new model."), model.running(Run()):
+        numbers = db.column("SELECT number FROM stored_documents")
+        documents = (articles.read_document(db, number) for number in numbers)
+        rest = iter(numbers)
+        with progress("Encoding anew", len(numbers)) as advance:
+            for batch in batches(documents, BATCH_CHARACTERS):
+                pages = split_pages(batch, networks.encoder.most_words, markup=False)
+                requests = [request for page in pages for request in requests_of(page)]
+                for read in reads_of(pages, encode(networks.encoder, requests, networks.config)):
+                    articles.replace_vectors(db, next(rest), read)
+                advance(len(batch))
+        note_model(db, model)

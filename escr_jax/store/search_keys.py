@@ -1,0 +1,66 @@
+"""The keys under which a store finds a page again: its terms, and pairs of those at a mention.
+
+A key is a hash of the terms' spelling, so it does not depend on the corpus.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations, pairwise
+
+import numpy as np
+
+from escr_jax.arrays import Ints
+from escr_jax.config import NewsConfig
+from escr_jax.news.read.encoding import with_heads
+from escr_jax.news.read.furniture import Page
+from escr_jax.news.read.reads import requests_of
+from escr_jax.news.vectors.hashing import code
+from escr_jax.news.vectors.neighbours import largest
+from escr_jax.news.vectors.sparse import weighted
+from escr_jax.news.vectors.terms import context, index_terms
+from escr_jax.text.keywords import REPORTING_WORDS
+
+
+@dataclass(frozen=True)
+class SearchKeys:
+    terms: set[int]  # of the page's opening
+    pairs: list[set[int]]  # for each sentence
+
+    @property
+    def all(self) -> set[int]:
+        return self.terms.union(*self.pairs)
+
+
+def _key(text: str) -> int:
+    return code(text) - 2**31  # four bytes in SQLite
+
+
+def search_keys(pages: Sequence[Page], config: NewsConfig) -> list[SearchKeys]:
+    """The pages' documents have their mentions."""
+    requests = [request for page in pages for request in requests_of(page)]
+    sizes = [len(page.sentences) for page in pages]
+    owner, starts = np.repeat(np.arange(len(pages)), sizes), np.cumsum([0, *sizes])
+    terms = index_terms([forms for forms, _ in requests], owner, config.unseen_documents)
+    heads: Ints = np.fromiter(
+        (
+            terms.starts[s] + head
+            for s, (forms, spans) in enumerate(requests)
+            for head in with_heads(forms, spans or ())[:, 1]
+            if forms[head].lower() not in REPORTING_WORDS
+        ),
+        int,
+    )
+    pairs: list[set[int]] = [set() for _ in requests]
+    if len(heads):
+        weights = terms.idf * (1 + config.recall_names * terms.names) * ~terms.times
+        near = largest(weighted(context(terms, heads), weights), config.recall_terms)
+        for head, own in zip(heads, np.split(near.indices, near.indptr[1:-1]), strict=True):
+            words = sorted({terms.spelled[t] for t in (terms.term[head], *own) if t})
+            pairs[terms.sentence[head]].update(_key(" ".join(p)) for p in combinations(words, 2))
+    found = []
+    for first, last in pairwise(starts):
+        opening = terms.in_sentence[first : min(last, first + config.recall_sentences)]
+        found.append(
+            SearchKeys({_key(terms.spelled[t]) for t in opening.indices}, pairs[first:last])
+        )
+    return found

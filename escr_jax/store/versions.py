@@ -1,0 +1,114 @@
+"""A new version of a stored article takes over the places that the earlier one's mentions had."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
+
+import numpy as np
+
+from escr_jax.arrays import Flags, Ints
+from escr_jax.corpus import Document, Mention
+from escr_jax.news.link.settled import OPEN
+from escr_jax.news.models.fast import FastModel
+from escr_jax.news.read.encoding import encode
+from escr_jax.news.read.reads import Read, reads_of, requests_of
+from escr_jax.store import articles
+from escr_jax.store.database import Database
+from escr_jax.text.sentences import locate
+from escr_jax.text.words import Words, split_words
+
+_SAME_SENTENCE = 0.5  # of the words of both versions
+
+
+@dataclass(frozen=True)
+class Incoming:
+    """A document to be added, with what it takes over from an earlier version. Axes: K mentions."""
+
+    read: Read
+    story: int  # or OPEN
+    events: Ints  # [K], OPEN for a mention that is new
+    corrected: Flags  # [K]: whether an analyst put the mention there
+    corrected_events: frozenset[int] = frozenset()  # in which an analyst put any earlier mention
+
+
+def take_place(db: Database, read: Read, model: FastModel) -> Incoming:
+    """Deletes the earlier version of a document, if there is one, and returns what it leaves.
+
+    A mention of a corrected event stays, even where the detector does not find it again.
+    """
+    if not (number := articles.number_of(db, read.page.document.id)):
+        return Incoming(
+            read, OPEN, np.full(len(read.mentions), OPEN), np.zeros(len(read.mentions), bool)
+        )
+    rows = articles.mention_rows(db, number)
+    spans = list(_moved_spans(articles.read_document(db, number), read.page.sentences))
+    is_corrected = "SELECT corrected FROM stored_events WHERE number = ?"
+    needed = [
+        s for s, row in zip(spans, rows, strict=True) if s and db.value(is_corrected, row["event"])
+    ]
+    read = _with_mentions_at(read, needed, model)
+    events, corrected = np.full(len(read.mentions), OPEN), np.zeros(len(read.mentions), bool)
+    for span, row in zip(spans, rows, strict=True):
+        for k in _overlapping(read.mentions, span) if span else ():
+            if events[k] == OPEN:
+                events[k], corrected[k] = row["event"], row["corrected"]
+                break
+    story = articles.document_row(db, number)["story"] if (events != OPEN).any() else OPEN
+    articles.delete(db, number)
+    chosen = frozenset(row["event"] for row in rows if row["corrected"])
+    return Incoming(read, story, events, corrected, chosen)
+
+
+def _overlapping(mentions: Sequence[Mention], span: tuple[int, int]) -> list[int]:
+    """Returns the positions of the mentions over a span, with one that has just that span first."""
+    found = [k for k, m in enumerate(mentions) if m.start < span[1] and span[0] < m.end]
+    return sorted(found, key=lambda k: (mentions[k].start, mentions[k].end) != span)
+
+
+def _moved_spans(before: Document, sentences: Sequence[Words]) -> Iterator[tuple[int, int] | None]:
+    """Yields where each earlier mention stands now, or None where its sentence or word is gone."""
+    free = list(sentences)
+    successors: dict[tuple[int, ...], Words | None] = {}
+    for mention in before.mentions or ():
+        extent = mention.sentence_span or (mention.start, mention.end)
+        old = split_words(before.text, *extent)
+        if extent not in successors:
+            successors[extent] = _take_most_alike(old, free)
+        new = successors[extent]
+        yield _aligned_span(old, new, *locate([old], mention)[1:]) if new else None
+
+
+def _take_most_alike(old: Words, free: list[Words]) -> Words | None:
+    """Removes from the list the sentence that is much the same as this one, and returns it."""
+    words = set(old.forms)
+
+    def share(n: int) -> float:
+        return len(words.intersection(free[n].forms)) / len(words.union(free[n].forms))
+
+    best = next((n for n, new in enumerate(free) if new.forms == old.forms), None)
+    best = max(range(len(free)), key=share, default=None) if best is None else best
+    return free.pop(best) if best is not None and share(best) >= _SAME_SENTENCE else None
+
+
+def _aligned_span(old: Words, new: Words, first: int, last: int) -> tuple[int, int] | None:
+    """Returns the span of the new sentence's words that are, or replace, these of the old one's."""
+    aligned: list[int] = []
+    for change, i1, i2, j1, j2 in SequenceMatcher(None, old.forms, new.forms, False).get_opcodes():
+        inside = range(max(i1, first), min(i2, last))
+        if change == "equal" or i2 - i1 == j2 - j1:
+            aligned += [j1 + i - i1 for i in inside]
+        elif inside and (i1, i2) == (inside.start, inside.stop):
+            aligned += range(j1, j2)
+    return (new.starts[aligned[0]], new.ends[aligned[-1]]) if aligned else None
+
+
+def _with_mentions_at(read: Read, spans: Sequence[tuple[int, int]], model: FastModel) -> Read:
+    """Returns the document with a mention over each span, encoded anew if it lacked any."""
+    document = read.page.document
+    lacking = {span for span in spans if not _overlapping(read.mentions, span)}
+    if not lacking or not read.page.detected:
+        return read
+    more = (Mention(document.id, start, end, document.text[start:end]) for start, end in lacking)
+    mentions = sorted([*read.mentions, *more], key=lambda m: (m.start, m.end))
+    page = replace(read.page, document=replace(document, mentions=tuple(mentions)))
+    return reads_of([page], encode(model.sentence_encoder, requests_of(page), model.config))[0]

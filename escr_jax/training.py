@@ -1,0 +1,45 @@
+"""From a config to a finished model folder."""
+
+from pathlib import Path
+
+from escr_jax.config import (
+    AccurateConfig,
+    Config,
+    EpaseConfig,
+    FastConfig,
+    LemmaConfig,
+    NewsConfig,
+    RoleConfig,
+    SentenceConfig,
+    StudentConfig,
+)
+from escr_jax.formats.files import check_writable
+from escr_jax.news.train.accurate import train_accurate
+from escr_jax.news.train.fast import train_fast
+from escr_jax.news.train.news import train_news
+from escr_jax.news.train.student import train_student
+from escr_jax.nn.workdir import RUN
+from escr_jax.papers.epase.role_training import train_roles
+from escr_jax.papers.epase.training import train_epase, train_lemma
+from escr_jax.papers.ors.training import train_sentences
+
+
+def train(config: Config, workdir: Path) -> None:
+    check_writable(workdir / RUN)
+    match config:
+        case SentenceConfig():
+            train_sentences(config, workdir)
+        case NewsConfig():
+            train_news(config, workdir)
+        case StudentConfig():
+            train_student(config, workdir)
+        case RoleConfig():
+            train_roles(config, workdir)
+        case AccurateConfig():
+            train_accurate(config, workdir)
+        case FastConfig():
+            train_fast(config, workdir)
+        case EpaseConfig():
+            train_epase(config, workdir)
+        case LemmaConfig():
+            train_lemma(config, workdir)
