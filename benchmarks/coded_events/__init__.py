@@ -1,0 +1,1 @@
+"""Incidents as people coded them: two public corpora, small cases and their scores."""
