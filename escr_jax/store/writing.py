@@ -36,7 +36,8 @@ def write_batch(
     events = Numbers(db, EVENT, links.events, links.earlier.events.numbers)
     stories = Numbers(db, STORY, links.stories, links.earlier.stories.numbers)
     labels = [links.events[rows] for rows in links.rows_of]
-    fresh = dict.fromkeys(np.concatenate(labels[: len(new)]).tolist())
+    news = (labels[n][incoming.events == OPEN] for n, incoming in enumerate(known.incoming))
+    fresh = dict.fromkeys(np.concatenate(list(news)).tolist())
     recalled = zip(known.recalled, labels[len(new) :], strict=True)
     revise(db, events, known.reopened, recalled, fresh, config)
 
