@@ -34,7 +34,8 @@ def test_a_student_learns_its_encoders_states(tiny, documents_file, tmp_path, re
 
 
 def test_the_bundled_student_stands_in_for_the_encoder(fast):
-    models = escr_jax.load("faster").model, fast.model
+    faster = escr_jax.load("faster")
+    models = faster.model, fast.model
     assert [model.encoder.architecture.depth for model in models] == [3, 6]
     assert models[0]._identity() != models[1]._identity()  # so they share no cache
 
@@ -49,5 +50,5 @@ def test_the_bundled_student_stands_in_for_the_encoder(fast):
     assert cosines.mean(0) == pytest.approx(1, abs=0.08)
 
     texts = ["A fire destroyed a school in Kelm on Monday.", "Monday's fire at the Kelm school"]
-    events = models[0].predict([*texts, "Dockers went on strike in Orsa."]).clusters
+    events = faster.predict([*texts, "Dockers went on strike in Orsa."]).clusters
     assert [{m.doc for m in e.mentions} for e in events if e.label == "fire"] == [{0, 1}]
