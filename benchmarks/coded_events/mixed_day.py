@@ -13,7 +13,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import Path
 
-from benchmarks.coded_events.clones import read_files
+from benchmarks.clones import read_files
 from benchmarks.real_news.articles import Row
 
 REPOSITORY = "MicrosoftTranslator/NTREX"

@@ -1,13 +1,11 @@
 """The articles. They are their publishers', so they are read from clones of two repositories."""
 
-import io
 import json
-import subprocess
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from escr_jax.errors import InputError
+from benchmarks.clones import read_files
 from escr_jax.news.link.status import KINDS
 
 Row: TypeAlias = dict[str, Any]
@@ -22,20 +20,15 @@ def _records(
     repository: str, tree: str, clone: Path, names: Iterable[str] | None = None
 ) -> list[Row]:
     """The JSON files with these names, or all."""
-    git = ["git", "-C", str(clone)]
-    listing = subprocess.run([*git, "ls-tree", "-r", tree], capture_output=True, text=True)
-    if listing.returncode:
-        raise InputError(
-            f"{clone}: not a clone of {repository} ({listing.stderr.strip()}). "
-            f"Run: git clone --bare https://github.com/{repository} {clone}"
-        )
-    files = (line.split(maxsplit=3)[2:] for line in listing.stdout.splitlines())
-    blob = {Path(name).stem: digest for digest, name in files if name.endswith(".json")}
-    wanted = "".join(f"{blob[name]}\n" for name in (blob if names is None else names))
-    blobs = io.BytesIO(
-        subprocess.check_output([*git, "cat-file", "--batch"], input=wanted.encode())
-    )
-    return [json.loads(blobs.read(int(header.split()[2]) + 1)) for header in blobs]
+    ordered = None if names is None else list(names)
+    wanted = set(ordered or ())
+
+    def is_wanted(path: str) -> bool:
+        return path.endswith(".json") and (ordered is None or Path(path).stem in wanted)
+
+    files = read_files(repository, tree, clone, is_wanted)
+    contents = {Path(path).stem: content for path, content in files.items()}
+    return [json.loads(contents[name]) for name in (contents if ordered is None else ordered)]
 
 
 def news_articles(clone: Path, names: Iterable[str] | None = None) -> list[Row]:
