@@ -10,8 +10,8 @@ from escr_jax.config import Config
 from escr_jax.corpus import Corpus
 from escr_jax.errors import InputError
 from escr_jax.formats.inputs.documents import Reading
-from escr_jax.formats.inputs.pile import Pile
 from escr_jax.formats.inputs.reading import piled, piled_corpus
+from escr_jax.formats.inputs.staging import StagedInput
 from escr_jax.news.models.fast import FastModel
 from escr_jax.news.pipeline import describe_linked, find_events
 from escr_jax.news.run import Run
@@ -50,21 +50,21 @@ class Predictor:
         """
         run = Run(threshold, Path(cache) if cache else None, keep_furniture)
         reading = Reading(mentions="ignore" if detect else "given")
-        with piled(inputs, reading) as pile, self.events_in(pile, run) as selection:
+        with piled(inputs, reading) as staged, self.events_in(staged, run) as selection:
             return selection.whole()
 
     def predict_split(self, corpus: Corpus, split: str) -> Clustering:
         """Predicts on one split of a labelled corpus, as the command does with `--split`."""
-        with piled_corpus(corpus) as pile, self.events_in(pile, Run(split=split)) as selection:
+        with piled_corpus(corpus) as staged, self.events_in(staged, Run(split=split)) as selection:
             return selection.whole()
 
     def events_in(
-        self, pile: Pile, run: Run, make_workers: MakeWorkers = ThisProcess
+        self, staged: StagedInput, run: Run, make_workers: MakeWorkers = ThisProcess
     ) -> AbstractContextManager[Selection]:
         """Opens the result, which is read from a temporary store as it is needed."""
         if isinstance(self.model, FastModel):
-            return find_events(pile, make_workers(self.model, run))
+            return find_events(staged, make_workers(self.model, run))
         if run.cache:
             raise InputError("--cache: this model has nothing to keep between runs. Leave it out.")
         model = self.model
-        return describe_linked(pile, lambda given: model.link(given, run.threshold, run.split))
+        return describe_linked(staged, lambda given: model.link(given, run.threshold, run.split))

@@ -153,7 +153,7 @@ class Story:
 
 
 @dataclass(frozen=True)
-class Again(Generic[Item]):
+class Reiterable(Generic[Item]):
     """An iterable that starts anew each time."""
 
     items: Callable[[], Iterator[Item]]

@@ -13,5 +13,5 @@ def evidence_of(model, documents):
 
 
 def python_documents(inputs, reading):
-    with piled(inputs, reading) as pile:
-        return pile.corpus()
+    with piled(inputs, reading) as staged:
+        return staged.corpus()

@@ -21,8 +21,8 @@ from escr_jax.formats.sources import STANDARD_INPUT
 from escr_jax.progress import log
 from escr_jax.results import (
     MENTION_COLUMNS,
-    Again,
     Clustering,
+    Reiterable,
     Result,
     event_columns,
     event_records,
@@ -85,7 +85,7 @@ class Outputs:
         if self.report:
             contents[self.report] = [page()]
         if events := self.events:
-            contents[events] = Again(
+            contents[events] = Reiterable(
                 lambda: event_table(
                     events,
                     event_columns(result),
@@ -93,13 +93,13 @@ class Outputs:
                 )
             )
         if self.output and self.as_csv:
-            contents[self.output] = Again(
+            contents[self.output] = Reiterable(
                 lambda: csv_lines(
                     MENTION_COLUMNS, (r for part in cluster_parts for r in mention_records(part))
                 )
             )
         elif self.output or not (contents and (sys.stdout.isatty() or STANDARD_OUTPUT in contents)):
-            contents[self.output or STANDARD_OUTPUT] = Again(lambda: clustering_json(result))
+            contents[self.output or STANDARD_OUTPUT] = Reiterable(lambda: clustering_json(result))
         return contents
 
 

@@ -14,8 +14,8 @@ from escr_jax.corpus import Article
 from escr_jax.errors import InputError
 from escr_jax.formats.files import STANDARD_OUTPUT
 from escr_jax.formats.inputs.articles import prediction_record
-from escr_jax.formats.inputs.pile import Pile, open_pile
 from escr_jax.formats.inputs.reading import read_articles, read_onto
+from escr_jax.formats.inputs.staging import StagedInput, open_staging
 from escr_jax.formats.outputs.predictions import csv_lines
 from escr_jax.formats.outputs.report import MOST_MENTIONS, report_page
 from escr_jax.formats.outputs.report_data import Whole
@@ -23,7 +23,7 @@ from escr_jax.formats.records import json_lines
 from escr_jax.loading import load
 from escr_jax.news.run import BATCH_CHARACTERS
 from escr_jax.progress import log
-from escr_jax.results import SENTENCE_COLUMNS, Again, Clustering, mention_records
+from escr_jax.results import SENTENCE_COLUMNS, Clustering, Reiterable, mention_records
 
 if TYPE_CHECKING:
     from escr_jax.news.workers import MakeWorkers
@@ -97,8 +97,8 @@ def _write_events(
     else:
         contents = outputs.of_events(
             events,
-            Again(lambda: events.cluster_parts(_CHARACTERS_AT_ONCE)),
-            Again(lambda: events.event_parts(_CHARACTERS_AT_ONCE, kinds)),
+            Reiterable(lambda: events.cluster_parts(_CHARACTERS_AT_ONCE)),
+            Reiterable(lambda: events.event_parts(_CHARACTERS_AT_ONCE, kinds)),
             lambda: page(events.front(MOST_MENTIONS, _CHARACTERS_AT_ONCE, kinds)),
         )
         summary = summarise_events(events, kinds)
@@ -109,16 +109,16 @@ def _write_events(
 
 
 def _predict_documents(
-    pile: Pile, flags: argparse.Namespace, outputs: Outputs, make_workers: "MakeWorkers"
+    staged: StagedInput, flags: argparse.Namespace, outputs: Outputs, make_workers: "MakeWorkers"
 ) -> None:
-    pile.keep_first(flags.limit)
+    staged.keep_first(flags.limit)
     if flags.store:
         from escr_jax.store.interface import Store
 
         _start()
-        opening = Store(flags.store, flags.model)._added(pile, run_of(flags), make_workers)
+        opening = Store(flags.store, flags.model)._added(staged, run_of(flags), make_workers)
     else:
-        opening = _load(flags.model or "fast").events_in(pile, run_of(flags), make_workers)
+        opening = _load(flags.model or "fast").events_in(staged, run_of(flags), make_workers)
     with opening as events:
         from escr_jax.store.admission import KNOWN
 
@@ -148,13 +148,13 @@ def _predict(argv: Sequence[str] | None) -> None:
         _predict_articles(read_articles(flags.input, reading), flags, outputs)
     else:
         lasting, any_size = bool(flags.store), bool(flags.scheduler or flags.part_size)
-        with chosen_workers(flags) as make_workers, open_pile(lasting, flags.replace) as pile:
+        with chosen_workers(flags) as make_workers, open_staging(lasting, flags.replace) as staged:
             may_be_articles = kind is None and not lasting
             articles = read_onto(
-                pile, flags.input, reading, articles=may_be_articles, any_size=any_size
+                staged, flags.input, reading, articles=may_be_articles, any_size=any_size
             )
             if articles is None:
-                _predict_documents(pile, flags, outputs, make_workers)
+                _predict_documents(staged, flags, outputs, make_workers)
             else:
                 _predict_articles(articles, flags, outputs)
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from escr_jax.config import NewsConfig
 from escr_jax.corpus import Document, Linked
 from escr_jax.formats.inputs.cutting import batches
-from escr_jax.formats.inputs.pile import Pile
+from escr_jax.formats.inputs.staging import StagedInput
 from escr_jax.news.reading import ReadBatch, start_reading
 from escr_jax.news.run import Run
 from escr_jax.news.workers import Workers
@@ -30,16 +30,18 @@ from escr_jax.store.writing import write_batch, write_linked
 
 
 @contextmanager
-def find_events(pile: Pile, workers: Workers, store: Path | None = None) -> Iterator[Selection]:
+def find_events(
+    staged: StagedInput, workers: Workers, store: Path | None = None
+) -> Iterator[Selection]:
     """Adds the articles to a store, all or nothing, and opens the events that changed."""
     model, config = workers.model, workers.model.news.config
     model.with_threshold(workers.run.threshold)  # refuses a bad one before any work
     with open_store(store, model, create=True) if store else temporary_store() as db:
         with db.writing(ADDED), model.running(Run()):
             check_model(db, model)
-            admission = Admission(db, pile)
+            admission = Admission(db, staged)
             db.set_meta(addition=db.meta("addition") + 1)
-            for batch, is_last in _read_batches(db, admission.documents(), pile, workers):
+            for batch, is_last in _read_batches(db, admission.documents(), staged, workers):
                 admission.note_read(batch.documents, batch.skipped)
                 if batch.reads:
                     incoming = [take_place(db, read, model) for read in batch.reads]
@@ -59,12 +61,12 @@ def find_events(pile: Pile, workers: Workers, store: Path | None = None) -> Iter
 
 @contextmanager
 def describe_linked(
-    pile: Pile, link: Callable[[Sequence[Document]], Linked]
+    staged: StagedInput, link: Callable[[Sequence[Document]], Linked]
 ) -> Iterator[Selection]:
     """Opens the described clusters of one of the papers' models, which link in their own way."""
     with temporary_store() as db:
         with db.writing():
-            admission = Admission(db, pile)
+            admission = Admission(db, staged)
             if documents := list(admission.documents()):
                 write_linked(db, documents, link(documents))
             describe_touched(db, NewsConfig())
@@ -72,7 +74,7 @@ def describe_linked(
 
 
 def _read_batches(
-    db: Database, documents: Iterable[Document], pile: Pile, workers: Workers
+    db: Database, documents: Iterable[Document], staged: StagedInput, workers: Workers
 ) -> Iterator[tuple[ReadBatch, bool]]:
     """Yields each batch as it was read, and whether it is the last.
 
@@ -80,9 +82,9 @@ def _read_batches(
     the same, every batch is handed out that early.
     """
     size, config = workers.run.batch_characters, workers.model.news.config
-    if several := pile.characters > size:
+    if several := staged.characters > size:
         log.info("The input is linked in batches of %d characters, by date (--part_size).", size)
-    with progress("Articles" if several else None, len(pile)) as advance:
+    with progress("Articles" if several else None, len(staged)) as advance:
         waiting, count = None, 0
         for batch in batches(documents, size):
             following = start_reading(workers, batch, recall.outlet_pages(db, batch, config))

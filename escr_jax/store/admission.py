@@ -7,7 +7,7 @@ from dataclasses import replace
 from escr_jax.corpus import Document, Name, Skipped, renamed, without_gold
 from escr_jax.errors import InputError
 from escr_jax.formats.inputs.documents import Entry
-from escr_jax.formats.inputs.pile import Pile
+from escr_jax.formats.inputs.staging import StagedInput
 from escr_jax.progress import log
 from escr_jax.store import articles
 from escr_jax.store.database import Database
@@ -26,18 +26,18 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 class Admission:
     """Checks a whole input against the store at once, so that a refusal precedes any work."""
 
-    def __init__(self, db: Database, pile: Pile) -> None:
-        self._db, self._pile = db, pile
+    def __init__(self, db: Database, staged: StagedInput) -> None:
+        self._db, self._staged = db, staged
         self._skipped: list[Skipped] = []
         self._replaced: list[Name] = []
         self._has_articles = bool(db.value("SELECT 1 FROM stored_documents"))
         if self._has_articles:
-            for _, entry in pile.by_date():
+            for _, entry in staged.by_date():
                 self._admitted(entry, _storable(entry.document))
 
     def documents(self) -> Iterator[Document]:
         """Yields the new articles and the new versions of stored ones, by date."""
-        for position, entry in self._pile.by_date():
+        for position, entry in self._staged.by_date():
             document = _storable(entry.document)
             if document is not entry.document:
                 log.warning("document %a: half of a character is read as U+FFFD.", document.id)
@@ -59,7 +59,7 @@ class Admission:
             query = "SELECT position FROM input_order WHERE id = ?"
             return self._db.value(query, str(entry.doc)) or 0
 
-        return [*self._pile.skipped, *sorted(self._skipped, key=position)]
+        return [*self._staged.skipped, *sorted(self._skipped, key=position)]
 
     def report(self) -> None:
         if self._replaced:
@@ -75,13 +75,13 @@ class Admission:
         row = articles.document_row(db, number)
         stored = articles.as_document(row, articles.given_text(db, number))
         version = renamed(document, document.id if by_id else stored.id)
-        if not (by_id and self._pile.replacing):
+        if not (by_id and self._staged.replacing):
             version = completed(version, stored)
         if articles.digest(version) == row["digest"]:
             return Skipped(version.id, KNOWN)
         if placeholders([document]):
             return Skipped(version.id, PLACEHOLDER)
-        if by_id and not self._pile.replacing and document.text != stored.text:
+        if by_id and not self._staged.replacing and document.text != stored.text:
             without_furniture = replace(stored, text=articles.read_text(db, number))
             if not same_under_one_id(without_furniture, document):
                 raise InputError(
@@ -95,10 +95,10 @@ class Admission:
     def _at_same_address(self, document: Document) -> int | None:
         """Returns the number of the stored article that a row with no id is a new version of."""
         db, address = self._db, article_address(document)
-        if not address or self._pile.count_at(address) > 1:
+        if not address or self._staged.count_at(address) > 1:
             return None
         rows = db.run("SELECT * FROM stored_documents WHERE url = ? LIMIT 2", address).fetchall()
-        if len(rows) != 1 or self._pile.has_id(rows[0]["id"]):
+        if len(rows) != 1 or self._staged.has_id(rows[0]["id"]):
             return None
         stored = articles.as_document(rows[0], articles.read_text(db, rows[0]["number"]))
         return rows[0]["number"] if same_at_one_address(stored, document) else None

@@ -37,6 +37,9 @@ _LONG_TEXT = 50_000  # characters. SQLite takes too long to cut each sentence ou
 _Rows = Sequence[sqlite3.Row]
 _dump = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
+_VOTERS = 100  # reports of a stored event or story that describe it
+_STORY_TITLE_SHARE = 0.5  # of its reports, for an event to name a story
+
 
 def describe_touched(db: Database, config: NewsConfig) -> None:
     """Describes them all. One that has no member left ends."""
@@ -145,7 +148,7 @@ def _facts(
     if not voters:
         judged = {"kind": "other", "status": "happened"} if rows[0]["judged"] else {}
         return NO_FACTS | judged | {"importance": _unjudged_importance(rows)}, Support()
-    cells, support = event_facts(_spread(voters, config.voters), config)
+    cells, support = event_facts(_spread(voters, _VOTERS), config)
     outlets = [(report["source"] or "").casefold() or report["original"] for report in reports]
     final = cells | corrected_facts(db, event)
     cells["importance"] = event_importance(voters, outlets, final["kind"], final["status"], config)
@@ -165,8 +168,7 @@ def _write(
     """Writes the given cells of a cluster or an event, and those that its mentions give."""
     documents = sorted({row["number"]: row for row in rows}.values(), key=_by_date)
     read = {
-        row["number"]
-        for row in (*_spread(documents, config.voters), *(rows[n] for n in support.title))
+        row["number"] for row in (*_spread(documents, _VOTERS), *(rows[n] for n in support.title))
     }
     by_number = {
         row["number"]: Source(
@@ -237,10 +239,10 @@ def _describe_story(db: Database, number: int, config: NewsConfig) -> None:
         )""",
         number,
     ).fetchone()
-    wide = main and main[1] > 1 and main[2] >= config.story_title_share * len(rows)
+    wide = main and main[1] > 1 and main[2] >= _STORY_TITLE_SHARE * len(rows)
     voters = [
         articles.as_document(row, "" if row["title"] else articles.read_text(db, row["number"]))
-        for row in _spread(rows, config.voters)
+        for row in _spread(rows, _VOTERS)
     ]
     dates = [row["date"] for row in rows if row["date"]]
     cells = {

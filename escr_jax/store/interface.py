@@ -13,8 +13,8 @@ from escr_jax.corpus import Mention, Name
 from escr_jax.errors import InputError
 from escr_jax.formats.inputs.documents import Reading
 from escr_jax.formats.inputs.edited_events import column_name, read_edited_events
-from escr_jax.formats.inputs.pile import Pile
 from escr_jax.formats.inputs.reading import piled
+from escr_jax.formats.inputs.staging import StagedInput
 from escr_jax.formats.model_folder import find_model, read_manifest
 from escr_jax.formats.records import Record, as_record
 from escr_jax.formats.sources import Source
@@ -94,7 +94,7 @@ class Store:
         """
         run = Run(threshold, Path(cache) if cache else None, keep_furniture)
         reading = Reading(mentions="ignore" if detect else "given")
-        with piled(inputs, reading, True, replace) as pile, self._added(pile, run) as selection:
+        with piled(inputs, reading, True, replace) as staged, self._added(staged, run) as selection:
             return selection.whole()
 
     def read(self, since: Day = None, until: Day = None) -> Clustering:
@@ -199,14 +199,14 @@ class Store:
         return open_store(self.path, stand_in if isinstance(stand_in, FastModel) else None)
 
     def _added(
-        self, pile: Pile, run: Run, make_workers: MakeWorkers = ThisProcess
+        self, staged: StagedInput, run: Run, make_workers: MakeWorkers = ThisProcess
     ) -> AbstractContextManager[Selection]:
         """This and `_period` serve the command, whose outputs need not fit in memory."""
         if self._model is None and self.path.is_file() and self.path.stat().st_size:
             with connect(self.path) as db:
                 self._model = models.stored_model(db)
         self._model = model = _loaded("fast" if self._model is None else self._model)
-        return find_events(pile, make_workers(model, run), self.path)
+        return find_events(staged, make_workers(model, run), self.path)
 
     @contextmanager
     def _period(self, since: Day, until: Day) -> Iterator[Selection]:

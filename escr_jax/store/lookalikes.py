@@ -46,17 +46,22 @@ AND (
 ORDER BY o.importance DESC, o.number LIMIT :compared
 """
 
+_DUPLICATE_DAYS = 1  # between their dates, at most
+_DUPLICATE_DEGREES = 0.3  # between their towns, at most
+_DUPLICATE_LIKENESS = 0.5  # at least: the cosine of their words, and
+_DUPLICATE_FACT = 0.1  # this much for each fact that they share
+
 
 def lookalikes(db: Database, event: sqlite3.Row, config: NewsConfig) -> tuple[Lookalike, ...]:
     """Returns the likeliest duplicates of a row of the view `events`, from the whole store."""
     values = {"event": event["number"], "compared": _COMPARED}
-    values |= {"days": config.duplicate_days, "degrees": config.duplicate_degrees}
+    values |= {"days": _DUPLICATE_DAYS, "degrees": _DUPLICATE_DEGREES}
     scored = [(_likeness(event, other, config), other) for other in db.execute(_CANDIDATES, values)]
     scored.sort(key=lambda pair: -pair[0])
     return tuple(
         Lookalike(other["key"], other["title"], other["date"], other["place"])
         for likeness, other in scored[:_MOST]
-        if likeness >= config.duplicate_likeness
+        if likeness >= _DUPLICATE_LIKENESS
     )
 
 
@@ -65,7 +70,7 @@ def _likeness(event: sqlite3.Row, other: sqlite3.Row, config: NewsConfig) -> flo
     ours, theirs = (_words(row["title"], row["actors"], row["victims"]) for row in (event, other))
     cosine = len(ours & theirs) / (math.sqrt(len(ours) * len(theirs)) or 1)
     shared = sum(bool(other[f"same_{fact}"]) for fact in ("story", "day", "town", "toll"))
-    return cosine + config.duplicate_fact * shared
+    return cosine + _DUPLICATE_FACT * shared
 
 
 @lru_cache(maxsize=2**14)

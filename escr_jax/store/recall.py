@@ -14,6 +14,15 @@ from escr_jax.store import articles
 from escr_jax.store.database import Database
 from escr_jax.store.search_keys import SearchKeys
 
+_RECALL_POSTINGS = 20  # the latest documents that a key finds
+_RECALL_EACH = 5  # documents that a sentence or an opening picks
+_RECALL_RATIO = 4.0  # recalled documents, and their characters, to the new
+_RECALL_DOCUMENTS = 200  # beside that
+_RECALL_CHARACTERS = 800_000
+_RECALL_MOST = 1_600_000  # characters
+_OUTLET_PAGES = 3  # stored ones of each outlet, which show its furniture
+_OUTLET_REPORTS = 20  # stored ones of each outlet, which show where it is set
+
 
 def index(db: Database, numbers: Sequence[int], keys: Sequence[SearchKeys]) -> None:
     rows = sorted((key, n) for n, own in zip(numbers, keys, strict=True) for key in own.all)
@@ -28,19 +37,19 @@ def _ranked(db: Database, keys: Sequence[SearchKeys], config: NewsConfig) -> lis
     queries = [query for own in keys for query in (own.terms, own.all, *own.pairs) if query]
     column = {key: k for k, key in enumerate(sorted(set().union(*queries)))}
     latest = "SELECT document FROM postings WHERE key = ? ORDER BY document DESC LIMIT ?"
-    found = [db.column(latest, key, config.recall_postings) for key in column]
+    found = [db.column(latest, key, _RECALL_POSTINGS) for key in column]
     counts = np.array([len(own) for own in found], int)
     if not counts.sum():
         return []
     numbers, document = np.unique([n for own in found for n in own], return_inverse=True)
     key = np.repeat(np.arange(len(column)), counts)
-    rarity = np.log(2 * config.recall_postings / counts[key])
+    rarity = np.log(2 * _RECALL_POSTINGS / counts[key])
     postings = sparse(key, document, (len(column), len(numbers)), rarity)
     sizes = np.array([len(query) for query in queries])
     query = np.repeat(np.arange(len(queries)), sizes)
     asked = np.array([column[key] for own in queries for key in own])
     weights = sparse(query, asked, (len(queries), len(column)), sizes[query] ** -0.5)
-    hits = stacked(lambda b: largest(weights[b] @ postings, config.recall_each), len(queries))
+    hits = stacked(lambda b: largest(weights[b] @ postings, _RECALL_EACH), len(queries))
     hits = hits.tocoo()
     votes = np.bincount(hits.col, hits.data**2 / (1 + ranks(hits.row, hits.data)))
     return numbers[np.argsort(-votes, kind="stable")[: np.count_nonzero(votes)]].tolist()
@@ -54,8 +63,8 @@ def recall(
     before: int | None = None,
 ) -> list[int]:
     """Returns the documents, numbered below `before`, for pages with these keys and this size."""
-    most = config.recall_ratio * len(keys) + config.recall_documents
-    room = min(config.recall_ratio * characters + config.recall_characters, config.recall_most)
+    most = _RECALL_RATIO * len(keys) + _RECALL_DOCUMENTS
+    room = min(_RECALL_RATIO * characters + _RECALL_CHARACTERS, _RECALL_MOST)
     recalled: list[int] = []
     for number in _ranked(db, keys, config):
         size = db.value("SELECT characters FROM stored_documents WHERE number = ?", number)
@@ -68,9 +77,9 @@ def recall(
 def outlet_pages(db: Database, batch: Sequence[Document], config: NewsConfig) -> list[Document]:
     """The latest of the same outlets. What recurs in them is likely to be furniture."""
     latest = "SELECT * FROM stored_documents WHERE source IS ? ORDER BY number DESC LIMIT ?"
-    names, room, found = {str(d.id) for d in batch}, config.recall_characters, []
+    names, room, found = {str(d.id) for d in batch}, _RECALL_CHARACTERS, []
     for source in dict.fromkeys(document.source for document in batch):
-        for row in db.run(latest, source, config.outlet_pages).fetchall():
+        for row in db.run(latest, source, _OUTLET_PAGES).fetchall():
             if row["id"] not in names and row["characters"] <= room:
                 found.append(articles.as_document(row, articles.given_text(db, row["number"])))
                 room -= row["characters"]
@@ -84,5 +93,5 @@ def outlet_settings(
     latest = """SELECT report FROM stored_documents JOIN stored_reports ON document = number
         WHERE source = ? AND is_main ORDER BY number DESC LIMIT ?"""
     for source in dict.fromkeys(document.source for document in batch if document.source):
-        for report in db.column(latest, source, config.outlet_reports):
+        for report in db.column(latest, source, _OUTLET_REPORTS):
             yield source.casefold(), Report.from_json(report)

@@ -19,6 +19,8 @@ from escr_jax.store.database import Database
 from escr_jax.store.keys import CLUSTER, EVENT, Kind, MentionPlace
 
 _SPLIT_SHARE = 0.25  # of its mentions. A cluster that sheds fewer, and gains others, has grown.
+_OPEN_SHARE = 0.8  # of its mentions, that must be recalled for that
+_OPEN_LEAST = 8  # mentions, from which it may shed some
 
 
 class Numbers:
@@ -92,7 +94,7 @@ def open_clusters(
         AND NOT EXISTS (SELECT 1 FROM stored_mentions WHERE cluster = number AND corrected)""",
         json.dumps(sorted(recent)),
     )
-    return {n: size for n, size in sizes if seen[n] >= config.open_share * size}
+    return {n: size for n, size in sizes if seen[n] >= _OPEN_SHARE * size}
 
 
 def _leaving(
@@ -132,12 +134,12 @@ def revise(
         counts = Counter(own.values())
         ((label, count),) = counts.most_common(1)
         touched = not counts.keys().isdisjoint(news)
-        if 2 * count <= len(own) < config.open_least:
+        if 2 * count <= len(own) < _OPEN_LEAST:
             mixed.append((cluster, counts))
             continue
         numbers.held[label][cluster] += count
-        may_shed = touched and count < len(own) >= config.open_least
-        if may_shed and (leaving := _leaving(db, cluster, own, label, config.open_least)):
+        may_shed = touched and count < len(own) >= _OPEN_LEAST
+        if may_shed and (leaving := _leaving(db, cluster, own, label, _OPEN_LEAST)):
             slight = label in news and len(leaving) < _SPLIT_SHARE * sizes[cluster]
             keys.mark(db, CLUSTER, cluster, "grew" if slight else "split")
             moving[cluster] = leaving

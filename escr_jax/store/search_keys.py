@@ -20,6 +20,10 @@ from escr_jax.news.vectors.sparse import weighted
 from escr_jax.news.vectors.terms import context, index_terms
 from escr_jax.text.en import REPORTING_WORDS
 
+_RECALL_TERMS = 3  # near a mention, which pair with each other and it
+_RECALL_NAMES = 1.0  # what a name counts more among them
+_RECALL_SENTENCES = 8  # the first ones, whose terms are keys too
+
 
 @dataclass(frozen=True)
 class SearchKeys:
@@ -52,14 +56,14 @@ def search_keys(pages: Sequence[Page], config: NewsConfig) -> list[SearchKeys]:
     )
     pairs: list[set[int]] = [set() for _ in requests]
     if len(heads):
-        weights = terms.idf * (1 + config.recall_names * terms.names) * ~terms.times
-        near = largest(weighted(context(terms, heads), weights), config.recall_terms)
+        weights = terms.idf * (1 + _RECALL_NAMES * terms.names) * ~terms.times
+        near = largest(weighted(context(terms, heads), weights), _RECALL_TERMS)
         for head, own in zip(heads, np.split(near.indices, near.indptr[1:-1]), strict=True):
             words = sorted({terms.spelled[t] for t in (terms.term[head], *own) if t})
             pairs[terms.sentence[head]].update(_key(" ".join(p)) for p in combinations(words, 2))
     found = []
     for first, last in pairwise(starts):
-        opening = terms.in_sentence[first : min(last, first + config.recall_sentences)]
+        opening = terms.in_sentence[first : min(last, first + _RECALL_SENTENCES)]
         found.append(
             SearchKeys({_key(terms.spelled[t]) for t in opening.indices}, pairs[first:last])
         )

@@ -11,11 +11,11 @@ from escr_jax.corpus import Document, Skipped
 from escr_jax.kinds import TOLLS
 from escr_jax.results import (
     REJECT,
-    Again,
     Cluster,
     Clustering,
     Event,
     Figure,
+    Reiterable,
     Scope,
     Story,
     Support,
@@ -79,26 +79,26 @@ class Selection:
 
     @property
     def clusters(self) -> Iterable[Cluster]:
-        return Again(lambda: map(self._cluster, self._rows(CLUSTER)))
+        return Reiterable(lambda: map(self._cluster, self._rows(CLUSTER)))
 
     @property
     def events(self) -> Iterable[Event]:
-        return Again(lambda: map(self._event, self._rows(EVENT)))
+        return Reiterable(lambda: map(self._event, self._rows(EVENT)))
 
     @property
     def rejected(self) -> Iterable[Event]:
-        return Again(lambda: map(self._event, self._rows(EVENT, view="rejected")))
+        return Reiterable(lambda: map(self._event, self._rows(EVENT, view="rejected")))
 
     @property
     def documents(self) -> Iterable[Document]:
         query = """SELECT number FROM stored_documents LEFT JOIN input_order USING (id)
             WHERE number IN touched_documents ORDER BY position, number"""
-        return Again(lambda: (self._document(number) for (number,) in self._db.run(query)))
+        return Reiterable(lambda: (self._document(number) for (number,) in self._db.run(query)))
 
     @property
     def stories(self) -> Iterable[Story]:
         query = "SELECT number FROM chosen_stories ORDER BY place"
-        return Again(lambda: (self._story(number) for (number,) in self._db.run(query)))
+        return Reiterable(lambda: (self._story(number) for (number,) in self._db.run(query)))
 
     @property
     def outlets(self) -> tuple[str, ...]:

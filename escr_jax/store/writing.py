@@ -18,6 +18,8 @@ from escr_jax.store.revision import Numbers, revise
 from escr_jax.store.search_keys import search_keys
 from escr_jax.text.duplicates import canonical_order, find_originals
 
+_MATURE = 30  # mentions. Two such events merge only while both are open.
+
 
 def write_batch(
     db: Database, given: Sequence[Document], links: BatchLinks, config: NewsConfig, recallable: bool
@@ -53,7 +55,7 @@ def write_batch(
         placings = list(placer.placings(n))
         articles.write_contents(db, numbers[n], given[n], read.mentions, placings, read.reports)
     placer.events.merge(links.events[earlier.events.fresh].tolist())
-    placer.clusters.merge(fresh, placer.clusters.mature(known.reopened, config.mature))
+    placer.clusters.merge(fresh, placer.clusters.mature(known.reopened, _MATURE))
     stories.merge(links.stories[earlier.stories.fresh].tolist())
     if recallable and known.incoming[0].number is None:
         recall.index(db, numbers, known.search_keys or search_keys(pages, config))

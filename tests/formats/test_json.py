@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from escr_jax import InputError
 from escr_jax.corpus import Skipped
 from escr_jax.formats.inputs.documents import Reading
-from escr_jax.formats.inputs.pile import open_pile
 from escr_jax.formats.inputs.reading import read_onto
+from escr_jax.formats.inputs.staging import open_staging
 from escr_jax.formats.records import json_lines, parse_records
 from tests.formats.news import FIRE, ROWS, rows_of
 from tests.stages import python_documents
@@ -102,12 +102,12 @@ def test_a_response_is_not_held_whole(tmp_path, monkeypatch):
     monkeypatch.setattr("escr_jax.formats.inputs.responses._SAMPLED_ITEMS", 10)
     articles = [{"text": f"{n} {'Flood ' * 7000}"} for n in range(700)]
     (path := tmp_path / "a.json").write_text(json.dumps({"response": {"docs": articles}}))
-    with open_pile() as pile:
+    with open_staging() as staged:
         tracemalloc.start()
         try:
-            read_onto(pile, path, Reading())
+            read_onto(staged, path, Reading())
             _, peak = tracemalloc.get_traced_memory()
         finally:
             tracemalloc.stop()
-        assert len(pile) == len(articles)
+        assert len(staged) == len(articles)
     assert peak < path.stat().st_size / 2

@@ -19,10 +19,10 @@ from escr_jax.formats.inputs.feeds import read_feed
 from escr_jax.formats.inputs.file_kinds import EXPORT_KINDS, KINDS, folder_files, kind_of
 from escr_jax.formats.inputs.parquet import read_parquet
 from escr_jax.formats.inputs.partitions import with_partitions
-from escr_jax.formats.inputs.pile import Pile, open_pile
 from escr_jax.formats.inputs.prose import PROSE_KINDS, read_if_export, read_prose
 from escr_jax.formats.inputs.responses import read_json, record_outlines, unwrapped
 from escr_jax.formats.inputs.splits import split_documents, take_split
+from escr_jax.formats.inputs.staging import StagedInput, open_staging
 from escr_jax.formats.inputs.standin import COMPOSITES, read_standin
 from escr_jax.formats.inputs.workbooks import read_workbook
 from escr_jax.formats.records import Record, parse_records
@@ -67,16 +67,16 @@ def _entries(path: object, corpus: Corpus) -> Iterator[Entry]:
 
 
 class _Reader:
-    """Puts documents on a pile, and keeps the records of articles."""
+    """Puts documents on a staged, and keeps the records of articles."""
 
-    def __init__(self, pile: Pile, reading: Reading, any_size: bool = False) -> None:
-        self._most = inf if any_size or pile.lasting else FILE_BYTES
-        self._pile, self._reading, self._numbers = pile, reading, count(1)
+    def __init__(self, staged: StagedInput, reading: Reading, any_size: bool = False) -> None:
+        self._most = inf if any_size or staged.lasting else FILE_BYTES
+        self._staged, self._reading, self._numbers = staged, reading, count(1)
         self.articles: dict[str, list[Record]] = {}  # by file
 
     def read(self, paths: Sequence[Path]) -> None:
         for path in paths:
-            self._pile.add(self._input(path, alone=len(paths) == 1), self._reading)
+            self._staged.add(self._input(path, alone=len(paths) == 1), self._reading)
 
     def _input(self, path: Path, alone: bool) -> Iterator[Entry | Skipped]:
         """Of several inputs, a file that is a document is named by its whole path."""
@@ -86,7 +86,7 @@ class _Reader:
         elif path.is_dir():
             files, main_kind = folder_files(path, reading.kind)
             for name, file, kind in files:
-                doc = name if alone or self._pile.lasting else (path / name).as_posix()
+                doc = name if alone or self._staged.lasting else (path / name).as_posix()
                 source = Source(file, reading.encoding, most)
                 other = Skipped(doc, f"not a {KINDS[main_kind][0]} file")
                 if kind == main_kind or (kind == "txt" and not reading.kind):
@@ -97,7 +97,7 @@ class _Reader:
                     yield other
         else:
             with Source(path, reading.encoding, most).rereadable() as source:
-                name = path.name if alone or self._pile.lasting else path.as_posix()
+                name = path.name if alone or self._staged.lasting else path.as_posix()
                 yield from self._file(source, kind_of(source, reading.kind), name, in_folder=False)
 
     def _file(
@@ -129,39 +129,44 @@ class _Reader:
 
 
 def read_onto(
-    pile: Pile, paths: Paths, reading: Reading, *, articles: bool = True, any_size: bool = False
+    staged: StagedInput,
+    paths: Paths,
+    reading: Reading,
+    *,
+    articles: bool = True,
+    any_size: bool = False,
 ) -> list[Article] | None:
-    """Puts the input's documents on the pile or, if it is in the Articles form, returns those."""
+    """Puts the input's documents on the staged or, if it is in the Articles form, returns those."""
     if reading.split and not all(map(is_ecbplus, _listed(paths))):
-        with open_pile() as whole:
+        with open_staging() as whole:
             labelled = replace(reading, mentions="gold")
             if (found := _read_files(whole, paths, labelled, articles, any_size)) is not None:
                 return _articles(found, reading)
             split = split_documents(whole.corpus(gold=True).documents, reading.split)
-        pile.add(_entries(_listed(paths)[0], _corpus(split, reading)), Reading())
+        staged.add(_entries(_listed(paths)[0], _corpus(split, reading)), Reading())
         return None
-    found = _read_files(pile, paths, reading, articles, any_size)
+    found = _read_files(staged, paths, reading, articles, any_size)
     return None if found is None else _articles(found, reading)
 
 
 def _read_files(
-    pile: Pile, paths: Paths, reading: Reading, articles: bool, any_size: bool
+    staged: StagedInput, paths: Paths, reading: Reading, articles: bool, any_size: bool
 ) -> list[Record] | None:
-    (reader := _Reader(pile, reading, any_size)).read(_listed(paths))
+    (reader := _Reader(staged, reading, any_size)).read(_listed(paths))
     if not reader.articles:
         return None
-    if len(pile) or not articles:
+    if len(staged) or not articles:
         raise _not_documents(next(iter(reader.articles)))
     return [record for records in reader.articles.values() for record in records]
 
 
 def read_input(paths: Paths, reading: Reading, *, articles: bool = True) -> list[Article] | Corpus:
     """Returns the input in whichever form it has. ECB+ is documents."""
-    with open_pile() as pile:
-        found = read_onto(pile, paths, reading, articles=articles)
+    with open_staging() as staged:
+        found = read_onto(staged, paths, reading, articles=articles)
         if found is not None:
             return found
-        return pile.corpus(gold=reading.mentions == "gold")
+        return staged.corpus(gold=reading.mentions == "gold")
 
 
 def _corpus(documents: Sequence[Document], reading: Reading) -> Corpus:
@@ -203,9 +208,9 @@ def read_documents(paths: Paths, reading: Reading) -> Corpus:
 
 def parse_documents(records: Iterable[Record], reading: Reading) -> Corpus:
     """A document without an id is named by its number."""
-    with open_pile() as pile:
-        pile.add(parse_entries(records, reading, count(1)), reading)
-        return pile.corpus(gold=reading.mentions == "gold")
+    with open_staging() as staged:
+        staged.add(parse_entries(records, reading, count(1)), reading)
+        return staged.corpus(gold=reading.mentions == "gold")
 
 
 def python_items(inputs: Any) -> Iterable[Any]:
@@ -238,19 +243,19 @@ def _python_records(inputs: Any, reading: Reading) -> Iterator[Record]:
 @contextmanager
 def piled(
     inputs: Any, reading: Reading, lasting: bool = False, replacing: bool = False
-) -> Iterator[Pile]:
+) -> Iterator[StagedInput]:
     """Reads texts or dicts, one or several, a pandas table, or one or several `Path`s."""
-    with open_pile(lasting, replacing) as pile:
+    with open_staging(lasting, replacing) as staged:
         if paths := _python_paths(inputs):
-            read_onto(pile, paths, reading, articles=False)
+            read_onto(staged, paths, reading, articles=False)
         else:
             records = unwrapped(_python_records(inputs, reading), reading.columns)
-            pile.add(parse_entries(records, reading, count(0)), reading)
-        yield pile
+            staged.add(parse_entries(records, reading, count(0)), reading)
+        yield staged
 
 
 @contextmanager
-def piled_corpus(corpus: Corpus) -> Iterator[Pile]:
-    with open_pile() as pile:
-        pile.add(chain(corpus.skipped, _entries("the corpus", corpus)), Reading())
-        yield pile
+def piled_corpus(corpus: Corpus) -> Iterator[StagedInput]:
+    with open_staging() as staged:
+        staged.add(chain(corpus.skipped, _entries("the corpus", corpus)), Reading())
+        yield staged

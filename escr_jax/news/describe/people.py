@@ -8,6 +8,8 @@ from escr_jax.news.reports import Claim, Report
 from escr_jax.text.en import FUNCTION_WORDS
 from escr_jax.text.lemmas import lemma
 
+_ACTORS = 5  # at most, and as many victims
+
 
 def _head(claim: Claim) -> str:
     """Returns the last word, which "Captain Vask" shares with "Joren Vask"."""
@@ -24,5 +26,5 @@ def event_people(
     least = max(
         [least_votes(voters, config), *(config.actor_share * votes.totals[h] for h in heads)]
     )
-    chosen = [head for head in heads[: config.actors] if votes.totals[head] >= least]
+    chosen = [head for head in heads[:_ACTORS] if votes.totals[head] >= least]
     return {votes.surest(head).value: votes.mentions([head]) for head in chosen}

@@ -24,6 +24,7 @@ from escr_jax.news.vectors.sparse import mapped, mirrored, norms, sparse, unit, 
 FEATURES = 35
 REVIEW_FEATURES = FEATURES + 17
 _FIRST_FIELDS = ("subject", "text", "lead", "title", "names", "events")  # that the first head reads
+_STORY_NEIGHBOURS = 15  # documents, at any distance in time
 
 
 def story_profiles(e: Evidence, status: Floats, clusters: Ints, config: NewsConfig) -> Profiles:
@@ -39,7 +40,7 @@ def story_profiles(e: Evidence, status: Floats, clusters: Ints, config: NewsConf
         "names": unit(weighted(e.lead_counts + e.title_terms, terms.idf * terms.names)),
         "events": unit(reported),
     }
-    one, other = nearest_documents(e.subjects, e.days, config.story_neighbours, np.inf)
+    one, other = nearest_documents(e.subjects, e.days, _STORY_NEIGHBOURS, np.inf)
     first, second, _ = distinct(np.minimum(one, other), np.maximum(one, other))
     alike = mirrored(Pairs(size, first, second, cosines(e.subjects, first, second)))
     related = mirrored(Pairs(size, e.related.first, e.related.second, e.related.probability**0))

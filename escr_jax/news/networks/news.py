@@ -9,10 +9,12 @@ from escr_jax.config import EventsConfig, NewsConfig
 from escr_jax.news.networks.linker import FoldHeads
 from escr_jax.nn.layers import Dense, Mode, Standardise, dropout, gelu, split_key
 
+_STATUS_DROPOUT = 0.3
+
 
 class StatusHead(nnx.Module):
     def __init__(self, inputs: int, kinds: int, config: NewsConfig) -> None:
-        rngs, self.rate = nnx.Rngs(config.seed), config.status_dropout
+        rngs, self.rate = nnx.Rngs(config.seed), _STATUS_DROPOUT
         self.standardise = Standardise(inputs)
         self.hidden = Dense(inputs, config.status_width, Mode(), rngs)
         self.output = Dense(config.status_width, kinds, Mode(), rngs)

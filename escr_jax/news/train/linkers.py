@@ -22,6 +22,7 @@ from escr_jax.news.vectors.sparse import sparse
 from escr_jax.progress import log, progress
 
 _GUESSED = 3  # the first pass, which only starts the heads off, takes one exercise in so many
+_MISDATED = 0.2  # the share of their documents that get a wrong date
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ def thinned(exercise: Exercise, generator: np.random.Generator, config: NewsConf
     labels, rows = np.full(len(exercise.profiles.sizes), UNKNOWN), np.arange(kept.sum())
     labels[exercise.profile[kept]] = rows
     profiles = added(exercise.profiles, labels, config.profile_size)
-    errors = generator.normal(0, 365, len(rows)) * (generator.random(len(rows)) < config.misdated)
+    errors = generator.normal(0, 365, len(rows)) * (generator.random(len(rows)) < _MISDATED)
     days = np.where(profiles.totals["dated"], profiles.totals["day"] + errors, np.nan)
     profiles = replace(profiles, totals=profiles.totals | day_totals(days))
     return Exercise(profiles, rows, exercise.label[kept], exercise.label[kept], exercise.weight)

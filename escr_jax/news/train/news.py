@@ -27,6 +27,8 @@ from escr_jax.nn.labelled import news_as_json
 from escr_jax.nn.workdir import claim_workdir
 from escr_jax.progress import log
 
+_CORPUS_WEIGHT = 0.5  # of its examples
+
 
 def train_news(config: NewsConfig, workdir: Path) -> None:
     corpora = read_labelled_news(Path(config.data).expanduser(), KINDS)
@@ -34,7 +36,7 @@ def train_news(config: NewsConfig, workdir: Path) -> None:
         labelled = read_documents(
             Path(config.corpus).expanduser(), Reading("train", mentions="gold")
         )
-        corpora += from_documents(labelled.documents, config.corpus_weight)
+        corpora += from_documents(labelled.documents, _CORPUS_WEIGHT)
     finder = load_for_news(config.mentions)
     filled = {"encoder": finder.networks.encoder_name, "encoder_width": finder.encoder.width}
     config = config.replace(filled)

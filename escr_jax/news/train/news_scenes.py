@@ -19,6 +19,7 @@ from escr_jax.news.link.table import Encoded, encode_pages, occurrences, tabulat
 from escr_jax.news.read.furniture import Page
 
 UNKNOWN = -1
+_DOCUMENTS_PER_PART = 40  # a corpus gives a small one for each so many
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,7 @@ def _parts(
     stories = group(places, (corpus.stories.get(document.id) for document in documents))
     stories = stories if corpus.stories else gold_stories(documents)
     sizes = np.array([len(story) for story in stories])
-    for _ in range(len(documents) // config.documents_per_part):
+    for _ in range(len(documents) // _DOCUMENTS_PER_PART):
         count = min(generator.choice([1, 2, 8]), len(stories))
         chosen = generator.choice(len(stories), count, replace=False, p=sizes / sizes.sum())
         most = generator.integers(2, 16 // count + 4)

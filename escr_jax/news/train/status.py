@@ -19,11 +19,13 @@ from escr_jax.nn.loop import Task, fit
 from escr_jax.nn.samplers import Sampler
 from escr_jax.progress import log
 
+_HEAD_TRAINING = {"epochs": 10, "batch_size": 256, "learning_rate": 1e-3}
+_STATUS_C = 0.2
+
 
 def train_status(model: NewsModel, scenes: Sequence[NewsScene], folder: Path) -> list[Floats]:
     """Returns the statuses in each scene, by weights that have not seen its corpus."""
-    keys = ("epochs", "batch_size", "learning_rate")
-    config = model.config.replace({key: getattr(model.config, f"status_{key}") for key in keys})
+    config = model.config.replace(_HEAD_TRAINING)
     known = [(s, rows) for s in scenes if len(rows := np.flatnonzero(s.status != UNKNOWN))]
     if not known:
         raise InputError(f"{config.data}: no mention in it has a word with a status. Label some.")
@@ -38,7 +40,7 @@ def train_status(model: NewsModel, scenes: Sequence[NewsScene], folder: Path) ->
             return {"features": vectors[kept[rows]], "label": labels[kept[rows]]}
 
         log.info("Training the status: %s.", name)
-        weights = fit_linear([(words[kept], labels[kept])], KINDS, config.status_c, config)
+        weights = fit_linear([(words[kept], labels[kept])], KINDS, _STATUS_C, config)
         head = StatusHead(vectors.shape[1], len(KINDS), config)
         head.standardise.measure(vectors)
         sampler = Sampler(np.ones(len(kept), int), config.batch_size, config.seed)

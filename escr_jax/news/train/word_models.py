@@ -18,6 +18,8 @@ from escr_jax.news.vectors.sparse import Sparse
 
 Examples = tuple[Sparse, Ints]
 
+_FURNITURE_C = 3.0  # the inverse of the L2 penalty
+
 
 def furniture_examples(corpus: LabelledNews, pages: Sequence[Page], config: NewsConfig) -> Examples:
     """The sentences whose labelled stretches agree. What markup removed is in none of them."""
@@ -35,7 +37,7 @@ def furniture_examples(corpus: LabelledNews, pages: Sequence[Page], config: News
 
 def fit_furniture(examples: Sequence[Examples], config: NewsConfig) -> Floats:
     """[COLUMNS, 1]."""
-    return fit_linear(examples, ("article", "furniture"), config.furniture_c, config)
+    return fit_linear(examples, ("article", "furniture"), _FURNITURE_C, config)
 
 
 def fit_linear(

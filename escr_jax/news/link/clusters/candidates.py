@@ -11,14 +11,21 @@ from escr_jax.news.vectors.sparse import Sparse, sparse, stacked, unit, weighted
 
 _KEYS = 2**31 - 1
 _ROWS_AT_ONCE = 4096
+_SEARCH_STATUS = 0.15  # least probability of a happening or plan
+_SEARCH_TRIGGERS = 2  # a key is one of these
+_SEARCH_TERMS = 10  # with one of these
+_SEARCH_POSTINGS = 20  # clusters that are found under one key
+_SEARCH_SIZE_POWER = 0.2  # by which a large cluster is nearer
+_SEARCH_LIKENESS = 0.1  # the least product of two clusters' keys
+_CANDIDATE_LINK = 0.15  # the least sum of scores between the two
 
 
 def _keys(profiles: Profiles, rows: Ints, config: NewsConfig) -> Sparse:
     """[rows, keys] unit vectors: each of the main triggers with each of the main arguments."""
     fields, words = profiles.fields, profiles.vocabulary
-    triggers = largest(unit(fields["synonyms"][rows]), config.search_triggers).tocoo()
+    triggers = largest(unit(fields["synonyms"][rows]), _SEARCH_TRIGGERS).tocoo()
     near = unit(weighted(fields["arguments"][rows], words.idf * (1 + words.names)))
-    terms = largest(near + unit(fields["subject"][rows]), config.search_terms)
+    terms = largest(near + unit(fields["subject"][rows]), _SEARCH_TERMS)
     terms = terms[triggers.row].tocoo()
     keys = (triggers.col[terms.row].astype(np.int64) * len(words.idf) + terms.col) % _KEYS
     values = triggers.data[terms.row] * terms.data
@@ -30,16 +37,16 @@ def search(profiles: Profiles, config: NewsConfig) -> tuple[Ints, Ints]:
 
     A routine report has no search: all of its series would be found, and look the same.
     """
-    particular = profiles.mean("happened") + profiles.mean("planned") > config.search_status
+    particular = profiles.mean("happened") + profiles.mean("planned") > _SEARCH_STATUS
     rows = np.flatnonzero(particular & (profiles.mean("routine") < 0.5))
     keys = stacked(lambda block: _keys(profiles, rows[block], config), len(rows))
     used, column = np.unique(keys.indices, return_inverse=True)
     keys = csr_array((keys.data, column, keys.indptr), (len(rows), len(used)))
-    boosted = weighted(keys.T.tocsr(), profiles.sizes[rows] ** config.search_size_power)
-    postings = largest(boosted, config.search_postings)
+    boosted = weighted(keys.T.tocsr(), profiles.sizes[rows] ** _SEARCH_SIZE_POWER)
+    postings = largest(boosted, _SEARCH_POSTINGS)
 
     def alike(one: Ints, other: Ints, products: Floats) -> Flags:
-        return products > config.search_likeness
+        return products > _SEARCH_LIKENESS
 
     one, other = nearest(keys, postings, config.candidates, alike, _ROWS_AT_ONCE)
     return rows[one], rows[other]
@@ -47,7 +54,7 @@ def search(profiles: Profiles, config: NewsConfig) -> tuple[Ints, Ints]:
 
 def cluster_candidates(profiles: Profiles, config: NewsConfig, widely: bool) -> tuple[Ints, Ints]:
     linked = profiles.links["probability"].tocoo()
-    kept = (linked.row != linked.col) & (linked.data > config.candidate_link)
+    kept = (linked.row != linked.col) & (linked.data > _CANDIDATE_LINK)
     kept[kept] = ranks(linked.row[kept], linked.data[kept]) < config.candidates
     one, other = linked.row[kept], linked.col[kept]
     if not widely:

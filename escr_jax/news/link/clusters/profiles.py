@@ -31,6 +31,8 @@ TRAITS = (
     *("lead", "title", "length", "recalled", "routine"),
 )
 
+_LINK_FROM = 0.03  # a pair of mentions that scores less is left out
+
 
 def vocabulary(e: Evidence) -> Vocabulary:
     terms = e.terms
@@ -41,7 +43,7 @@ def cluster_profiles(
     e: Evidence, status: Floats, pairs: Pairs, groups: Ints, labels: Ints, config: NewsConfig
 ) -> Profiles:
     """One for each label of the mentions. `groups` are the clusters that `pairs` alone give."""
-    kept = pairs.where(pairs.probability > config.link_from)
+    kept = pairs.where(pairs.probability > _LINK_FROM)
     words, kinds = (
         codes((form for forms in e.sentences for form in forms), own) for own in (str.lower, _kind)
     )

@@ -12,7 +12,7 @@ from escr_jax.errors import InputError
 from escr_jax.formats.inputs.cutting import weight
 from escr_jax.formats.inputs.dates import parse_dates
 from escr_jax.formats.inputs.documents import Entry, Reading, with_gold
-from escr_jax.results import Again
+from escr_jax.results import Reiterable
 from escr_jax.text.placeholders import PLACEHOLDER, placeholders
 from escr_jax.text.versions import (
     article_address,
@@ -55,10 +55,10 @@ def _preference(document: Document) -> tuple[object, ...]:
     return document.date is None, document.date, gaps, _content(document)
 
 
-class Pile:
+class StagedInput:
     """The documents of one run, each id once.
 
-    A pile that is `lasting` is for a store. There an id must mean the same tomorrow, and a later
+    A staged that is `lasting` is for a store. There an id must mean the same tomorrow, and a later
     input may bring a new version of an article. With `replacing`, any article counts as one.
     """
 
@@ -92,7 +92,7 @@ class Pile:
                 cells = pickle.dumps((entry.place, entry.date)), pickle.dumps(entry)
                 db.execute("INSERT INTO undated VALUES (NULL, ?, ?)", cells)
         heads = "SELECT head FROM undated ORDER BY number"
-        column = Again(lambda: (pickle.loads(head) for (head,) in db.execute(heads)))
+        column = Reiterable(lambda: (pickle.loads(head) for (head,) in db.execute(heads)))
         rows = db.execute("SELECT number, entry FROM undated ORDER BY number")
         for date, (number, packed) in zip(
             parse_dates(column, reading.date_order), rows, strict=True
@@ -203,10 +203,10 @@ class Pile:
 
 
 @contextmanager
-def open_pile(lasting: bool = False, replacing: bool = False) -> Iterator[Pile]:
+def open_staging(lasting: bool = False, replacing: bool = False) -> Iterator[StagedInput]:
     try:
         with closing(sqlite3.connect("")) as database:  # a temporary file, once it outgrows 2 MB
-            yield Pile(database, lasting, replacing)
+            yield StagedInput(database, lasting, replacing)
     except sqlite3.OperationalError as error:
         raise InputError(
             f"the input cannot be kept in the temporary folder ({error}). "
