@@ -1,1 +1,1 @@
-"""From text to words and tokens."""
+"""This package splits text into sentences, words and tokens, and reads numbers and dates in it."""

@@ -1,4 +1,4 @@
-"""Removing the title and timestamp that scrapers glue to a first sentence (Örs et al., §2.1)."""
+"""Removes the title and timestamp that scrapers glue to a first sentence (Örs et al., §2.1)."""
 
 import re
 
@@ -26,7 +26,7 @@ _LONGEST_TITLE = 300
 
 
 def clean_first_sentence(sentence: str) -> str:
-    """What follows the title, timestamp and dateline, or the sentence itself if it has none.
+    """Returns what follows the title, timestamp and dateline, or the sentence if it has none.
 
     Only a timestamp marks the end of a title. One that the sentence's grammar runs through, as
     in "On 3 May 2011, 10:15 AM, police came", is no such mark.

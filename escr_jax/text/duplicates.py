@@ -1,4 +1,4 @@
-"""Copies and near-copies of one article, as when many papers print a wire story."""
+"""Finds copies and near-copies of one article, as when many papers print a wire story."""
 
 import re
 import zlib
@@ -12,25 +12,44 @@ from escr_jax.corpus import Document
 from escr_jax.text.sentences import without_urls
 from escr_jax.text.words import visible
 
-_SHINGLE = 5  # words
-_INDEXED, _ASKED, _REMEMBERED, _CHECKED = 32, 8, 16, 4  # they bound the work for each document
-_ALIKE = 0.6  # of the shingles of both
-_CONTAINED, _LEAST_CONTAINED = 0.85, 30  # of the shingles of a story that was cut to fit
+_SHINGLE = 5  # A shingle is a run of this many words.
+# These bound the work for each document.
+_INDEXED = 32  # shingles under which an original is indexed
+_ASKED = 8  # shingles that are looked up in the index
+_REMEMBERED = 16  # documents that the index keeps for one shingle
+_CHECKED = 4  # candidates that are compared in full
+_ALIKE = 0.6  # Two texts are copies if they share this fraction of all their shingles.
+# An article that was cut to fit is a copy too, if the longer text has this fraction of its
+# shingles, and it has at least this many.
+_CONTAINED, _LEAST_CONTAINED = 0.85, 30
 
 
 def canonical_order(documents: Sequence[Document]) -> list[int]:
-    """By date, then longest first. It depends on neither the input's order nor its names."""
+    """Returns the documents' indices by date, then longest first.
+
+    The order depends on neither the input's order nor its ids.
+    """
 
     def key(i: int) -> tuple[object, ...]:
-        d, text = documents[i], without_urls(documents[i].text)
-        spans = [(len(d.text) - m.start, m.text) for m in d.mentions or ()]
-        return d.date is None, d.date, -len(text.split()), text, d.mentions is None, spans
+        document, text = documents[i], without_urls(documents[i].text)
+        spans = [
+            (len(document.text) - mention.start, mention.text)
+            for mention in document.mentions or ()
+        ]
+        return (
+            document.date is None,
+            document.date,
+            -len(text.split()),
+            text,
+            document.mentions is None,
+            spans,
+        )
 
     return sorted(range(len(documents)), key=key)
 
 
 def _shingles(text: str) -> Ints:
-    """Sorted hashes, so that the first few are a sample that copies share."""
+    """Returns the sorted hashes of the shingles. The first few are a sample that copies share."""
     words = re.findall(r"\w+", visible(without_urls(text)).lower()) or [""]
     hashes = np.array([zlib.crc32(word.encode()) for word in words], np.uint64)
     size = min(_SHINGLE, len(words))
@@ -41,7 +60,10 @@ def _shingles(text: str) -> Ints:
 
 
 def _same_figures(a: str, b: str) -> bool:
-    """An update changes a figure or two. Another day's notice in the same words changes most."""
+    """Tells whether two texts share most of their figures.
+
+    An update changes a figure or two, while another day's notice in the same words changes most.
+    """
     one, other = (set(re.findall(r"\d+", without_urls(text))) for text in (a, b))
     return 3 * len(one & other) >= 2 * min(len(one), len(other))
 
@@ -55,25 +77,29 @@ def _alike(a: Ints, b: Ints) -> bool:
 def find_originals(
     documents: Sequence[Document], days: float = np.inf, order: Sequence[int] = ()
 ) -> Ints:
-    """For each document, the first of its copies, which is at most `days` older.
+    """Returns, for each document, the index of its first copy that is at most `days` older.
 
-    `order` is the canonical one, where the caller has it.
+    A caller that already has `canonical_order(documents)` can pass it as `order`.
     """
     originals = np.arange(len(documents))
     shingles: dict[int, Ints] = {}
     index: dict[int, deque[int]] = defaultdict(lambda: deque(maxlen=_REMEMBERED))
     for i in order or canonical_order(documents):
-        own, date = _shingles(documents[i].text), documents[i].date
-        hits = Counter(j for key in own[:_ASKED].tolist() for j in reversed(index.get(key, ())))
+        document_shingles, date = _shingles(documents[i].text), documents[i].date
+        hits = Counter(
+            j for key in document_shingles[:_ASKED].tolist() for j in reversed(index.get(key, ()))
+        )
         for j, _ in hits.most_common(_CHECKED):
-            then = documents[j].date
-            if date and then and (date - then).days > days:
+            earlier_date = documents[j].date
+            if date and earlier_date and (date - earlier_date).days > days:
                 continue
-            if _alike(own, shingles[j]) and _same_figures(documents[i].text, documents[j].text):
+            if _alike(document_shingles, shingles[j]) and _same_figures(
+                documents[i].text, documents[j].text
+            ):
                 originals[i] = j
                 break
         else:
-            shingles[i] = own
-            for key in own[:_INDEXED].tolist():
+            shingles[i] = document_shingles
+            for key in document_shingles[:_INDEXED].tolist():
                 index[key].append(i)
     return originals

@@ -1,4 +1,4 @@
-"""The words of English that the code needs to know."""
+"""These are the English words that the code needs to know."""
 
 import re
 

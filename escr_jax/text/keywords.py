@@ -1,4 +1,4 @@
-"""The words that tell one story from another like it: names, numbers and days."""
+"""Finds the words that tell one story from another like it: names, numbers and days."""
 
 import re
 from dataclasses import dataclass
@@ -13,6 +13,8 @@ _STEM = 5  # letters: enough to tell words apart, and few enough to match their 
 
 @dataclass(frozen=True)
 class Keywords:
+    """These are the words of a sentence that are compared with another's."""
+
     stems: frozenset[str]  # of all content words
     names: frozenset[str]  # the stems that are capitalised; unknown in a headline
     numbers: frozenset[str]
@@ -31,11 +33,13 @@ def keywords(words: Words) -> Keywords:
     ]
     capitalised = [(i, word) for i, word in content if words.forms[i][0].isupper()]
     headline = len(capitalised) > 0.75 * len(content)
-    written = (n.replace(",", "") for n in _NUMBER.findall(join_words(words.forms)[0]))
+    in_digits = (number.replace(",", "") for number in _NUMBER.findall(join_words(words.forms)[0]))
     return Keywords(
         stems=frozenset(word[:_STEM] for _, word in content),
-        names=frozenset(w[:_STEM] for i, w in capitalised if i and not headline and w not in days),
-        numbers=frozenset((*written, *(DIGITS[word] for word in lower if word in DIGITS))),
+        names=frozenset(
+            word[:_STEM] for i, word in capitalised if i and not headline and word not in days
+        ),
+        numbers=frozenset((*in_digits, *(DIGITS[word] for word in lower if word in DIGITS))),
         days=days,
         bigrams=frozenset(map(" ".join, pairwise(lower))),
         headline=headline,

@@ -1,4 +1,4 @@
-"""Telling English from other languages."""
+"""Tells English from other languages."""
 
 import re
 
@@ -12,12 +12,17 @@ _SAMPLE = 3000  # characters
 _ELSEWHERE = "a i in an am as at do her me no on so was will also per via"
 _ENGLISH = FUNCTION_WORDS.difference(_ELSEWHERE.split())
 _TERSE_ENGLISH = ("pcm", "zxx")  # what the identifier takes tables and telegrams for
-_SURE_SHARE, _SOME_DICTIONARY, _SURE_DICTIONARY, _FEWEST_WORDS = 0.15, 0.4, 0.9, 4
-_MARGIN, _WIDE_MARGIN, _WORD_MARGIN = 12, 40, 3  # over English, in the identifier's scores
+_SURE_SHARE = 0.15  # A text with this share of English function words is English.
+# With these shares of its words in the dictionary, a text may be English, or surely is.
+_SOME_DICTIONARY, _SURE_DICTIONARY = 0.4, 0.9
+_FEWEST_WORDS = 4  # A shorter text in Latin letters is not judged.
+# Another language must beat English by these margins in the identifier's scores: usually, for a
+# text that may be English, and for each word of such a text.
+_MARGIN, _WIDE_MARGIN, _WORD_MARGIN = 12, 40, 3
 
 
 def foreign_language(text: str) -> str | None:
-    """The code of the text's language, where that is clearly not English."""
+    """Returns the code of the text's language if that is clearly not English, or else None."""
     written = re.findall(r"[^\W\d_]+", visible(text[:_SAMPLE]))
     words = [word.lower() for word in written]
     if sum(word in _ENGLISH for word in words) >= _SURE_SHARE * len(words):
@@ -39,5 +44,8 @@ def foreign_language(text: str) -> str | None:
 
 
 def _in_dictionary(words: list[str]) -> float:
-    known = [word in _ENGLISH or bool(word_classes(word)) for word in set(words) if len(word) > 2]
-    return sum(known) / len(known) if known else 1
+    """Returns the share of the distinct words of three or more letters that are English."""
+    is_english = [
+        word in _ENGLISH or bool(word_classes(word)) for word in set(words) if len(word) > 2
+    ]
+    return sum(is_english) / len(is_english) if is_english else 1

@@ -1,4 +1,4 @@
-"""The head word of a mention, and its lemma."""
+"""Finds the head word of a mention, and a word's lemma (its dictionary form)."""
 
 import gzip
 import sys
@@ -12,7 +12,10 @@ from escr_jax.text.en import FUNCTION_WORDS
 
 @cache
 def _dictionary() -> dict[str, dict[str, str]]:
-    """LemmInflect's tables. Its code is left alone, as it imports spaCy wherever that is there."""
+    """Returns LemmInflect's tables, which map a word to its lemma in each word class.
+
+    We read the files ourselves, because the library imports spaCy if that is installed.
+    """
     folder = Path(str(distribution("lemminflect").locate_file("lemminflect/resources")))
     table = gzip.decompress((folder / "lemma_lu.csv.gz").read_bytes()).decode()
     words: dict[str, dict[str, str]] = {}
@@ -28,13 +31,13 @@ def _readings(word: str) -> dict[str, str]:
 
 
 def word_classes(word: str) -> frozenset[str]:
-    """What the dictionary allows: NOUN, VERB, ADJ, ADV and AUX. None for a word that it lacks."""
+    """Returns which of NOUN, VERB, ADJ, ADV and AUX a word can be. An unknown word has none."""
     return frozenset(_readings(word))
 
 
 @lru_cache(maxsize=2**16)
 def lemma(word: str) -> str:
-    """In lower case. The verb's reading comes first, so that `shooting` meets `shot`."""
+    """Returns the lemma in lower case. A verb wins over a noun, so `shooting` matches `shot`."""
     readings = _readings(word)
     return (readings.get("VERB") or readings.get("NOUN") or word).lower()
 
@@ -51,7 +54,7 @@ def word_families() -> list[list[str]]:
 
 
 def head(forms: Sequence[str]) -> int:
-    """The position of the head: `checked` in `checked in`, `attack` in `heart attack`."""
+    """Returns the head word's index: `checked` in `checked in`, `attack` in `heart attack`."""
     content = [i for i, w in enumerate(forms) if w.isalpha() and w.lower() not in FUNCTION_WORDS]
     if not content:
         return next((i for i, word in enumerate(forms) if word.isalnum()), 0)

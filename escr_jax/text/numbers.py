@@ -1,4 +1,4 @@
-"""Numbers of people and sums of money, in digits and in words."""
+"""Reads numbers of people and sums of money, in digits and in words."""
 
 import re
 from collections.abc import Iterator
@@ -26,6 +26,8 @@ _MONEY = re.compile(
 
 
 class Amount(NamedTuple):
+    """This is a number, with the offsets of the words that give it."""
+
     value: int | float
     start: int
     end: int

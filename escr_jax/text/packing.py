@@ -1,4 +1,4 @@
-"""Several sentences to a row, so that almost no padding is computed and few shapes are compiled."""
+"""Packs several sentences into a row, so that little is padding and few shapes are compiled."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -12,7 +12,10 @@ TOKENS_PER_SENTENCE = 4  # a row has at most its length over this many sentences
 
 
 def pack(lengths: Sequence[int]) -> dict[int, list[list[int]]]:
-    """Row length -> rows of indices. A row takes the longest input that fits, until none does."""
+    """Returns rows of input indices, grouped by the length of the row.
+
+    A row takes the longest input that still fits, until none does.
+    """
     waiting = defaultdict(list)
     for index, length in enumerate(lengths):
         waiting[length].append(index)
@@ -32,13 +35,16 @@ def pack(lengths: Sequence[int]) -> dict[int, list[list[int]]]:
 
 
 def packed_batch(rows: Sequence[Sequence[Ints]], length: int) -> Batch:
-    """Rows of ids -> [B, T] each. `sentence` counts a row's inputs, and is -1 after them."""
+    """Returns rows of token ids as a batch of [B, T] arrays.
+
+    `sentence` numbers the inputs within a row, and is -1 in the padding.
+    """
     ids, types, position = np.zeros((3, len(rows), length), np.int32)
     sentence = np.full_like(ids, -1)
     for b, row in enumerate(rows):
         start = 0
-        for n, own in enumerate(row):
-            span = np.s_[b, start : start + len(own)]
-            ids[span], position[span], sentence[span] = own, np.arange(len(own)), n
-            start += len(own)
+        for n, input_ids in enumerate(row):
+            span = np.s_[b, start : start + len(input_ids)]
+            ids[span], position[span], sentence[span] = input_ids, np.arange(len(input_ids)), n
+            start += len(input_ids)
     return {"ids": ids, "types": types, "position": position, "sentence": sentence}

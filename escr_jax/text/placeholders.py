@@ -1,4 +1,4 @@
-"""Texts that a collector saved where it got no article."""
+"""Finds placeholders: texts such as "Access denied" that a collector saved for an article."""
 
 import re
 from collections import defaultdict
@@ -10,7 +10,7 @@ from escr_jax.text.words import split_words
 
 PLACEHOLDER = "a placeholder, and no article"  # the reason for skipping one
 _LONGEST = 400  # characters
-_TITLES = 3
+_TITLES = 3  # A text under this many unrelated titles is a placeholder.
 _THING = r"""(?:(?:this|the|full|requested) )*
     (?:article|body|content|description|page|post|story|summary|text|video)"""
 _GONE = r"""(?:(?:is|was|has been) )?(?:(?:currently|temporarily) )?(?:removed|deleted|redacted
@@ -21,7 +21,7 @@ _FAULT = r"""(?:(?:http )?error:? )?(?:[45]\d\d\W* )?(?:error|forbidden|access d
     |(?:page )?not found|(?:request|connection) timed out
     |(?:download|extraction|scraping|fetch|request) failed
     |failed to (?:download|extract|fetch|load)[\w ]*)"""
-# The whole text, and how a text starts. Neither is how a report reads.
+# These match a placeholder's whole text, and its start. No real article reads like either.
 _WHOLE = rf"""n/?a|null|none|nan|nil|undefined|tb[ad]|loading|just a moment|{_FAULT}
     |no {_THING}(?: available| found| provided)?|(?:{_THING} )?{_GONE}"""
 _START = rf"""lorem ipsum|{_FAULT}(?:[.!\n]| on this)|checking your browser
@@ -43,16 +43,20 @@ def _stems(text: str) -> frozenset[str]:
 
 
 def placeholders(documents: Sequence[Document]) -> set[str]:
-    """Short texts of a known kind, or under several titles that share no word with them."""
+    """Returns the texts that are placeholders.
+
+    They are short, and either match a known wording or stand under several titles that share no
+    word with them.
+    """
     titles = defaultdict(set)
     for document in documents:
         if len(document.text) <= _LONGEST:
             titles[document.text].add(document.title)
-    found = {text for text in titles if _PLACEHOLDER.match(text)}
-    for text, own in titles.items():
-        if len(own) >= _TITLES:
+    placeholder_texts = {text for text in titles if _PLACEHOLDER.match(text)}
+    for text, text_titles in titles.items():
+        if len(text_titles) >= _TITLES:
             stems = _stems(text)
-            unrelated = sum(not stems & _stems(title) for title in filter(None, own))
-            if unrelated >= max(_TITLES, 0.8 * len(own)):
-                found.add(text)
-    return found
+            unrelated = sum(not stems & _stems(title) for title in filter(None, text_titles))
+            if unrelated >= max(_TITLES, 0.8 * len(text_titles)):
+                placeholder_texts.add(text)
+    return placeholder_texts

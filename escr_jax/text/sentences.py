@@ -1,4 +1,4 @@
-"""Sentences of raw text. A line break ends one, except in hard-wrapped text."""
+"""Splits raw text into sentences. A line break ends one, except in hard-wrapped text."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -30,12 +30,12 @@ _CHUNK = 5000  # characters: an unclosed quote makes the splitter merge what fol
 
 
 def _is_url(line: str) -> bool:
-    """Whether a line is nothing but a web address, as typed or cut into tokens."""
+    """Tells whether a line is nothing but a web address, as typed or cut into tokens."""
     return bool(_URL.match(line)) and not _TWO_WORDS.search(line)
 
 
 def without_urls(text: str) -> str:
-    """The lines that are no web address."""
+    """Returns the text without the lines that are only a web address."""
     return "\n".join(line for line in _LINE.findall(text) if not _is_url(line))
 
 
@@ -44,9 +44,13 @@ def has_words(text: str) -> bool:
 
 
 def toucher(mentions: Sequence[Mention]) -> Callable[[int, int], bool]:
-    """Tells whether a stretch of text overlaps one of these, or a place is inside one."""
+    """Returns a function that tells whether a span of text overlaps one of the mentions.
+
+    For an empty span, it tells whether that offset lies inside a mention.
+    """
     spans = sorted((mention.start, mention.end) for mention in mentions)
-    starts, reach = [s for s, _ in spans], list(accumulate((e for _, e in spans), max))
+    starts = [start for start, _ in spans]
+    reach = list(accumulate((end for _, end in spans), max))  # the furthest end so far
 
     def touches(start: int, end: int) -> bool:
         before = bisect_left(starts, end)
@@ -58,7 +62,7 @@ def toucher(mentions: Sequence[Mention]) -> Callable[[int, int], bool]:
 def split_sentences(
     text: str, mentions: Sequence[Mention] = (), most: int = MAX_WORDS
 ) -> list[Words]:
-    """Sentences of at most `most` words. No break falls inside a mention that fits in one.
+    """Returns sentences of at most `most` words, and breaks no mention that fits in one.
 
     A line that is a web address is left out, unless it holds a mention.
     """
@@ -76,7 +80,8 @@ def split_sentences(
     for span in merged:
         words, first = split_words(text, *span), 0
         while (left := len(words.forms) - first) > most:
-            even = first + -(-left // -(-left // most))
+            pieces = -(-left // most)  # The divisions round up, to give pieces of equal length.
+            even = first + -(-left // pieces)
             free = (i for i in range(even, first, -1) if not touches(*[words.starts[i]] * 2))
             last = next(free, even)
             sentences.append(words[first:last])
@@ -87,41 +92,42 @@ def split_sentences(
 
 
 def locate(sentences: Sequence[Words], mention: Mention) -> tuple[int, int, int]:
-    """The sentence that a mention starts in, its first word, and the word after its last."""
+    """Returns the indices of a mention's sentence, its first word, and the word after its last."""
     index = bisect_right(sentences, mention.start, key=lambda words: words.ends[-1])
     words = sentences[index]
     return index, bisect_right(words.ends, mention.start), bisect_left(words.starts, mention.end)
 
 
 def with_sentence(mention: Mention, words: Words) -> Mention:
-    """With its sentence's span, which reaches to the end of a mention that was too long for it."""
+    """Returns the mention with its sentence's span, extended if the mention runs past the end."""
     return replace(mention, sentence_span=(words.starts[0], max(words.ends[-1], mention.end)))
 
 
 def _blocks(text: str) -> list[tuple[int, int]]:
-    """The lines or, in hard-wrapped text, the paragraphs."""
+    """Returns the spans of the lines or, in hard-wrapped text, of the paragraphs."""
     spans = [match.span() for match in _LINE.finditer(text) if not match[0].isspace()]
     lines = [text[start:end].rstrip() for start, end in spans]
     width = max((len(line) for line in lines[1:] if " " in line.strip()), default=0)
     if lines and len(lines[0]) in _WRAP_WIDTHS and len(lines) < 4:  # else it may be a long title
         width = max(width, len(lines[0]))
-    filled, evidence, in_capitals = [], 0, text.isupper()
-    for i, (line, after) in enumerate(pairwise(lines)):
-        indent, next_indent = (len(x) - len(x.lstrip()) for x in (line, after))
+    # A soft break only wraps a line. `evidence` counts the full lines that break mid-sentence.
+    soft_breaks, evidence, in_capitals = [], 0, text.isupper()
+    for i, (line, next_line) in enumerate(pairwise(lines)):
+        indent, next_indent = (len(row) - len(row.lstrip()) for row in (line, next_line))
         adjacent = text[spans[i][1] : spans[i + 1][0]] in ("\n", "\r\n", "\r")
-        full = len(line) + 1 + len(after.split()[0]) > 0.8 * width
-        goes_on = full if in_capitals else after.lstrip()[0].islower()
+        full = len(line) + 1 + len(next_line.split()[0]) > 0.8 * width
+        goes_on = full if in_capitals else next_line.lstrip()[0].islower()
         runs_on = goes_on and not _ENDED.search(line)
         title = i == 0 and _is_title(line) and not in_capitals
         # A first line is short where a dateline was cut from it.
         cut_short = i == 1 and len(line) > 0.4 * width and _is_unfinished(line)
         soft = runs_on or ((full or cut_short) and next_indent <= indent and not title)
-        filled.append(adjacent and soft and not _is_url(line) and not _is_url(after))
-        evidence += filled[-1] and full and runs_on
+        soft_breaks.append(adjacent and soft and not _is_url(line) and not _is_url(next_line))
+        evidence += soft_breaks[-1] and full and runs_on
     if width not in _WRAP_WIDTHS or not evidence:
         return spans
     blocks = spans[:1]
-    for soft, (start, end) in zip(filled, spans[1:], strict=True):
+    for soft, (start, end) in zip(soft_breaks, spans[1:], strict=True):
         blocks.append((blocks.pop()[0] if soft else start, end))
     return blocks
 
@@ -132,19 +138,22 @@ def _is_title(line: str) -> bool:
 
 
 def _is_unfinished(line: str) -> bool:
-    """Prose that has not ended, and no heading, byline or row of a table."""
+    """Tells whether a line is prose that has not ended, and not a heading, byline or table row."""
     return not (_ENDED.search(line) or _is_title(line) or "  " in line.strip())
 
 
 def _is_inside_a_name(text: str, cut: int) -> bool:
-    """As in `the U.S. Government`. After initials, only a word such as `The` starts a sentence."""
+    """Tells whether a cut falls inside a name such as `the U.S. Government`.
+
+    After initials, only a function word such as `The` starts a sentence.
+    """
     after = re.match(r"\w+", text[cut : cut + 20])
     initials = _INITIALS.search(text[max(cut - 8, 0) : cut])
     return bool(initials and after and after[0].lower() not in FUNCTION_WORDS)
 
 
 def _is_inside_a_time(text: str, cut: int) -> bool:
-    """As in `10 p.m. EST`."""
+    """Tells whether a cut falls inside a time such as `10 p.m. EST`."""
     return bool(_HOUR.search(text[max(cut - 6, 0) : cut]) and _ZONE_OR_DAY.match(text, cut))
 
 
@@ -155,13 +164,13 @@ def _sentence_spans(text: str, start: int, end: int) -> Iterator[tuple[int, int]
         yield start, end
         return
     # A wrapped line's break counts as one space, however it is spelled.
-    gaps = list(re.finditer(r"\S+", block))
-    flat = " ".join(gap[0] for gap in gaps).translate(_SURROGATES)
-    places = list(accumulate((len(gap[0]) + 1 for gap in gaps), initial=0))
+    pieces = list(re.finditer(r"\S+", block))
+    flat = " ".join(piece[0] for piece in pieces).translate(_SURROGATES)
+    flat_starts = list(accumulate((len(piece[0]) + 1 for piece in pieces), initial=0))
     cuts, done = [0], 0
     while done < len(flat):
-        found = sentencex.get_sentence_boundaries("en", flat[done : done + _CHUNK])
-        inner = [done + sentence["start_index"] for sentence in found[1:]]
+        boundaries = sentencex.get_sentence_boundaries("en", flat[done : done + _CHUNK])
+        inner = [done + sentence["start_index"] for sentence in boundaries[1:]]
         cuts += [
             cut
             for cut in inner
@@ -170,6 +179,8 @@ def _sentence_spans(text: str, start: int, end: int) -> Iterator[tuple[int, int]
         done = inner[-1] if inner and done + _CHUNK < len(flat) else done + _CHUNK
     offsets = []
     for cut in cuts:
-        word = min(bisect_right(places, cut), len(gaps)) - 1
-        offsets.append(start + gaps[word].start() + min(cut - places[word], len(gaps[word][0])))
+        word = min(bisect_right(flat_starts, cut), len(pieces)) - 1
+        offsets.append(
+            start + pieces[word].start() + min(cut - flat_starts[word], len(pieces[word][0]))
+        )
     yield from pairwise([*offsets, end])

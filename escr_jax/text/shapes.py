@@ -1,4 +1,4 @@
-"""What a word's spelling and the dictionary say about it, which a lower-cased encoder misses."""
+"""Gives features of a word's spelling and word class, which a lower-cased encoder misses."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -31,7 +31,7 @@ def _shape(word: str) -> bytes:
 
 
 def word_shapes(forms: Sequence[str]) -> Floats:
-    """[words, SHAPES] of 0 and 1."""
+    """Returns each word's features as 0 or 1: [words, SHAPES]."""
     flags = np.frombuffer(b"".join(map(_shape, forms)), np.uint8)
     return flags.reshape(-1, SHAPES).astype(np.float32)
 

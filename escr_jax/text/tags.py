@@ -1,4 +1,4 @@
-"""The HTML in a text: where its tags are, and what its character references stand for."""
+"""Finds the HTML tags in a text, and resolves character references such as `&amp;`."""
 
 import html
 import re
@@ -55,7 +55,7 @@ class _Tokenizer(HTMLParser):
         self.tokens.append(_Token(kind, name, self.reached))
 
     def handle_starttag(self, tag: str, attrs: _Attributes) -> None:
-        """Words with no value, as in `<A Kelm Group>`, are text."""
+        """Notes a tag. Words with no value, as in `<A Kelm Group>`, are noted as text instead."""
         has_value = any(value is not None for _, value in attrs)
         are_names = all(_ATTRIBUTE_NAME.fullmatch(name) for name, _ in attrs)
         is_tag = not attrs or (has_value and are_names) or tag in _UNSEEN_TAGS
@@ -78,13 +78,18 @@ class _Tokenizer(HTMLParser):
 
 
 def _tokens(text: str) -> Iterator[_Token]:
-    """The parser stops at a tag or comment that never ends. That is text, and we go on after it."""
+    """Yields the HTML tokens.
+
+    The parser stops at a tag or comment that never ends, so we treat that as text and go on.
+    """
     shown, offset = _HIDDEN.sub(" ", text), 0
     for _ in range(_MOST_UNFINISHED):
         tokenizer = _Tokenizer(offset)
         tokenizer.feed(shown[offset:])
         ends = [*(token.start for token in tokenizer.tokens[1:]), tokenizer.reached]
-        yield from (replace(t, end=end) for t, end in zip(tokenizer.tokens, ends, strict=False))
+        yield from (
+            replace(token, end=end) for token, end in zip(tokenizer.tokens, ends, strict=False)
+        )
         if (offset := max(tokenizer.reached, offset + 1)) >= len(text):
             return
 
@@ -112,7 +117,7 @@ def tag_spans(text: str) -> list[tuple[int, int, str]]:
 
 
 def resolve_references(text: str, but: str = "") -> str:
-    """Returns the text with a character for each reference, `but` for those to these characters.
+    """Returns the text with its references resolved, except those to the characters in `but`.
 
     Unlike `html.unescape`, it leaves `?a=1&copy=2` alone, and joins the two halves of an emoji.
     """
@@ -121,8 +126,8 @@ def resolve_references(text: str, but: str = "") -> str:
         number = int(reference[1] or 0) or int(reference[2] or "0", 16)
         if 0xD800 <= number < 0xE000:
             return chr(number)
-        found = html.unescape(f"&#{number};") if number else html5.get(reference[0][1:])
-        return reference[0] if found is None or found in set(but) else found
+        resolved = html.unescape(f"&#{number};") if number else html5.get(reference[0][1:])
+        return reference[0] if resolved is None or resolved in set(but) else resolved
 
     return with_whole_characters(_REFERENCE.sub(character, text))
 

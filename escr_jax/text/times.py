@@ -1,4 +1,4 @@
-"""Words for days, months and years, and the days that they mean in a dated article."""
+"""Finds phrases for days, months and years, and the days that they mean in a dated article."""
 
 import calendar
 import re
@@ -47,14 +47,14 @@ _TIME = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class Period:
-    """The days in which something lies."""
+    """This is a range of days, with both ends included."""
 
     first: date
     last: date
     any_year: bool = False  # the words name the day or month, and leave the year to the reader
 
     def in_year(self, year: int) -> "Period":
-        """For a day or a month. 29 February becomes the 28th where it must."""
+        """Returns this day or month in another year. 29 February becomes the 28th where it must."""
         month = _span(year, self.first.month)
         day = month.first.replace(day=min(self.first.day, month.last.day))
         return Period(day, day) if self.first == self.last else month
@@ -65,10 +65,10 @@ def find_times(text: str) -> list[re.Match[str]]:
     return list(_TIME.finditer(text))
 
 
-def resolve(m: re.Match[str], today: date | None, tense: Tense) -> Period | None:
+def resolve(phrase: re.Match[str], today: date | None, tense: Tense) -> Period | None:
     """Returns the days that a phrase means, or None if it needs a date and has none."""
     try:
-        return _named(m, today, tense) or (_relative(m, today, tense) if today else None)
+        return _named(phrase, today, tense) or (_relative(phrase, today, tense) if today else None)
     except (ValueError, OverflowError):  # 30 February, or a day beyond the calendar
         return None
 
@@ -78,24 +78,26 @@ def _words(text: str | None) -> str:
 
 
 def _span(year: int, month: int = 0, day: int = 0, any_year: bool = False) -> Period:
+    """Returns a day, a whole month if `day` is 0, or a whole year if `month` is 0 too."""
     last = date(year, month or 12, day or calendar.monthrange(year, month or 12)[1])
     return Period(date(year, month or 1, day or 1), last, any_year)
 
 
-def _named(m: re.Match[str], today: date | None, tense: Tense) -> Period | None:
-    if m["iso"]:
-        return Period(iso := date.fromisoformat(m["iso"]), iso)
-    name = m["month"] or m["month2"] or m["month3"] or m["month4"] or ""
-    month = [own[:3] for own in _MONTHS].index(name[:3].title()) + 1 if name else 0
-    day = int(re.sub(r"\D", "", m["day"] or m["day2"] or "0"))
-    year = m["year"] or m["year2"] or m["year3"] or ""
+def _named(phrase: re.Match[str], today: date | None, tense: Tense) -> Period | None:
+    """Returns the days of a phrase that names a month or a year, such as "3 May"."""
+    if phrase["iso"]:
+        return Period(iso := date.fromisoformat(phrase["iso"]), iso)
+    name = phrase["month"] or phrase["month2"] or phrase["month3"] or phrase["month4"] or ""
+    month = [month_name[:3] for month_name in _MONTHS].index(name[:3].title()) + 1 if name else 0
+    day = int(re.sub(r"\D", "", phrase["day"] or phrase["day2"] or "0"))
+    year = phrase["year"] or phrase["year2"] or phrase["year3"] or ""
     if year.isdigit():
         return _span(int(year), month, day)
     if not (month and today):
         return None
     if year:
         return _span(today.year - 1, month, day)
-    shift, ahead = _words(m["shift"]), (month, day or today.day) > (today.month, today.day)
+    shift, ahead = _words(phrase["shift"]), (month, day or today.day) > (today.month, today.day)
     same = month == today.month and abs((day or today.day) - today.day) <= 1  # a time zone away
     soon = tense is None and ahead and month - today.month <= 1  # else it would give the year
     if shift == "this" or ((same or soon) and not shift):
@@ -107,24 +109,26 @@ def _named(m: re.Match[str], today: date | None, tense: Tense) -> Period | None:
     return _span(today.year + years, month, day, not shift)
 
 
-def _relative(m: re.Match[str], today: date, tense: Tense) -> Period | None:
+def _relative(phrase: re.Match[str], today: date, tense: Tense) -> Period | None:
+    """Returns the days of a phrase that counts from today, such as "last week"."""
+
     def days(first: int, last: int) -> Period:
         return Period(today + timedelta(first), today + timedelta(last))
 
-    if m["near"]:
-        return days(*[_NEAR_DAYS.get(_words(m["near"]), 0)] * 2)
-    shift = _words(m["shift"] or m["shift2"])
-    way = _SHIFTS.get(shift) or (1 if tense == "future" else -1)
-    if m["weekday"]:
-        gap = way * (_WEEKDAYS.index(m["weekday"].casefold()) - today.weekday()) % 7
-        return days(*[way * (gap or 7 * abs(_SHIFTS.get(shift, 0)))] * 2)
-    unit = _words(m["unit"] or m["units"])
-    count = _words(m["count"])
+    if phrase["near"]:
+        return days(*[_NEAR_DAYS.get(_words(phrase["near"]), 0)] * 2)
+    shift = _words(phrase["shift"] or phrase["shift2"])
+    direction = _SHIFTS.get(shift) or (1 if tense == "future" else -1)
+    if phrase["weekday"]:
+        gap = direction * (_WEEKDAYS.index(phrase["weekday"].casefold()) - today.weekday()) % 7
+        return days(*[direction * (gap or 7 * abs(_SHIFTS.get(shift, 0)))] * 2)
+    unit = _words(phrase["unit"] or phrase["units"])
+    count = _words(phrase["count"])
     steps = -int(_COUNTS.get(count, count)) if count else _SHIFTS.get(shift, 0)
     if unit == "day":
         return days(steps, steps)
     if unit == "weekend":
-        saturday = 5 - today.weekday() - 7 * (way < 0 and (today.weekday() < 5 or steps < 0))
+        saturday = 5 - today.weekday() - 7 * (direction < 0 and (today.weekday() < 5 or steps < 0))
         return days(saturday, saturday + 1)
     if unit == "week":
         start = 7 * steps - (3 if count else today.weekday() + 1)

@@ -1,4 +1,4 @@
-"""Subword tokens, in batches of a few fixed shapes so that little is compiled."""
+"""Turns words into subword tokens, in batches of a few shapes so that little is compiled."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ BUCKETS = np.array([16, 32, 48, 64, 80, 96, 128, 192, 256, 384, 512])
 
 
 def bucket(length: int) -> int:
-    """The padded length of an input."""
+    """Returns the length to which an input is padded."""
     if length > BUCKETS[-1]:
         return int(-(-length // BUCKETS[-1]) * BUCKETS[-1])
     return int(BUCKETS[np.searchsorted(BUCKETS, length)])
@@ -21,13 +21,16 @@ def bucket(length: int) -> int:
 
 @dataclass(frozen=True)
 class Tokens:
-    """A sentence's tokens, without special ones."""
+    """These are a sentence's tokens, without the special ones."""
 
     ids: Ints
     words: Ints  # the word that each token belongs to
 
     def within(self, budget: int) -> "Tokens":
-        """At most `budget` tokens, if there are no more words. Long words lose their endings."""
+        """Returns at most `budget` tokens.
+
+        Long words lose their endings first, so every word keeps a token if the budget allows.
+        """
         if len(self.ids) <= budget:
             return self
         place_in_word = np.arange(len(self.ids)) - np.searchsorted(self.words, self.words)
@@ -35,18 +38,18 @@ class Tokens:
         return Tokens(self.ids[kept], self.words[kept])
 
     def firsts(self, words: int) -> Ints:
-        """[words]: each word's first token. An invisible word has none, and gets the next."""
+        """Returns each word's first token: [words]. An invisible word gets the next word's."""
         return np.minimum(np.searchsorted(self.words, np.arange(words)), max(len(self.ids) - 1, 0))
 
 
 def _owners(offsets: Sequence[tuple[int, int]], ends: Sequence[int]) -> Ints:
-    """The word in which each token starts. One may reach into the next, as `couldn` does."""
+    """Returns the word in which each token starts. A token such as `couldn` spans two words."""
     starts = [min(start, end - 1) for start, end in offsets]
     return np.searchsorted(ends, starts, side="right").astype(np.int32)
 
 
 class Tokenizer:
-    """A checkpoint's tokenizer that never truncates and reads `[SEP]` in a text as plain text."""
+    """This wraps a checkpoint's tokenizer. It never truncates, and reads `[SEP]` as plain text."""
 
     def __init__(
         self, backend: tokenizers.Tokenizer, padded: Callable[[int], int] = bucket
@@ -60,19 +63,25 @@ class Tokenizer:
         self.leading = [sentence for sentence, _, _ in self._templates[1]].index(0)
 
     def _template(self, first: str, second: str | None = None) -> list[tuple[int | None, int, int]]:
-        """The layout of an input: (sentence, or None for a special token; its id; its type)."""
+        """Returns the slots of an input as (sentence index or None if special, token id, type)."""
         probe = self._backend.encode(first, second)
         slots = list(zip(probe.sequence_ids, probe.ids, probe.type_ids, strict=True))
-        return [s for i, s in enumerate(slots) if s[0] is None or not i or s[0] != slots[i - 1][0]]
+        return [
+            slot
+            for i, slot in enumerate(slots)
+            if slot[0] is None or not i or slot[0] != slots[i - 1][0]
+        ]
 
     def specials(self, sentences: int) -> int:
-        """How many special tokens an input of one or two sentences has."""
+        """Returns how many special tokens an input of one or two sentences has."""
         return len(self._templates[sentences]) - sentences
 
     def encode(self, sentences: Sequence[Sequence[str]]) -> list[Tokens]:
-        """The tokens of each list of words."""
+        """Returns the tokens of each list of words."""
         joined = [join_words(forms) for forms in sentences]
-        encodings = self._backend.encode_batch([t for t, _ in joined], add_special_tokens=False)
+        encodings = self._backend.encode_batch(
+            [text for text, _ in joined], add_special_tokens=False
+        )
         return [
             Tokens(
                 np.array(encoding.ids, np.int32),
@@ -82,12 +91,12 @@ class Tokenizer:
         ]
 
     def alone(self, ids: list[int]) -> Ints:
-        """One sentence's ids with the special tokens around them."""
-        parts = (ids if own == 0 else [special] for own, special, _ in self._templates[1])
+        """Returns one sentence's ids with the special tokens around them."""
+        parts = (ids if sentence == 0 else [special] for sentence, special, _ in self._templates[1])
         return np.array([i for part in parts for i in part], np.int32)
 
     def in_a_row(self, sentences: Sequence[Tokens]) -> tuple[Ints, Ints]:
-        """Any number of sentences' ids, with a separator after each, and where each one starts."""
+        """Returns the sentences' ids with a separator after each, and where each one starts."""
         specials = self.alone([])
         parts = [specials[: self.leading], *(np.append(s.ids, specials[-1]) for s in sentences)]
         return np.concatenate(parts), np.cumsum([len(part) for part in parts[:-1]])
@@ -96,7 +105,7 @@ class Tokenizer:
         return [self._backend.id_to_token(i) or "" for i in ids.tolist()]
 
     def batch(self, rows: Sequence[Sequence[Ints]]) -> Batch:
-        """Rows of one or two sentences' ids -> ids, types, mask and sides, each [B, T].
+        """Returns ids, types, mask and sides, each [B, T], for rows of one or two sentences.
 
         `sides` is 1 in the first sentence, 2 in the second, and 0 for special tokens and padding.
         """
@@ -115,13 +124,13 @@ class Tokenizer:
 
 
 def spread(batch: Batch, values: Sequence[Ints], fill: int = 0) -> Ints:
-    """[B, T]: a value for each token of each sentence, in order, put where `batch` has them."""
+    """Lays out a value for each token of each sentence where `batch` has that token: [B, T]."""
     laid = np.full(batch["sides"].shape, fill, np.int32)
     laid[batch["sides"] > 0] = np.concatenate(values)
     return laid
 
 
 def share_budget(first: int, second: int, budget: int) -> tuple[int, int]:
-    """How many tokens each of two sentences keeps. The longer one gives way first."""
+    """Returns how many tokens each of two sentences keeps. The longer one is cut first."""
     first = min(first, max(budget - second, -(-budget // 2)))
     return first, min(second, budget - first)

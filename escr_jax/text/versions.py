@@ -1,4 +1,4 @@
-"""Whether two documents are versions of one article, so that the later may replace the earlier."""
+"""Tells whether two documents are versions of one article, so that the later may replace it."""
 
 import re
 from collections import Counter
@@ -10,8 +10,10 @@ from escr_jax.corpus import Document
 from escr_jax.text.en import FUNCTION_WORDS
 from escr_jax.text.words import visible
 
-_MOSTLY_SHARED, _PARTLY_SHARED = 0.7, 0.25  # of the content words of both texts
-_CONTAINED, _LEAST_CONTAINED = 0.8, 5  # of the pairs of adjacent content words in the shorter text
+_MOSTLY_SHARED, _PARTLY_SHARED = 0.7, 0.25  # These are shares of the content words of both texts.
+# A text is contained in a longer one that has this share of its pairs of adjacent content words, if
+# it has at least this many pairs.
+_CONTAINED, _LEAST_CONTAINED = 0.8, 5
 
 
 def article_address(document: Document) -> str | None:
@@ -34,13 +36,13 @@ def _shared(one: list[str], other: list[str]) -> float:
 
 
 def _mostly_same_text(earlier: Document, later: Document) -> bool:
-    """An edited, extended or shortened text counts. One under an unrelated title does not."""
+    """Tells whether one text is an edit, extension or cut of the other, under a related title."""
     old_words, new_words = _content_words(earlier.text), _content_words(later.text)
     if old_words == new_words:
         return True
     old_title, new_title = _content_words(earlier.title), _content_words(later.title)
     if old_title and new_title and not _shared(old_title, new_title):
-        return False  # What two such pages share is likely to be their outlet's furniture.
+        return False  # What such pages share is likely to be their outlet's menus and notices.
     old_pairs, new_pairs = set(pairwise(old_words)), set(pairwise(new_words))
     fewer = min(len(old_pairs), len(new_pairs))
     contained = fewer >= _LEAST_CONTAINED and len(old_pairs & new_pairs) >= _CONTAINED * fewer

@@ -1,4 +1,4 @@
-"""Words, spelled one way however the text was typed or tokenised.
+"""Splits text into words that are spelled one way, however it was typed or tokenised.
 
 `didn’t`, `didn't` and `did n't` give the same words, and so do `4.6` and `4 . 6`. Raw and
 tokenised text therefore look alike to every model, and none can tell ECB+'s two subtopics apart
@@ -32,6 +32,8 @@ _NO_SPACE_AFTER = {*"([$£€-/"}
 
 @dataclass(frozen=True, slots=True)
 class Words:
+    """These are the words of a text, with their offsets."""
+
     forms: tuple[str, ...]
     starts: Sequence[int]  # offsets in the text as given
     ends: Sequence[int]
@@ -41,11 +43,12 @@ class Words:
 
 
 def visible(text: str) -> str:
+    """Returns the text without invisible characters such as soft hyphens."""
     return _INVISIBLE.sub("", text)
 
 
 def given_offset(text: str, offset: int) -> int:
-    """From an offset in `visible(text)` to the one in the text."""
+    """Converts an offset in `visible(text)` to the offset in `text`."""
     for match in _INVISIBLE.finditer(text):
         if match.start() >= offset:
             break
@@ -54,7 +57,7 @@ def given_offset(text: str, offset: int) -> int:
 
 
 class VisibleStretch:
-    """A stretch of a text without its invisible characters, which patterns can then read."""
+    """This is a stretch of a text without its invisible characters, for patterns to read."""
 
     def __init__(self, text: str, start: int, end: int) -> None:
         self._given, self._start = text[start:end], start
@@ -73,7 +76,7 @@ class VisibleStretch:
 
 
 def split_words(text: str, start: int = 0, end: int | None = None) -> Words:
-    """The words of `text[start:end]`. Each punctuation mark is a word."""
+    """Returns the words of `text[start:end]`. Each punctuation mark is a word."""
     matches = list(_WORD.finditer(text, start, len(text) if end is None else end))
     return Words(
         tuple(map(_spell, map(re.Match.group, matches))),
@@ -82,7 +85,7 @@ def split_words(text: str, start: int = 0, end: int | None = None) -> Words:
     )
 
 
-@lru_cache(maxsize=2**17)  # and so a word is in memory once
+@lru_cache(maxsize=2**17)  # The cache also keeps each word in memory only once.
 def _spell(word: str) -> str:
     if word.isalnum():
         return word
@@ -93,7 +96,7 @@ def _spell(word: str) -> str:
 
 
 def join_words(forms: Sequence[str]) -> tuple[str, list[int]]:
-    """The words as ordinary prose, which is what encoders have read, and where each one ends."""
+    """Returns the words as ordinary prose, which encoders expect, and where each one ends."""
     text, ends = "", []
     for i, form in enumerate(forms):
         in_number = i > 1 and form.isdigit() and forms[i - 1] in ".,:" and forms[i - 2].isdigit()
@@ -106,7 +109,7 @@ def join_words(forms: Sequence[str]) -> tuple[str, list[int]]:
 
 @lru_cache(2**10)
 def tidy(text: str) -> str:
-    """Returns the text on one line, with no gap before a mark where something was passed over."""
+    """Returns the text on one line, without the gaps that removed markup left before a mark."""
     return " ".join(re.sub(r"(?<=\S)\s{3,}(?=[,.;:]|['’]s\b)", "", visible(text)).split())
 
 
