@@ -26,6 +26,11 @@ _REACH = 10  # words on each side
 _MENTIONS_AT_ONCE = 4096
 
 
+def particular(status: Floats) -> Floats:
+    """Returns how likely each mention is of a happening, plan or saying. [M, KINDS] -> [M]."""
+    return status[:, :GENERIC].sum(1)
+
+
 def word_class(word: str) -> str:
     """A function word stands for itself, and any other for its parts of speech and its ending."""
     lower = word.lower()
