@@ -1,1 +1,1 @@
-"""The second stage: mentions are linked within and across articles, and articles form stories."""
+"""The second stage links mentions within and across articles, and joins articles into stories."""

@@ -1,4 +1,4 @@
-"""A learned join-or-new decision between whole clusters. Axes: C clusters, P pairs.
+"""This joins whole clusters in rounds, by a learned decision. Axes: C clusters, P pairs.
 
 In each round a cluster joins its likeliest larger one, and their profiles add. The surest go first,
 so that a passing reference meets the whole event.
@@ -24,7 +24,7 @@ _PAIRS_AT_ONCE = 4096
 
 @dataclass(frozen=True)
 class Linker:
-    """What differs between clusters, events and stories."""
+    """These are the parts of linking that differ between clusters, events and stories."""
 
     candidates: Callable[[Profiles, Any, bool], tuple[Ints, Ints]]  # true: search widely
     features: Callable[[Profiles, Ints, Ints], Floats]  # [P, F], the smaller cluster first
@@ -35,6 +35,8 @@ class Linker:
 
 @dataclass(frozen=True)
 class Round:
+    """This is the state of the clusters at the start of a round."""
+
     labels: Ints  # the cluster that each of the first profiles is in by now
     profiles: Profiles
     first: Ints  # [P]: the pairs that are judged in this round
@@ -42,73 +44,81 @@ class Round:
 
 
 def smaller_first(profiles: Profiles, one: Ints, other: Ints) -> tuple[Ints, Ints]:
-    """The distinct pairs of two clusters."""
+    """Returns the distinct pairs of two different clusters, each with its smaller one first."""
     sizes = profiles.sizes
     swap = (sizes[one] > sizes[other]) | ((sizes[one] == sizes[other]) & (one < other))
     first, second = np.where(swap, other, one), np.where(swap, one, other)
     return distinct(first[one != other], second[one != other])[:2]
 
 
-def _judged(now: Round, linker: Linker) -> Floats:
-    def of(block: slice) -> Floats:
-        pairs = now.profiles, now.first[block], now.second[block]
+def _judged(current: Round, linker: Linker) -> Floats:
+    """Returns the probability that each pair of the round belongs together. [P]."""
+
+    def judge(block: slice) -> Floats:
+        pairs = current.profiles, current.first[block], current.second[block]
         handicap = linker.handicap(*pairs) if linker.handicap else 0
         return linker.log_odds(linker.features(*pairs)) - handicap
 
-    if not len(now.first):
+    if not len(current.first):
         return np.zeros(0, np.float32)
-    return expit(np.concatenate(list(in_blocks(of, len(now.first), _PAIRS_AT_ONCE))))
+    return expit(np.concatenate(list(in_blocks(judge, len(current.first), _PAIRS_AT_ONCE))))
 
 
-def _joined(pairs: Pairs, bar: float, limits: Limits) -> Ints:
-    """A label for each cluster. One that takes another in stays, until it is judged anew.
+def _joined(pairs: Pairs, threshold: float, limits: Limits) -> Ints:
+    """Returns a label for each cluster, after the pairs above `threshold` have joined.
 
-    It takes in at most one that is held apart from some other, or two such could meet in it.
+    A cluster that absorbs another is not itself absorbed in that round. A constrained cluster is
+    one that is held apart from some other. A cluster absorbs at most one of those in a round.
+    Otherwise two that a user has split could rejoin through it.
     """
-    into, settled = list(range(pairs.size)), set()
-    bound, full = set(limits.apart.ravel().tolist()), set()
-    sure = pairs.where(pairs.probability > bar)
+    into, staying = list(range(pairs.size)), set()
+    constrained, took_constrained = set(limits.apart.ravel().tolist()), set()
+    sure = pairs.where(pairs.probability > threshold)
     sure = sure.where(np.argsort(-sure.probability, kind="stable"))
     for small, large in zip(sure.first.tolist(), sure.second.tolist(), strict=True):
-        if small not in settled and into[large] == large and not (small in bound and large in full):
+        if (
+            small not in staying
+            and into[large] == large
+            and not (small in constrained and large in took_constrained)
+        ):
             into[small] = large
-            settled.add(large)
-            if small in bound:
-                full.add(large)
-        settled.add(small)
+            staying.add(large)
+            if small in constrained:
+                took_constrained.add(large)
+        staying.add(small)
     return np.unique(into, return_inverse=True)[1]
 
 
 def rounds(
     profiles: Profiles, linker: Linker, config: LinkingConfig, limits: Limits | None = None
 ) -> Iterator[Round]:
-    """The last one judges nothing, and has the result."""
+    """Yields each round of linking. The last one judges nothing, and holds the result."""
     labels: Ints = np.arange(len(profiles.sizes))
-    none, limits = np.zeros(0, int), limits or Limits.none(len(labels))
-    known, again = Pairs(0, none, none, np.zeros(0)), (none, none)
+    no_rows, limits = np.zeros(0, int), limits or Limits.none(len(labels))
+    judged, to_rejudge = Pairs(0, no_rows, no_rows, np.zeros(0)), (no_rows, no_rows)
     start = max(config.first_threshold, linker.threshold)
-    bars = np.linspace(start, linker.threshold, config.falling_rounds).tolist()
-    for number, bar in enumerate(bars + bars[-1:] * config.level_rounds):
+    thresholds = np.linspace(start, linker.threshold, config.falling_rounds).tolist()
+    for number, threshold in enumerate(thresholds + thresholds[-1:] * config.level_rounds):
         size = len(profiles.sizes)
-        found = linker.candidates(profiles, config, number % config.search_every == 0)
-        first, second = smaller_first(profiles, *map(np.append, found, again))
-        new = ~np.isin(first * size + second, known.first * size + known.second)
+        candidates = linker.candidates(profiles, config, number % config.search_every == 0)
+        first, second = smaller_first(profiles, *map(np.append, candidates, to_rejudge))
+        new = ~np.isin(first * size + second, judged.first * size + judged.second)
         new &= limits.allow(first, second)
-        yield (now := Round(labels, profiles, first[new], second[new]))
-        ends = np.append(known.first, now.first), np.append(known.second, now.second)
-        known = Pairs(size, *ends, np.append(known.probability, _judged(now, linker)))
+        yield (current := Round(labels, profiles, first[new], second[new]))
+        ends = np.append(judged.first, current.first), np.append(judged.second, current.second)
+        judged = Pairs(size, *ends, np.append(judged.probability, _judged(current, linker)))
 
-        joined, again = _joined(known, bar, limits), (none, none)
+        joined, to_rejudge = _joined(judged, threshold, limits), (no_rows, no_rows)
         if len(joined) == joined.max() + 1:
             continue
         grew = np.bincount(joined) > 1
-        known = Pairs(size, joined[known.first], joined[known.second], known.probability)
-        stale = grew[known.first] | grew[known.second]
-        plausible = known.where(stale & (known.probability > config.rejudge_from))
-        known, again = known.where(~stale), (plausible.first, plausible.second)
+        judged = Pairs(size, joined[judged.first], joined[judged.second], judged.probability)
+        stale = grew[judged.first] | grew[judged.second]
+        plausible = judged.where(stale & (judged.probability > config.rejudge_from))
+        judged, to_rejudge = judged.where(~stale), (plausible.first, plausible.second)
         labels, profiles = joined[labels], added(profiles, joined, config.profile_size)
         limits = limits.joined(joined)
-    yield Round(labels, profiles, none, none)
+    yield Round(labels, profiles, no_rows, no_rows)
 
 
 def agglomerate(
@@ -118,9 +128,9 @@ def agglomerate(
     stage: str,
     limits: Limits | None = None,
 ) -> Round:
-    """The result: a label for each profile, and a profile for each label."""
+    """Returns the last round, which has a label for each profile and a profile for each label."""
     with progress(stage, config.falling_rounds + config.level_rounds + 1) as advance:
-        for now in rounds(profiles, linker, config, limits):
-            last = now
+        for current in rounds(profiles, linker, config, limits):
+            last = current
             advance(1)
     return last

@@ -1,4 +1,4 @@
-"""What linking knows about a corpus. Axes: M mentions, S sentences, N documents, V terms.
+"""This is what linking knows about a corpus. Axes: M mentions, S sentences, N documents, V terms.
 
 Here a document is an article with all its copies, and a mention stands for its copies too.
 """
@@ -14,10 +14,10 @@ from escr_jax.news.vectors.terms import Terms
 
 @dataclass(frozen=True)
 class Mentions:
-    """The mentions, and the text around them."""
+    """This table holds the mentions and the text around them."""
 
     days: Floats  # [N], NaN where there is no date
-    outlets: Ints  # [N], each with a number of its own where it is unknown
+    outlets: Ints  # [N]. An unknown outlet gets a number of its own.
     titles: Sequence[Sequence[str]]  # [N], the words of each
     sentences: Sequence[Sequence[str]]  # [S], the words of each
     sentence_document: Ints  # [S], ascending
@@ -26,9 +26,9 @@ class Mentions:
     sentence: Ints  # [M], ascending
     document: Ints  # [M], ascending
     spans: Ints  # [M, 3]: the first word, the head, and the word after the last
-    head: Ints  # [M], among all words
+    head: Ints  # [M], the index of the head among all words of the corpus
     lemma: Ints  # [M], the head's term
-    detected: Flags  # [M], and not given
+    detected: Flags  # [M]: whether a model found the mention, and the user did not give it
     phrases: Sequence[str]  # the distinct wordings, with the head as its lemma
     phrase: Ints  # [M]
     sentence_vectors: Directions  # [S]
@@ -38,7 +38,7 @@ class Mentions:
 
 @dataclass(frozen=True)
 class Evidence(Mentions):
-    """With what each document is about, and which ones are related."""
+    """This adds to the mentions what each document is about, and which documents are related."""
 
     document_terms: Sparse  # [N, V] unit tf-idf vectors
     lead_counts: Sparse  # [N, V] log counts, in which the first sentences weigh most

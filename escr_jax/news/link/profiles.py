@@ -1,7 +1,8 @@
-"""What a cluster is about, as sums over its members. Axes: C clusters, V terms.
+"""A profile says what a cluster is about, as sums over its members. Axes: C clusters, V terms.
 
-Two profiles add. A field keeps its largest entries alone, so a profile's size is bounded however
-many members it sums up. The members are mentions for events, and documents for stories.
+Two profiles add. A field keeps only its largest entries, so a profile's size is bounded however
+many members it sums up. The members are mentions for clusters, reports for events, and documents
+for stories.
 """
 
 from collections.abc import Iterable, Iterator
@@ -16,7 +17,7 @@ from escr_jax.news.vectors.sparse import Sparse, sparse
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """What the columns of terms stand for. [V] each."""
+    """This describes the term that each column stands for. Every array is [V]."""
 
     idf: Floats
     names: Flags
@@ -26,6 +27,8 @@ class Vocabulary:
 
 @dataclass(frozen=True)
 class Profiles:
+    """These are the profiles of all clusters, with a row for each."""
+
     fields: dict[str, Sparse]  # [C, columns] each
     totals: dict[str, Floats]  # [C] each; "members" counts them
     links: dict[str, Sparse]  # [C, C] each, symmetric: sums over pairs of members
@@ -40,7 +43,10 @@ class Profiles:
 
 
 def membership(labels: Ints) -> Sparse:
-    """[labels, items]. The labels are 0, 1, 2 and so on, or -1 for an item that has none."""
+    """Returns a matrix with 1 where an item has a label. [labels, items].
+
+    The labels are 0, 1, 2 and so on, or -1 for an item that has none.
+    """
     items = np.flatnonzero(labels >= 0)
     return sparse(labels[items], items, (labels.max(initial=-1) + 1, len(labels)))
 
@@ -53,30 +59,42 @@ def summed(
     labels: Ints,
     most: int,
 ) -> Profiles:
-    """One for each label of the rows, with the `most` entries in a field."""
+    """Sums the rows of each label into a profile, whose fields keep at most `most` entries."""
     members = membership(labels)
     return Profiles(
-        {name: largest(members @ own, most) for name, own in fields},
-        {name: members @ own for name, own in totals},
-        {name: (members @ own @ members.T).tocsr() for name, own in links},
+        {name: largest(members @ values, most) for name, values in fields},
+        {name: members @ values for name, values in totals},
+        {name: (members @ values @ members.T).tocsr() for name, values in links},
         vocabulary,
     )
 
 
-def added(p: Profiles, labels: Ints, most: int) -> Profiles:
-    """The sum of those that have each label."""
-    return summed(p.fields.items(), p.totals.items(), p.links.items(), p.vocabulary, labels, most)
+def added(profiles: Profiles, labels: Ints, most: int) -> Profiles:
+    """Returns for each label the sum of the profiles that have it."""
+    return summed(
+        profiles.fields.items(),
+        profiles.totals.items(),
+        profiles.links.items(),
+        profiles.vocabulary,
+        labels,
+        most,
+    )
 
 
 def day_totals(days: Floats) -> dict[str, Floats]:
-    """For members that were reported on these days, which are NaN where unknown."""
-    known = np.nan_to_num(days)
+    """Returns the totals of members that were reported on `days`, which are NaN where unknown."""
+    days_or_zero = np.nan_to_num(days)
     dated = np.isfinite(days).astype(np.float32)
-    return {"members": np.ones_like(dated), "dated": dated, "day": known, "day squared": known**2}
+    return {
+        "members": np.ones_like(dated),
+        "dated": dated,
+        "day": days_or_zero,
+        "day squared": days_or_zero**2,
+    }
 
 
 def day_features(profiles: Profiles, first: Ints, second: Ints) -> Iterator[Floats]:
-    """How long each end was reported for, and how far apart they were."""
+    """Yields how long each cluster of a pair was reported for, and how far apart they were."""
     totals, means, spreads = profiles.totals, [], []
     for end in (first, second):
         count = np.maximum(totals["dated"][end], 1)

@@ -1,4 +1,4 @@
-"""Which documents may report the same events. There is no K, and no table of all pairs."""
+"""This finds the documents that may report the same events, without comparing all pairs."""
 
 import numpy as np
 
@@ -16,7 +16,7 @@ _ROWS_AT_ONCE = 250
 
 
 def nearest_texts(vectors: Sparse, count: int) -> tuple[Ints, Ints]:
-    """Returns each row with its `count` nearest."""
+    """Returns the pairs of each row with its `count` nearest rows."""
     return nearest_documents(vectors, np.zeros(vectors.shape[0]), count, np.inf)
 
 
@@ -35,17 +35,19 @@ def nearest_documents(
 def _title_terms(mentions: Mentions) -> Sparse:
     number = {term: n for n, term in enumerate(mentions.terms.spelled) if term}
     titles = ({number.get(term_of(word)) for word in title} - {None} for title in mentions.titles)
-    found = [(d, term) for d, title in enumerate(titles) for term in title]
-    rows, columns = np.array(found, int).reshape(-1, 2).T
+    entries = [(document, term) for document, title in enumerate(titles) for term in title]
+    rows, columns = np.array(entries, int).reshape(-1, 2).T
     return sparse(rows, columns, mentions.terms.has.shape)
 
 
 def retrieve(mentions: Mentions, config: FastConfig) -> Evidence:
-    """The documents in which each one's mentions look for partners."""
+    """Returns the evidence, which names the documents in which each mention seeks partners."""
     terms, days, owner = mentions.terms, mentions.days, mentions.sentence_document
     lead = 1 / (1 + (mentions.position / config.lead) ** 2)
     lead_counts = log_counts(terms.in_sentence, owner, lead)
-    whole, opening = (unit(weighted(own, terms.idf)) for own in (terms.in_document, lead_counts))
+    whole, opening = (
+        unit(weighted(counts, terms.idf)) for counts in (terms.in_document, lead_counts)
+    )
     vectors = unit(whole + opening)
     one, other = nearest_documents(vectors, days, 2 * config.related, config.days)
     similarity = cosines(vectors, one, other)

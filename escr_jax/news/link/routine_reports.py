@@ -1,4 +1,4 @@
-"""Routine reports: one form of words that recurs with other figures, as in daily market prices.
+"""A routine report repeats one form of words with other figures, as daily market prices do.
 
 To every measure of similarity two of them look like reports of one event. Axes: N documents.
 """
@@ -22,7 +22,10 @@ _FIGURE = re.compile(rf"\b(?:\d+(?: [.,:/-] \d+)*|{'|'.join(DIGITS)})\b")
 
 @dataclass(frozen=True)
 class Figures:
-    """[N, keys] each, 1 where a document has one. A slot is the two words before and one after."""
+    """These matrices, [N, keys] each, have 1 where a document has a slot or a figure.
+
+    A figure's slot is the two words before it and the one after it.
+    """
 
     slots: Sparse
     values: Sparse
@@ -30,20 +33,27 @@ class Figures:
 
 
 def _marks(entries: Iterable[tuple[int, Hashable]], size: int) -> Sparse:
-    """[N, keys]: 1 where a document has a key."""
+    """Returns a matrix with 1 where a document has a key. [N, keys]."""
     distinct = list(dict.fromkeys(entries))
-    rows, columns = np.array([d for d, _ in distinct], int), numbered(key for _, key in distinct)
+    rows, columns = (
+        np.array([owner for owner, _ in distinct], int),
+        numbered(key for _, key in distinct),
+    )
     return sparse(rows, columns, (size, columns.max(initial=0) + 1))
 
 
 def _is_slot(words: Sequence[str], value: str) -> bool:
-    """Not for dates and times, in which the reports of one event differ as much as any."""
+    """Returns whether these words make a slot.
+
+    Dates and times make none, because the reports of one event differ in them as much as any.
+    """
     dated = ":" in value or any(MONTH.fullmatch(w) or w in ("am", "pm", "may") for w in words)
     return not dated and sum(word.isalpha() for word in words) >= 2
 
 
 def find_figures(mentions: Mentions, config: FastConfig) -> Figures:
-    found, size = [], len(mentions.days)
+    """Returns the figures in the first sentences of each document."""
+    entries, size = [], len(mentions.days)
     for s in np.flatnonzero(mentions.position < config.routine_sentences).tolist():
         text, document = " ".join(mentions.sentences[s]).lower(), int(mentions.sentence_document[s])
         if values := _FIGURE.findall(text):
@@ -51,18 +61,21 @@ def find_figures(mentions: Mentions, config: FastConfig) -> Figures:
             places = (i for i, word in enumerate(words) if word == "\0")
             for i, value in zip(places, values, strict=False):
                 if _is_slot(slot := tuple(words[max(i - 2, 0) : i + 2]), value):
-                    found.append((document, slot, DIGITS.get(value, value)))
+                    entries.append((document, slot, DIGITS.get(value, value)))
     return Figures(
-        slots=_marks(((d, slot) for d, slot, _ in found), size),
-        values=_marks(((d, value) for d, _, value in found), size),
-        filled=_marks(((d, (slot, value)) for d, slot, value in found), size),
+        slots=_marks(((owner, slot) for owner, slot, _ in entries), size),
+        values=_marks(((owner, value) for owner, _, value in entries), size),
+        filled=_marks(((owner, (slot, value)) for owner, slot, value in entries), size),
     )
 
 
 def judge_routine(
     figures: Figures, document: Ints, other: Ints, similarity: Floats, config: FastConfig
 ) -> tuple[Flags, Flags]:
-    """From each document and its nearest: the routine ones [N], and the pairs of one occasion."""
+    """Returns which documents are routine [N], and which of the pairs agree in their figures.
+
+    The pairs are each `document` with an `other` that is among its nearest.
+    """
     size, values = figures.values.shape[0], figures.values
     common, same = (cosines(marks, document, other) for marks in (figures.slots, figures.filled))
     rarity = np.log((size + 1) / np.maximum(values.sum(0), 1))
@@ -76,7 +89,7 @@ def judge_routine(
     routine = (series >= config.routine_series) & (
         series > config.routine_share * count(common > 0)
     )
-    # One with few figures, such as a headline alone, is known by its company.
+    # A document with few figures, such as a headline alone, is routine if its neighbours are.
     near = count(routine[other])
     routine |= (near > 1) & (near >= config.routine_company * count(alike))
     agree = (same >= config.routine_same_slots * common) & (shared >= config.routine_same_figures)

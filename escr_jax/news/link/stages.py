@@ -1,4 +1,4 @@
-"""The steps of linking a table of mentions, in order. Training calls the same functions."""
+"""These are the steps that link a table of mentions. Training calls the same functions."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -9,6 +9,7 @@ from scipy.special import expit
 
 from escr_jax.arrays import Flags, Floats, Ints, Pairs
 from escr_jax.config import EventsConfig, FastConfig, LinkingConfig, NewsConfig
+from escr_jax.config.news import ClusterSettings
 from escr_jax.grouping import numbered
 from escr_jax.news.link.agglomeration import Linker, agglomerate
 from escr_jax.news.link.clusters.average_linkage import average_linkage
@@ -25,7 +26,7 @@ from escr_jax.news.link.pairs.votes import log_odds
 from escr_jax.news.link.profiles import Profiles, added
 from escr_jax.news.link.retrieval import retrieve
 from escr_jax.news.link.settled import Earlier, Settled
-from escr_jax.news.link.status import GENERIC, judge_status
+from escr_jax.news.link.status import judge_status, particular
 from escr_jax.news.link.stories import (
     review_features,
     story_candidates,
@@ -40,7 +41,7 @@ from escr_jax.news.read.encoding import SentenceEncoder
 
 @dataclass(frozen=True)
 class MentionNetworks:
-    """What finds mentions and scores their pairs. These weights are for one encoder."""
+    """These networks find mentions and score their pairs. Their weights suit one encoder."""
 
     config: FastConfig
     encoder_name: str  # name@revision
@@ -52,7 +53,7 @@ class MentionNetworks:
 
 @dataclass(frozen=True)
 class Linkers:
-    """All that links a table, with its settings."""
+    """These are all the networks that link a table, with their settings."""
 
     mentions: MentionNetworks
     news: NewsNetwork
@@ -63,7 +64,7 @@ class Linkers:
 
 @dataclass(frozen=True)
 class Clustered:
-    """What linking makes of the mentions alone. Axes: M mentions."""
+    """This is the result of linking mentions into clusters. Axes: M mentions."""
 
     evidence: Evidence
     status: Floats  # [M, KINDS]
@@ -73,6 +74,8 @@ class Clustered:
 
 @dataclass(frozen=True)
 class Links:
+    """These are the clusters, events and stories of a table."""
+
     clustered: Clustered
     events: Ints  # for each report
     firm: Flags  # for each mention: whether it keeps its report's event, against its cluster
@@ -90,7 +93,7 @@ def link_table(
     profiles = document_profiles(clustered, reports, events, linkers.news_config)
     linker = reviewed_story_linker(linkers.news, linkers.events, linkers.events_config)
     settled = earlier.stories if earlier else None
-    stories, _ = _joined(
+    stories, _ = _link_items(
         partial(added, profiles, most=linkers.news_config.profile_size),
         np.arange(len(profiles.sizes)),
         linker,
@@ -110,12 +113,13 @@ def cluster_table(
     config: NewsConfig,
     earlier: Earlier | None = None,
 ) -> Clustered:
+    """Judges the status of the mentions, scores their pairs, and links them into clusters."""
     head = news.status_head if model.encoder_name == config.encoder else None
     status = judge_status(mentions, np.asarray(news.status[...]), head, config)
     if earlier:
         status = np.where(np.isnan(earlier.status), status, earlier.status)
     evidence = retrieve(mentions, model.config)
-    linked = ~mentions.detected | (status[:, :GENERIC].sum(1) > config.link_status)
+    linked = ~mentions.detected | (particular(status) > config.link_status)
     linked |= mentions.position[mentions.sentence] < config.link_lead
     linked |= earlier is not None  # A stored cluster may hold any mention, so all are compared.
     pairs, settled = link_mentions(evidence, model, linked), earlier.clusters if earlier else None
@@ -126,32 +130,43 @@ def cluster_table(
 
 
 def link_mentions(evidence: Evidence, model: MentionNetworks, linked: Flags | None = None) -> Pairs:
+    """Returns the candidate pairs of mentions, with the probability that each corefers."""
     pairs = score_pairs(evidence, model.scorer, model.config, linked)
     pairs = cross_encode(evidence, pairs, model.cross_encoder)
     return rescore_pairs(evidence, pairs, model.rescorer, model.config)
 
 
-def first_clusters(pairs: Pairs, own: FastConfig, config: NewsConfig) -> tuple[Ints, Ints]:
-    """The clusters that the scores alone give, and the purer ones that linking starts from."""
-    groups = average_linkage(pairs, own.threshold, own.support)
-    pure = average_linkage(pairs, _moved(config.cluster_threshold, own), own.support)
+def first_clusters(
+    pairs: Pairs, model_config: FastConfig, config: ClusterSettings
+) -> tuple[Ints, Ints]:
+    """Returns the clusters that the scores alone give, and purer ones to start linking from."""
+    groups = average_linkage(pairs, model_config.threshold, model_config.support)
+    pure = average_linkage(
+        pairs, _shifted_threshold(config.cluster_threshold, model_config), model_config.support
+    )
     return groups, np.unique(pure, return_inverse=True)[1]
 
 
-def _moved(threshold: float, own: FastConfig) -> float:
-    """By as much, in log odds, as the model's threshold is from the usual one of its kind."""
-    if own.threshold == 1:
+def _shifted_threshold(threshold: float, model_config: FastConfig) -> float:
+    """Shifts `threshold` as far, in log odds, as the model's threshold is from its default."""
+    if model_config.threshold == 1:
         return 1.0
-    odds = log_odds(np.array([threshold, own.threshold, type(own)().threshold]))
+    default_threshold = type(model_config)().threshold
+    odds = log_odds(np.array([threshold, model_config.threshold, default_threshold]))
     return float(expit(odds[0] + odds[1] - odds[2]))
 
 
-def cluster_linker(heads: FoldHeads, config: NewsConfig, own: FastConfig | None = None) -> Linker:
-    """Training gives no `own` model, and so judges by the heads alone."""
+def cluster_linker(
+    heads: FoldHeads, config: ClusterSettings, model_config: FastConfig | None = None
+) -> Linker:
+    """Returns the linker of clusters. Training gives no `model_config`, so heads alone judge."""
     judge = partial(mean_logits, heads)
-    if own is None:
+    if model_config is None:
         return Linker(cluster_candidates, cluster_features, judge, config.event_threshold)
-    threshold, against = _moved(config.event_threshold, own), partial(handicap, own.caution, config)
+    threshold, against = (
+        _shifted_threshold(config.event_threshold, model_config),
+        partial(handicap, model_config.caution, config),
+    )
     return Linker(cluster_candidates, cluster_features, judge, threshold, against)
 
 
@@ -163,29 +178,29 @@ def link_clusters(
     evidence: Evidence,
     status: Floats,
     pairs: Pairs,
-    own: FastConfig,
+    model_config: FastConfig,
     heads: FoldHeads,
-    config: NewsConfig,
+    config: ClusterSettings,
     settled: Settled | None = None,
     linked: Flags | None = None,
 ) -> Ints:
     """Returns a label for each mention. One that is not `linked` has a label to itself.
 
-    Beside `settled` events, all must be linked.
+    Beside `settled` clusters, all must be linked.
     """
     linked = np.ones(pairs.size, bool) if linked is None else linked
     if not linked.any():
         return np.arange(pairs.size)
-    groups, pure = first_clusters(pairs, own, config)
+    groups, pure = first_clusters(pairs, model_config, config)
     pure, limits = settled.start(pure) if settled else (pure, None)
     clusters = np.full(pairs.size, -1)
     clusters[linked] = np.unique(pure[linked], return_inverse=True)[1]
     profiles = cluster_profiles(evidence, status, pairs, groups, clusters, config)
-    found = agglomerate(
-        profiles, cluster_linker(heads, config, own), config, "Linking clusters", limits
+    result = agglomerate(
+        profiles, cluster_linker(heads, config, model_config), config, "Linking clusters", limits
     )
-    alone = found.labels.max() + np.cumsum(~linked)
-    return np.where(linked, found.labels[clusters], alone)
+    alone = result.labels.max() + np.cumsum(~linked)
+    return np.where(linked, result.labels[clusters], alone)
 
 
 def event_linker(heads: FoldHeads, threshold: float) -> Linker:
@@ -204,18 +219,21 @@ def link_events(
     if not reports.reports:
         return np.zeros(0, int), np.zeros(len(clustered.clusters), bool)
     config = linkers.events_config
-    linker = event_linker(linkers.events.events, _moved(config.threshold, linkers.mentions.config))
+    linker = event_linker(
+        linkers.events.events, _shifted_threshold(config.threshold, linkers.mentions.config)
+    )
     linker = replace(linker, handicap=routine_handicap)
     mentions = clustered.evidence, clustered.status, clustered.pairs, clustered.clusters
     profiles_of = partial(report_profiles, reports, *mentions, config=config)
     start = first_events(reports)
-    events, profiles = _joined(profiles_of, start, linker, config, "Linking events", settled)
+    events, profiles = _link_items(profiles_of, start, linker, config, "Linking events", settled)
     return events, conflicts(reports, clustered.clusters, events, profiles, linker, config)
 
 
 def document_profiles(
-    clustered: Clustered, reports: ReportTable, events: Ints, config: NewsConfig
+    clustered: Clustered, reports: ReportTable, events: Ints, config: LinkingConfig
 ) -> Profiles:
+    """Returns a profile for each document, from its words, clusters and events."""
     profiles = story_profiles(clustered.evidence, clustered.status, clustered.clusters, config)
     return with_events(profiles, clustered.evidence, reports, events)
 
@@ -228,7 +246,7 @@ def reviewed_story_linker(news: NewsNetwork, events: EventsNetwork, config: Even
     )
 
 
-def _joined(
+def _link_items(
     profiles_of: Callable[[Ints], Profiles],
     start: Ints,
     linker: Linker,

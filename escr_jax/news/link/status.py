@@ -1,13 +1,14 @@
-"""Whether a mention is of a particular happening. Axes: M mentions, W words.
+"""This judges a mention's status: whether it is of a particular happening.
 
 A linear model reads the words, whatever the encoder. A head on one encoder's vectors adds to it.
+Axes: M mentions, W words.
 """
 
 import numpy as np
 from scipy.special import softmax
 
 from escr_jax.arrays import Floats, Ints
-from escr_jax.config import NewsConfig
+from escr_jax.config.news import StatusSettings
 from escr_jax.news.link.evidence import Mentions
 from escr_jax.news.networks.linker import head_logits
 from escr_jax.news.networks.news import StatusHead
@@ -32,7 +33,7 @@ def particular(status: Floats) -> Floats:
 
 
 def word_class(word: str) -> str:
-    """A function word stands for itself, and any other for its parts of speech and its ending."""
+    """Returns a function word itself, and for any other word its parts of speech and ending."""
     lower = word.lower()
     if lower in FUNCTION_WORDS or not word[0].isalnum():
         return lower
@@ -40,18 +41,20 @@ def word_class(word: str) -> str:
         return "year" if len(word) == 4 else "number"
     if not (classes := word_classes(lower)):
         return shape(word)
-    ending = next((end for end in ("ing", "s") if lower.endswith(end)), "ed") * (
-        lemma(word) != lower
-    )
+    is_inflected = lemma(word) != lower
+    ending = next((end for end in ("ing", "s") if lower.endswith(end)), "ed") * is_inflected
     return " ".join([*sorted(classes), ending])
 
 
-def status_features(m: Mentions, rows: Ints) -> Sparse:
-    """[rows, COLUMNS] for these mentions."""
-    terms, (used, sentence) = m.terms, np.unique(m.sentence[rows], return_inverse=True)
-    forms = [form for s in used.tolist() for form in m.sentences[s]]
+def status_features(mentions: Mentions, rows: Ints) -> Sparse:
+    """Returns hashed features of the words around these mentions. [rows, COLUMNS]."""
+    terms, (used, sentence) = (
+        mentions.terms,
+        np.unique(mentions.sentence[rows], return_inverse=True),
+    )
+    forms = [form for s in used.tolist() for form in mentions.sentences[s]]
     sizes = np.diff(terms.starts)[used]
-    start, head = (np.cumsum(sizes) - sizes)[sentence], m.spans[rows, 1]
+    start, head = (np.cumsum(sizes) - sizes)[sentence], mentions.spans[rows, 1]
     offsets = np.arange(-_REACH, _REACH + 1)
     places = head[:, None] + offsets
     inside = (places >= 0) & (places < sizes[sentence, None])
@@ -59,14 +62,15 @@ def status_features(m: Mentions, rows: Ints) -> Sparse:
         codes(forms, spelling).take(start[:, None] + places, mode="clip") * inside
         for spelling in (plain, word_class, lemma, shape)
     )
-    term = terms.term.take(m.head[rows, None] + offsets, mode="clip") * inside
+    term = terms.term.take(mentions.head[rows, None] + offsets, mode="clip") * inside
     classes = np.where(terms.names[term] & (offsets != 0), code("name"), classes)
     classes = np.where(terms.times[term], code("time"), classes)
-    word, kind = (dict(zip(offsets.tolist(), x.T, strict=True)) for x in (words, classes))
+    word, kind = (dict(zip(offsets.tolist(), table.T, strict=True)) for table in (words, classes))
     quotes = np.cumsum([0, *(form == '"' for form in forms)])
-    grammar = (term[:, :_REACH] == 0)[:, ::-1] & inside[:, :_REACH][:, ::-1]
-    distance = grammar.argmax(1)  # to the function word before
-    governor = words[np.arange(len(rows)), _REACH - 1 - distance] * grammar.any(1)
+    is_function_word = (term[:, :_REACH] == 0)[:, ::-1] & inside[:, :_REACH][:, ::-1]
+    # The governor is the nearest function word before the mention.
+    distance = is_function_word.argmax(1)
+    governor = words[np.arange(len(rows)), _REACH - 1 - distance] * is_function_word.any(1)
     features = {
         "lemma": (lemmas[:, _REACH],),
         "word": (word[0],),
@@ -78,8 +82,8 @@ def status_features(m: Mentions, rows: Ints) -> Sparse:
             (quotes[start + head] - quotes[start]) % 2,
             quotes[start + sizes[sentence]] > quotes[start],
         ),
-        "position": (np.log2(1 + m.position[m.sentence[rows]]),),
-        "in document": (2 * terms.in_document[m.document[rows], m.lemma[rows]],),
+        "position": (np.log2(1 + mentions.position[mentions.sentence[rows]]),),
+        "in document": (2 * terms.in_document[mentions.document[rows], mentions.lemma[rows]],),
         "around": (kind[-1], kind[0], kind[1]),
         "between": (kind[-1], kind[1]),
     }
@@ -99,21 +103,21 @@ def status_features(m: Mentions, rows: Ints) -> Sparse:
     owner, place = (inside & (offsets != 0)).nonzero()
     weights = 0.5 ** (np.abs(offsets[place]) / _REACH)
     for name, near in (("near word", words), ("near class", classes)):
-        found = columns(name, near[owner, place], place < _REACH)
-        matrix += sparse(owner, found, matrix.shape, 0.7 * weights)
+        near_columns = columns(name, near[owner, place], place < _REACH)
+        matrix += sparse(owner, near_columns, matrix.shape, 0.7 * weights)
     return matrix
 
 
-def status_vectors(m: Mentions, rows: Ints) -> Floats:
-    """[rows, VECTORS × width]: the unit vectors of these mentions, and of their sentences."""
-    views = [m.views[name].unit(rows) for name in _VIEWS]
-    return np.hstack([*views, m.sentence_vectors.unit(m.sentence[rows])])
+def status_vectors(mentions: Mentions, rows: Ints) -> Floats:
+    """Returns the unit vectors of these mentions and their sentences. [rows, VECTORS × width]."""
+    views = [mentions.views[name].unit(rows) for name in _VIEWS]
+    return np.hstack([*views, mentions.sentence_vectors.unit(mentions.sentence[rows])])
 
 
 def judge_status(
-    mentions: Mentions, weights: Floats, head: StatusHead | None, config: NewsConfig
+    mentions: Mentions, weights: Floats, head: StatusHead | None, config: StatusSettings
 ) -> Floats:
-    """[M, KINDS] probabilities."""
+    """Returns the probability of each status for each mention. [M, KINDS]."""
     rows = np.arange(len(mentions.sentence))
     if not len(rows):
         return np.zeros((0, len(KINDS)), np.float32)
@@ -121,8 +125,8 @@ def judge_status(
     def judge(block: slice) -> Floats:
         logits = status_features(mentions, rows[block]) @ weights
         if head:
-            own = head_logits(head, status_vectors(mentions, rows[block]))
-            logits += config.status_share * (own - logits)
+            from_vectors = head_logits(head, status_vectors(mentions, rows[block]))
+            logits += config.status_share * (from_vectors - logits)
         return softmax(logits, axis=1)
 
     return np.concatenate(list(in_blocks(judge, len(rows), _MENTIONS_AT_ONCE, "Judging")))

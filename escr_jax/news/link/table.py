@@ -1,4 +1,4 @@
-"""From cleaned pages to one table of mentions. What copies share is in it once."""
+"""This turns cleaned pages into one table of mentions, which holds what copies share only once."""
 
 from array import array
 from collections.abc import Iterator, Sequence
@@ -28,7 +28,7 @@ _ROWS_AT_ONCE = 5000
 
 @dataclass(frozen=True)
 class Encoded:
-    """What the encoder made of some pages."""
+    """These are the encoder's vectors for some pages."""
 
     sentences: Encodings
     wordings: Encodings  # of their mentions, each alone
@@ -36,7 +36,7 @@ class Encoded:
 
 @dataclass(frozen=True)
 class Copies:
-    """How the pages stand in the table of mentions."""
+    """This says where each page is in the table of mentions."""
 
     originals: Ints  # for each page, the first of its copies
     document: Ints  # for each page, the table's document that stands for it
@@ -53,6 +53,7 @@ def encode_pages(
 def with_wordings(
     sentences: Encodings, encoder: SentenceEncoder, config: FastConfig, cache: Cache | None = None
 ) -> Encoded:
+    """Returns the encoded sentences together with their mentions' wordings, each encoded alone."""
     wordings = dict.fromkeys(_wordings(sentences, list(sentences.number)))
     return Encoded(
         sentences, encode(encoder, [(w, ()) for w in wordings], config, cache, "wordings")
@@ -60,7 +61,7 @@ def with_wordings(
 
 
 def _wordings(encodings: Encodings, requests: Sequence[Request]) -> Iterator[Forms]:
-    """That of each of their mentions."""
+    """Yields the wording of each mention: its first words in lower case, the head as a lemma."""
     for request in requests:
         forms, n = request[0], encodings.number[request]
         for first, head, last in encodings.spans[slice(*encodings.starts[n : n + 2])].tolist():
@@ -70,14 +71,17 @@ def _wordings(encodings: Encodings, requests: Sequence[Request]) -> Iterator[For
 
 def _vectors(encodings: Encodings, rows: Ints) -> Directions:
     blocks = np.split(rows, range(_ROWS_AT_ONCE, len(rows), _ROWS_AT_ONCE))
-    found = directions((encodings.vectors[block] for block in blocks), encodings.vectors.width)
-    return found if encodings.gains is None else found.scaled(encodings.gains[rows])
+    vectors = directions((encodings.vectors[block] for block in blocks), encodings.vectors.width)
+    return vectors if encodings.gains is None else vectors.scaled(encodings.gains[rows])
 
 
 def tabulate(
     pages: Sequence[Page], encoded: Encoded, config: FastConfig
 ) -> tuple[Mentions, Copies]:
-    """Every page must have a sentence, and have been encoded."""
+    """Returns the table of mentions, and where each page is in it.
+
+    Every page must have a sentence, and must have been encoded.
+    """
     documents = [page.document for page in pages]
     order = canonical_order(documents)
     originals = find_originals(documents, config.days, order)
@@ -86,35 +90,43 @@ def tabulate(
     requests: list[Request] = []
     owners: list[int] = []
     detected_sentences: set[int] = set()
-    for f, members in enumerate(families):
+    for family_number, members in enumerate(families):
         row: dict[Request, int] = {}
         for d in members:
-            own = [row.setdefault(r, len(requests) + len(row)) for r in requests_of(pages[d])]
-            copies.document[d], copies.sentences[d] = f, np.array(own)
+            sentence_rows = [
+                row.setdefault(r, len(requests) + len(row)) for r in requests_of(pages[d])
+            ]
+            copies.document[d], copies.sentences[d] = family_number, np.array(sentence_rows)
             if pages[d].detected or documents[d].mentions is None:
-                detected_sentences.update(own)
+                detected_sentences.update(sentence_rows)
         requests += row
-        owners += [f] * len(row)
+        owners += [family_number] * len(row)
 
-    found, owner = encoded.sentences, np.array(owners, np.int32)
-    numbers = np.array([found.number[request] for request in requests])
-    counts = np.diff(found.starts)[numbers]
+    encodings, owner = encoded.sentences, np.array(owners, np.int32)
+    numbers = np.array([encodings.number[request] for request in requests])
+    counts = np.diff(encodings.starts)[numbers]
     sentence = np.repeat(np.arange(len(requests), dtype=np.int32), counts)
     place = np.arange(len(sentence)) - np.searchsorted(sentence, sentence)
-    spans = found.spans[found.starts[numbers][sentence] + place]
-    rows = found.sentence_rows(numbers)
+    spans = encodings.spans[encodings.starts[numbers][sentence] + place]
+    rows = encodings.sentence_rows(numbers)
     first_view = rows[sentence] + 1 + len(VIEWS) * place
     phrases: dict[Forms, int] = {}
-    phrase = array("i", (phrases.setdefault(w, len(phrases)) for w in _wordings(found, requests)))
+    phrase = array(
+        "i", (phrases.setdefault(w, len(phrases)) for w in _wordings(encodings, requests))
+    )
     phrase_rows = np.array([encoded.wordings.number[wording, ()] for wording in phrases], int)
     sentences = [forms for forms, _ in requests]
     terms = index_terms(sentences, owner, config.unseen_documents)
     head = terms.starts[sentence] + spans[:, 1]
     dates = (documents[members[0]].date for members in families)
-    titles = (min(filter(None, (documents[d].title for d in own)), default="") for own in families)
+    titles = (
+        min(filter(None, (documents[d].title for d in family)), default="") for family in families
+    )
     mentions = Mentions(
         days=np.array([date.toordinal() if date else np.nan for date in dates]),
-        outlets=numbered((documents[own[0]].source or "").casefold() or own[0] for own in families),
+        outlets=numbered(
+            (documents[family[0]].source or "").casefold() or family[0] for family in families
+        ),
         titles=[split_words(title).forms for title in titles],
         sentences=sentences,
         sentence_document=owner,
@@ -128,8 +140,8 @@ def tabulate(
         detected=np.isin(sentence, list(detected_sentences)),
         phrases=[" ".join(wording) for wording in phrases],
         phrase=np.array(phrase, np.int32),
-        sentence_vectors=_vectors(found, rows),
-        views={name: _vectors(found, first_view + v) for v, name in enumerate(VIEWS)},
+        sentence_vectors=_vectors(encodings, rows),
+        views={name: _vectors(encodings, first_view + v) for v, name in enumerate(VIEWS)},
         phrase_vectors=_vectors(encoded.wordings, phrase_rows),
     )
     return mentions, copies
@@ -138,11 +150,13 @@ def tabulate(
 def occurrences(
     pages: Sequence[Page], copies: Copies, sentence: Ints, spans: Ints
 ) -> tuple[list[Mention], Ints]:
-    """Every page's mentions, and the row that stands for each in the table's two columns."""
+    """Returns every page's mentions, and the row of each in the table's `sentence` and `spans`."""
     mentions, rows = [], array("q")
     starts = np.searchsorted(sentence, np.arange(max(map(max, copies.sentences)) + 2))
-    for page, own in zip(pages, copies.sentences, strict=True):
-        bounds = list(zip(starts[own].tolist(), starts[own + 1].tolist(), strict=True))
+    for page, sentence_rows in zip(pages, copies.sentences, strict=True):
+        bounds = list(
+            zip(starts[sentence_rows].tolist(), starts[sentence_rows + 1].tolist(), strict=True)
+        )
         for mention, row in page_mentions(page, bounds, spans):
             mentions.append(mention)
             rows.append(row)
@@ -161,7 +175,13 @@ def tabulate_reads(
     rows_of = np.split(rows, np.cumsum([len(read.mentions) for read in reads])[:-1])
     owners, mentions = [], []
     for n, read in enumerate(reads):
-        row = dict(zip(((m.start, m.end) for m in read.mentions), rows_of[n].tolist(), strict=True))
+        row = dict(
+            zip(
+                ((mention.start, mention.end) for mention in read.mentions),
+                rows_of[n].tolist(),
+                strict=True,
+            )
+        )
         mentions += [np.array([row[extent] for extent in r.mentions]) for r in read.reports]
         owners += [n] * len(read.reports)
     reports = [report for read in reads for report in read.reports]

@@ -1,1 +1,1 @@
-"""Sparse and dense vectors of words and mentions, which every stage computes with."""
+"""Every stage computes with these sparse and dense vectors of words and mentions."""

@@ -1,4 +1,4 @@
-"""Dense vectors in one byte a number. Axes: N rows, D width."""
+"""This keeps dense vectors in one byte for each number. Axes: N rows, D width."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -15,14 +15,14 @@ _DENSE_PAIRS = 512  # what a processor's cache holds
 
 
 def quantise(vectors: Floats) -> Ints:
-    """Directions in one byte a number. It moves a cosine by about 0.001."""
+    """Returns the vectors' directions in one byte a number, which moves a cosine by about 0.001."""
     largest = np.maximum(np.abs(vectors).max(-1, keepdims=True, initial=0), 1e-9)
     return np.rint(vectors * (127 / largest)).astype(np.int8)
 
 
 @dataclass(frozen=True)
 class Directions:
-    """[N, D] quantised vectors. Products of their whole numbers are exact in float32."""
+    """These are quantised vectors, [N, D]. Products of their whole numbers are exact in float32."""
 
     values: LargeArray
     scales: Floats  # [N], to unit length
@@ -38,13 +38,14 @@ class Directions:
         return self._whole(rows) * self.scales[rows, None]
 
     def table(self, first: Ints, second: Ints, weight: float) -> Floats:
-        """[first, second]: their cosines, times `weight`."""
+        """Returns the cosines of rows `first` with rows `second`, as a table, times `weight`."""
         dots = self._whole(first) @ self._whole(second).T
         dots *= self.scales[first, None]
         dots *= weight * self.scales[second]
         return dots
 
     def paired(self, first: Ints, other: "Directions", second: Ints) -> Floats:
+        """Returns the cosine of each row in `first` with the matching row of `other`."""
         dots = np.empty(len(first), np.float32)
         for start in range(0, len(first), _DENSE_PAIRS):
             part = slice(start, start + _DENSE_PAIRS)
@@ -52,7 +53,7 @@ class Directions:
         return np.minimum(dots * self.scales[first] * other.scales[second], 1)
 
     def mixed(self, weights: Sparse, owner: Ints) -> "Directions":
-        """For each row of `weights`, the sum of these vectors. `owner` has each column's."""
+        """Returns a weighted sum for each row of `weights`. `owner` names each column's vector."""
 
         def mix(block: slice) -> Ints:
             rows = weights[block]
@@ -63,16 +64,16 @@ class Directions:
             return quantise(sums)
 
         squares = np.zeros(weights.shape[0], np.float32)
-        found = directions(in_blocks(mix, weights.shape[0], _DENSE_PAIRS), self.values.width)
+        result = directions(in_blocks(mix, weights.shape[0], _DENSE_PAIRS), self.values.width)
         if self.gains is None:
-            return found
+            return result
         noise = mapped(weights, np.square) @ (self.gains[owner] ** 2 - 1)
         most = self.gains.max() ** 2
-        return found.scaled(np.sqrt((squares / np.maximum(squares - noise, 1e-9)).clip(1, most)))
+        return result.scaled(np.sqrt((squares / np.maximum(squares - noise, 1e-9)).clip(1, most)))
 
 
 def directions(blocks: Iterable[Ints], width: int) -> Directions:
-    """Of quantised rows that come a block at a time."""
+    """Returns the directions of quantised rows that come a block at a time."""
     squares = [np.zeros(0, np.float32)]
 
     def measured(rows: Ints) -> Ints:

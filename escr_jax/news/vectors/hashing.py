@@ -1,4 +1,4 @@
-"""Features of words as columns of a sparse matrix, by their hashes, so that no list is stored."""
+"""This hashes features of words to columns of a sparse matrix, so that no word list is stored."""
 
 import re
 import zlib
@@ -21,23 +21,25 @@ def code(text: str) -> int:
 
 
 def codes(words: Iterable[str], spelling: Callable[[str], str]) -> Codes:
-    of = lru_cache(maxsize=None)(lambda word: code(spelling(word)))
-    return np.fromiter(map(of, words), np.uint32)
+    """Returns the hash of each word, after `spelling` has rewritten it."""
+    cached_code = lru_cache(maxsize=None)(lambda word: code(spelling(word)))
+    return np.fromiter(map(cached_code, words), np.uint32)
 
 
 def plain(word: str) -> str:
-    """In lower case, with any number as 0."""
+    """Returns the word in lower case, with any number as 0."""
     return re.sub(r"\d+", "0", word.lower())
 
 
 def shape(word: str) -> str:
+    """Returns "0", "a", "A" or "Aa" by a word's digit or case, and punctuation as it is."""
     if word[0].isalnum():
         return "0" if word[0].isdigit() else "a" if word.islower() else "Aa"[: 2 - word.isupper()]
     return word
 
 
 def columns(name: str, *parts: ArrayLike) -> Ints:
-    """The column of each item's feature, which is all of these parts together."""
+    """Returns the column of each item's feature, which is all of these parts together."""
     mixed: Any = np.uint64(code(name))
     for part in parts:
         mixed = (mixed + np.asarray(part).astype(np.uint64)) * np.uint64(0x9E3779B97F4A7C15)
@@ -46,7 +48,7 @@ def columns(name: str, *parts: ArrayLike) -> Ints:
 
 
 def one_hot(features: Mapping[str, tuple[ArrayLike, ...]]) -> Sparse:
-    """[items, COLUMNS], from each named feature's parts."""
-    found = np.stack([columns(name, *parts) for name, parts in features.items()], 1)
-    rows = np.repeat(np.arange(len(found)), len(features))
-    return sparse(rows, found.ravel(), (len(found), COLUMNS))
+    """Returns a 1 in the column of each named feature of each item. [items, COLUMNS]."""
+    hashed = np.stack([columns(name, *parts) for name, parts in features.items()], 1)
+    rows = np.repeat(np.arange(len(hashed)), len(features))
+    return sparse(rows, hashed.ravel(), (len(hashed), COLUMNS))

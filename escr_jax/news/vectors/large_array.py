@@ -1,4 +1,4 @@
-"""An array that may be larger than memory should hold. All that saves memory is in here."""
+"""This is an array that may be too large to hold in memory."""
 
 import ctypes
 import mmap
@@ -25,7 +25,7 @@ def _close(file: IO[bytes]) -> None:
 
 
 class Rows:
-    """The rows of a `LargeArray`, for a caller that has them a few at a time."""
+    """This collects the rows of a `LargeArray`, for a caller that has them a few at a time."""
 
     def __init__(self, dtype: DTypeLike) -> None:
         self.file = tempfile.SpooledTemporaryFile(IN_MEMORY)  # noqa: SIM115
@@ -42,7 +42,7 @@ class Rows:
 
 
 class LargeArray:
-    """A read-only table, made of blocks of rows. A large one lives in a nameless temporary file.
+    """This is a read-only table of rows. A large one lives in a nameless temporary file.
 
     It is indexed as a NumPy array is, and pickles with its values.
     """

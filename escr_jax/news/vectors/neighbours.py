@@ -1,4 +1,4 @@
-"""Each row's largest values, and its nearest rows. Axes: N rows, V columns."""
+"""This finds each row's largest values, and its nearest rows. Axes: N rows, V columns."""
 
 from collections.abc import Callable
 
@@ -11,7 +11,10 @@ from escr_jax.threads import in_blocks
 
 
 def ranks(owners: Ints, scores: Floats) -> Ints:
-    """Each item's place among those of its owner, 0 for the highest score. None is negative."""
+    """Returns each item's place among those of its owner, with 0 for the highest score.
+
+    No score may be negative.
+    """
     bits = scores.astype(np.float32).view(np.int32)  # they have the order of the numbers
     order = np.argsort((owners.astype(np.int64) << 32) - bits, kind="stable")
     places = np.empty(len(order), int)
@@ -28,22 +31,22 @@ def nearest(
     size: int,
     stage: str | None = None,
 ) -> tuple[Ints, Ints]:
-    """[N, V], [V, N]: each row with the `count` others of the largest products that are allowed.
+    """Pairs each row with the `count` `allowed` others that have the largest products with it.
 
-    It works on `size` rows at once.
+    `queries` is [N, V] and `postings` is [V, N]. The search takes `size` rows at once.
     """
 
-    def of(block: slice) -> Sparse:
+    def search(block: slice) -> Sparse:
         hits = (queries[block] @ postings).tocoo()
-        own = hits.row + block.start
-        kept = (own != hits.col) & allowed(own, hits.col, hits.data)
+        query_rows = hits.row + block.start
+        kept = (query_rows != hits.col) & allowed(query_rows, hits.col, hits.data)
         return largest(sparse(hits.row[kept], hits.col[kept], hits.shape, hits.data[kept]), count)
 
-    return vstack(list(in_blocks(of, queries.shape[0], size, stage))).nonzero()
+    return vstack(list(in_blocks(search, queries.shape[0], size, stage))).nonzero()
 
 
 def largest(matrix: Sparse, count: int) -> Sparse:
-    """Only the `count` largest values of each row."""
+    """Returns the matrix with only the `count` largest values of each row."""
     sizes = np.diff(matrix.indptr)
     owner = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
     kept = (sizes <= count)[owner]

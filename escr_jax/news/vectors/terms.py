@@ -1,4 +1,4 @@
-"""The content words of a corpus, as sparse vectors. Axes: S sentences, V terms, W all words."""
+"""This indexes a corpus's content words as sparse vectors. Axes: S sentences, V terms, W words."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -36,6 +36,7 @@ class Terms:
 
 
 def term_of(form: str) -> str:
+    """Returns a word's term, or "" if it is not a content word."""
     lower = form.lower()
     if lower in FUNCTION_WORDS or not form.isalnum() or (len(form) == 1 and form.isalpha()):
         return ""
@@ -43,7 +44,10 @@ def term_of(form: str) -> str:
 
 
 def index_terms(sentences: Sequence[Sequence[str]], document: Ints, unseen: int) -> Terms:
-    """`document` is each sentence's. Weights are those of a corpus with `unseen` more of them."""
+    """Returns the terms of the sentences. `document` holds each sentence's document.
+
+    Terms are weighed as in a corpus with `unseen` more documents.
+    """
     sizes = np.array([len(forms) for forms in sentences], int)
     starts = np.concatenate([[0], np.cumsum(sizes)])
     sentence = np.repeat(np.arange(len(sentences), dtype=np.int32), sizes)
@@ -54,14 +58,15 @@ def index_terms(sentences: Sequence[Sequence[str]], document: Ints, unseen: int)
     size, content = len(spelled), term > 0
 
     capital = np.array([f[0].isupper() for f in forms])[form] & content
-    counts = [np.bincount(sentence[x], minlength=len(sizes)) for x in (capital, content)]
+    counts = [np.bincount(sentence[chosen], minlength=len(sizes)) for chosen in (capital, content)]
     headline = counts[0] > 0.7 * counts[1]
     telling = np.repeat(~headline, sizes) & content
     telling[starts[:-1]] = False
     # A capital in a table's row says nothing either.
     prose = np.array([forms[-1] in ".!?\"'" for forms in sentences])[sentence]
     upper, lower = (
-        np.bincount(term[telling & x], minlength=size) for x in (capital & prose, ~capital)
+        np.bincount(term[telling & chosen], minlength=size)
+        for chosen in (capital & prose, ~capital)
     )
     # A rare word that the dictionary lacks is a name. A common name would show its capital.
     unknown = np.array([t.isalpha() and not word_classes(t) for t in spelled])
@@ -89,7 +94,7 @@ def index_terms(sentences: Sequence[Sequence[str]], document: Ints, unseen: int)
 
 
 def log_counts(in_sentence: Sparse, document: Ints, weights: Floats) -> Sparse:
-    """[documents, V], with these weights for the sentences."""
+    """Returns the log counts of terms, with these weights for the sentences. [documents, V]."""
     shape = (int(document.max()) + 1, len(document))
     counts = sparse(document, np.arange(len(document)), shape, weights) @ in_sentence
     counts.sort_indices()
@@ -97,26 +102,39 @@ def log_counts(in_sentence: Sparse, document: Ints, weights: Floats) -> Sparse:
 
 
 def around(
-    terms: Terms, words: Ints, offsets: Ints, halving: float, of: Ints | None = None, width: int = 0
+    terms: Terms,
+    words: Ints,
+    offsets: Ints,
+    halving: float,
+    word_columns: Ints | None = None,
+    width: int = 0,
 ) -> Sparse:
-    """[words, V]: the terms at these offsets in the sentence. Nearer ones count more.
+    """Returns the terms at these offsets from each word, within its sentence. [words, V].
 
-    `of` [W] gives each word another column than its term's, below `width`, or 0 for none.
+    A term's weight halves with every `halving` words of distance.
+
+    `word_columns` [W] gives each word another column than its term's, below `width`, or 0 for none.
     """
-    weights, column = 0.5 ** (np.abs(offsets) / halving), terms.term if of is None else of
+    weights, column = (
+        0.5 ** (np.abs(offsets) / halving),
+        terms.term if word_columns is None else word_columns,
+    )
 
     def near(block: slice) -> Sparse:
         places, sentence = words[block, None] + offsets, terms.sentence[words[block, None]]
         inside = (terms.starts[sentence] <= places) & (places < terms.starts[sentence + 1])
-        found = column[np.where(inside, places, 0)] * inside
-        rows, columns = found.nonzero()
+        near_columns = column[np.where(inside, places, 0)] * inside
+        rows, columns = near_columns.nonzero()
         return sparse(
-            rows, found[rows, columns], (len(found), width or terms.size), weights[columns]
+            rows,
+            near_columns[rows, columns],
+            (len(near_columns), width or terms.size),
+            weights[columns],
         )
 
     return stacked(near, len(words))
 
 
 def context(terms: Terms, words: Ints) -> Sparse:
-    """[words, V]: the terms on both sides."""
+    """Returns the terms on both sides of each word, where nearer ones count more. [words, V]."""
     return around(terms, words, np.delete(np.arange(-15, 16), 15), 5)

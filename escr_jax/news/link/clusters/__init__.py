@@ -1,1 +1,1 @@
-"""Joining scored mentions into clusters, and small clusters into larger ones."""
+"""These modules join scored mentions into clusters, and small clusters into larger ones."""

@@ -1,4 +1,4 @@
-"""Average linkage on a sparse list of scored pairs."""
+"""This is average linkage on a sparse list of scored pairs."""
 
 import heapq
 from collections import defaultdict
@@ -14,7 +14,7 @@ _PAIRS_AT_ONCE = 200_000
 
 
 def average_linkage(pairs: Pairs, threshold: float, support: float) -> Ints:
-    """Merge the two closest clusters while their mean score is above `threshold`.
+    """Merges the two closest clusters while their mean score is above `threshold`.
 
     A pair that is not listed counts as 0, but only until there are `support` pairs for each member
     of the smaller cluster: a large event's members cannot all be each other's candidates.
@@ -26,14 +26,15 @@ def average_linkage(pairs: Pairs, threshold: float, support: float) -> Ints:
     leader = np.arange(pairs.size)
     with progress("Clustering", len(batch)) as advance:
         for number in np.unique(batch):
-            own = inside.where(batch == number)
-            for a, b in _merges(own, threshold, support):
+            batch_pairs = inside.where(batch == number)
+            for a, b in _merges(batch_pairs, threshold, support):
                 leader[b] = a
-            advance(len(own.first))
+            advance(len(batch_pairs.first))
     return roots(leader)
 
 
 def _merges(pairs: Pairs, threshold: float, support: float) -> Iterator[tuple[int, int]]:
+    """Yields each merge in order, as the cluster that stays and the one that it absorbs."""
     edges: dict[int, dict[int, tuple[float, int]]] = defaultdict(dict)  # sum, count
     size: dict[int, int] = defaultdict(lambda: 1)
     heap: list[tuple[float, int, int]] = []
@@ -51,9 +52,9 @@ def _merges(pairs: Pairs, threshold: float, support: float) -> Iterator[tuple[in
         score, a, b = heapq.heappop(heap)
         if b not in edges[a]:
             continue
-        if (now := mean(a, b)) < -score:  # a cluster has grown since
-            if now > threshold:
-                heapq.heappush(heap, (-now, a, b))
+        if (current_mean := mean(a, b)) < -score:  # a cluster has grown since
+            if current_mean > threshold:
+                heapq.heappush(heap, (-current_mean, a, b))
             continue
         if len(edges[a]) < len(edges[b]):
             a, b = b, a
@@ -64,6 +65,6 @@ def _merges(pairs: Pairs, threshold: float, support: float) -> Iterator[tuple[in
             before = edges[a].get(c, (0.0, 0))
             edges[a][c] = edges[c][a] = (before[0] + total, before[1] + count)
             del edges[c][b]
-            if (now := mean(a, c)) > threshold:
-                heapq.heappush(heap, (-now, a, c))
+            if (current_mean := mean(a, c)) > threshold:
+                heapq.heappush(heap, (-current_mean, a, c))
         edges[b] = {}

@@ -1,4 +1,4 @@
-"""The profiles of mentions: trigger, arguments, place and time. Axes: M mentions, W words."""
+"""A mention's profile holds its trigger, arguments, place and time. Axes: M mentions, W words."""
 
 import datetime
 import re
@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import eye_array
 
 from escr_jax.arrays import Flags, Floats, Ints, Pairs
-from escr_jax.config import NewsConfig
+from escr_jax.config import LinkingConfig
 from escr_jax.news.link.evidence import Evidence
 from escr_jax.news.link.profiles import Profiles, Vocabulary, day_totals, summed
 from escr_jax.news.link.status import KINDS, word_class
@@ -31,137 +31,168 @@ TRAITS = (
     *("lead", "title", "length", "recalled", "routine"),
 )
 
-_LINK_FROM = 0.03  # a pair of mentions that scores less is left out
+_LEAST_PAIR_SCORE = 0.03  # Profiles leave out a pair of mentions that scores no more than this.
 
 
-def vocabulary(e: Evidence) -> Vocabulary:
-    terms = e.terms
-    return Vocabulary(terms.idf, terms.names, terms.numbers, np.bincount(e.lemma, None, terms.size))
+def vocabulary(evidence: Evidence) -> Vocabulary:
+    terms = evidence.terms
+    return Vocabulary(
+        terms.idf, terms.names, terms.numbers, np.bincount(evidence.lemma, None, terms.size)
+    )
 
 
 def cluster_profiles(
-    e: Evidence, status: Floats, pairs: Pairs, groups: Ints, labels: Ints, config: NewsConfig
+    evidence: Evidence,
+    status: Floats,
+    pairs: Pairs,
+    groups: Ints,
+    labels: Ints,
+    config: LinkingConfig,
 ) -> Profiles:
-    """One for each label of the mentions. `groups` are the clusters that `pairs` alone give."""
-    kept = pairs.where(pairs.probability > _LINK_FROM)
+    """Returns a profile for each label. `groups` are the clusters that `pairs` alone give."""
+    kept = pairs.where(pairs.probability > _LEAST_PAIR_SCORE)
     words, kinds = (
-        codes((form for forms in e.sentences for form in forms), own) for own in (str.lower, _kind)
+        codes((form for forms in evidence.sentences for form in forms), spelling)
+        for spelling in (str.lower, _kind)
     )
-    when, recalled = _times(e, words)
+    when, recalled = _times(evidence, words)
     scores = mirrored(kept)
-    fields = _fields(e, words, kinds, when, scores, groups)
-    totals = day_totals(e.days[e.document]) | _traits(e, words, kinds, recalled)
+    fields = _fields(evidence, words, kinds, when, scores, groups)
+    totals = day_totals(evidence.days[evidence.document]) | _traits(
+        evidence, words, kinds, recalled
+    )
     totals |= dict(zip(KINDS, status.T, strict=True)) | {"linked": scores.sum(1)}
     links = (
         ("count", mapped(scores, np.ones_like)),
         ("probability", scores),
         ("strong", mapped(scores, lambda p: p**4)),
     )
-    return summed(fields, totals.items(), links, vocabulary(e), labels, config.profile_size)
+    return summed(fields, totals.items(), links, vocabulary(evidence), labels, config.profile_size)
 
 
 def _one_each(column: Ints | Codes, width: int) -> Sparse:
+    """Returns a matrix in which each row has a single 1, in the given column."""
     return sparse(np.arange(len(column)), column, (len(column), width))
 
 
 def _fields(
-    e: Evidence, words: Codes, kinds: Codes, when: Ints, scores: Sparse, groups: Ints
+    evidence: Evidence, words: Codes, kinds: Codes, when: Ints, scores: Sparse, groups: Ints
 ) -> Iterator[tuple[str, Sparse]]:
-    """[M, columns] each."""
-    terms, size = e.terms, len(e.head)
-    trigger = _one_each(e.lemma, terms.size)
+    """Yields the name and the matrix of each field. [M, columns]."""
+    terms, size = evidence.terms, len(evidence.head)
+    trigger = _one_each(evidence.lemma, terms.size)
     alike = scores + eye_array(size, format="csr", dtype=np.float32)
     yield "trigger", trigger
-    yield "form", _one_each(words[e.head] % COLUMNS, COLUMNS)
-    yield "synonyms", stacked(lambda b: largest(unit(alike[b] @ trigger), _SYNONYMS), size)
+    yield "form", _one_each(words[evidence.head] % COLUMNS, COLUMNS)
+    yield "synonyms", stacked(lambda block: largest(unit(alike[block] @ trigger), _SYNONYMS), size)
     yield "group", _one_each(groups, size)
-    yield "beside", around(terms, e.head, np.array([-2, -1, 1, 2]), 1)
-    yield "arguments", context(terms, e.head)
+    yield "beside", around(terms, evidence.head, np.array([-2, -1, 1, 2]), 1)
+    yield "arguments", context(terms, evidence.head)
 
     named = terms.names[terms.term] & np.isin(kinds, [code("name"), code("plural name")])
     joined = np.append(named[:-1] & named[1:] & (np.diff(terms.sentence) == 0), False)
     place = named & np.roll(np.isin(words, [code(word) for word in _BEFORE_PLACES]), 1)
     place |= np.roll(place & joined, 1)
     full_names = columns("name", words, np.roll(words, -1)) * joined
-    yield "full names", around(terms, e.head, _WINDOW, _HALVING, full_names, COLUMNS)
+    yield "full names", around(terms, evidence.head, _WINDOW, _HALVING, full_names, COLUMNS)
     yield (
         "name parts",
-        around(terms, e.head, _WINDOW, _HALVING, terms.term * (joined | np.roll(joined, 1))),
+        around(terms, evidence.head, _WINDOW, _HALVING, terms.term * (joined | np.roll(joined, 1))),
     )
-    yield "year", _years(e)
-    yield "place", around(terms, e.head, _WINDOW, _HALVING, terms.term * place)
-    yield "time", around(terms, e.head, _WINDOW, _HALVING, when, COLUMNS)
+    yield "year", _years(evidence)
+    yield "place", around(terms, evidence.head, _WINDOW, _HALVING, terms.term * place)
+    yield "time", around(terms, evidence.head, _WINDOW, _HALVING, when, COLUMNS)
 
-    owner, count = e.sentence_document, len(e.sentences)
+    owner, count = evidence.sentence_document, len(evidence.sentences)
     near = np.arange(count)[:, None] + _NEARBY
     same = owner.take(near, mode="clip") == owner[:, None]
     rows, k = (same & (near >= 0) & (near < count)).nonzero()
     nearby = sparse(rows, near[rows, k], (count, count), _NEARBY_WEIGHTS[k])
     names = nearby @ weighted(terms.in_sentence, terms.names)
-    yield "nearby", largest(names, _NAMES_NEARBY)[e.sentence]
-    yield "subject", largest(e.subjects, _SUBJECT_TERMS)[e.document]
-    yield "documents", _one_each(e.document, len(e.days))
-    yield "sentences", _one_each(e.sentence, count)
+    yield "nearby", largest(names, _NAMES_NEARBY)[evidence.sentence]
+    yield "subject", largest(evidence.subjects, _SUBJECT_TERMS)[evidence.document]
+    yield "documents", _one_each(evidence.document, len(evidence.days))
+    yield "sentences", _one_each(evidence.sentence, count)
 
 
-def _traits(e: Evidence, words: Codes, kinds: Codes, recalled: Flags) -> dict[str, Floats]:
-    """[M] each."""
-    terms, kind = e.terms, kinds[e.head]
-    before = np.stack([words[np.maximum(e.head - k, terms.starts[e.sentence])] for k in (1, 2, 3)])
-    long_ago = around(terms, e.head, _WINDOW, _HALVING, recalled.astype(np.int8), 2).sum(1)
+def _traits(evidence: Evidence, words: Codes, kinds: Codes, recalled: Flags) -> dict[str, Floats]:
+    """Returns each mention's grammar and standing in its document, by name. [M] each."""
+    terms, kind = evidence.terms, kinds[evidence.head]
+    before = np.stack(
+        [words[np.maximum(evidence.head - k, terms.starts[evidence.sentence])] for k in (1, 2, 3)]
+    )
+    long_ago = around(terms, evidence.head, _WINDOW, _HALVING, recalled.astype(np.int8), 2).sum(1)
     traits = {
         "plural": np.isin(kind, [code("plural"), code("plural name")]),
         "noun": np.isin(kind, [code("noun"), code("name")]),
         "past": kind == code("past"),
         "definite": np.isin(before, [code(w) for w in ("the", "'s", "his", "her", "this")]).any(0),
         "indefinite": np.isin(before, [code("a"), code("an")]).any(0),
-        "rarity": terms.idf[e.lemma],
-        "frequency": np.log(np.bincount(e.lemma)[e.lemma]),
-        "lead": 1 / (1 + e.position[e.sentence]),
-        "title": in_title(e),
-        "length": np.log(np.bincount(e.sentence_document))[e.document],
+        "rarity": terms.idf[evidence.lemma],
+        "frequency": np.log(np.bincount(evidence.lemma)[evidence.lemma]),
+        "lead": 1 / (1 + evidence.position[evidence.sentence]),
+        "title": in_title(evidence),
+        "length": np.log(np.bincount(evidence.sentence_document))[evidence.document],
         "recalled": np.minimum(long_ago, 1),
-        "routine": e.routine[e.document],
+        "routine": evidence.routine[evidence.document],
     }
-    return {name: own.astype(np.float32) for name, own in traits.items()}
+    return {name: values.astype(np.float32) for name, values in traits.items()}
 
 
-def in_title(e: Evidence) -> Floats:
-    """[M]: 1 where the title of a mention's document has its head."""
+def in_title(evidence: Evidence) -> Floats:
+    """Returns 1 where the title of a mention's document has its head, or else 0. [M]."""
     return cosines(
-        _one_each(e.lemma, e.terms.size), np.arange(len(e.head)), e.document, e.title_terms
+        _one_each(evidence.lemma, evidence.terms.size),
+        np.arange(len(evidence.head)),
+        evidence.document,
+        evidence.title_terms,
     )
 
 
-def _year_terms(e: Evidence) -> Ints:
-    """[V]: the year that a term names, or 0."""
-    return np.array([int(term) if _YEAR.fullmatch(term) else 0 for term in e.terms.spelled])
+def _year_terms(evidence: Evidence) -> Ints:
+    """Returns the year that each term names, or 0. [V]."""
+    return np.array([int(term) if _YEAR.fullmatch(term) else 0 for term in evidence.terms.spelled])
 
 
-def _years(e: Evidence) -> Sparse:
-    """[M, years]: those that a mention's sentence names, or else that of its report."""
-    named = around(e.terms, e.head, _WINDOW, _HALVING, _year_terms(e)[e.terms.term], _YEARS)
-    own = np.array([0 if np.isnan(d) else datetime.date.fromordinal(int(d)).year for d in e.days])
-    rows = np.flatnonzero((np.diff(named.indptr) == 0) & (own[e.document] > 0))
-    return named + sparse(rows, own[e.document[rows]], named.shape)
+def _years(evidence: Evidence) -> Sparse:
+    """Returns the years named near each mention, or else the year of its article. [M, years]."""
+    named = around(
+        evidence.terms,
+        evidence.head,
+        _WINDOW,
+        _HALVING,
+        _year_terms(evidence)[evidence.terms.term],
+        _YEARS,
+    )
+    published_year = np.array(
+        [0 if np.isnan(day) else datetime.date.fromordinal(int(day)).year for day in evidence.days]
+    )
+    rows = np.flatnonzero((np.diff(named.indptr) == 0) & (published_year[evidence.document] > 0))
+    return named + sparse(rows, published_year[evidence.document[rows]], named.shape)
 
 
 def _kind(word: str) -> str:
-    own = word_class(word)
-    plural = own.endswith(" s") and "NOUN" in own
+    """Returns "name", "plural name", "plural", "past" or "noun" for a word, or else ""."""
+    classes = word_class(word)
+    plural = classes.endswith(" s") and "NOUN" in classes
     if word[0].isupper():
         return "plural name" if plural else "name"
-    return "plural" if plural else "past" if own.endswith(" ed") else "noun" * ("NOUN" in own)
+    return (
+        "plural" if plural else "past" if classes.endswith(" ed") else "noun" * ("NOUN" in classes)
+    )
 
 
-def _times(e: Evidence, words: Codes) -> tuple[Ints, Flags]:
-    """[W] each: a column for the day, month or year that a word names, and if that is long past."""
-    terms, when = e.terms, np.zeros(len(words), np.int32)
-    years = _year_terms(e) > 0
+def _times(evidence: Evidence, words: Codes) -> tuple[Ints, Flags]:
+    """Returns a column for the time that each word names, and whether it is long past. [W] each."""
+    terms, when = evidence.terms, np.zeros(len(words), np.int32)
+    years = _year_terms(evidence) > 0
     recalled = np.isin(words, [code("ago"), code("anniversary")])
     recalled |= np.roll(words == code("last"), 1) & np.isin(words, [code("year"), code("month")])
     for w in np.flatnonzero((terms.times | years)[terms.term]).tolist():
-        word, day = terms.spelled[terms.term[w]], e.days[e.sentence_document[terms.sentence[w]]]
+        word, day = (
+            terms.spelled[terms.term[w]],
+            evidence.days[evidence.sentence_document[terms.sentence[w]]],
+        )
         today = None if np.isnan(day) else datetime.date.fromordinal(int(day))
         if today and word in _WEEKDAYS:
             word = str(int(day) - (today.weekday() - _WEEKDAYS.index(word)) % 7)

@@ -1,1 +1,1 @@
-"""Placing each report on the map, and linking reports into events."""
+"""These modules place each report on the map, and link reports into events."""

@@ -1,6 +1,6 @@
-"""Which groups of reports may be one event, and how alike they are. Axes: P pairs.
+"""This finds the groups of reports that may be one event, and says how alike they are.
 
-The first of a pair is the smaller.
+The first group of a pair is the smaller. Axes: P pairs.
 """
 
 from collections.abc import Iterator
@@ -36,25 +36,29 @@ _FAMILIES = (
 
 def event_candidates(profiles: Profiles, config: LinkingConfig, _: bool) -> tuple[Ints, Ints]:
     """Returns each group with its nearest, by their words and by their days and places."""
-    found = [
+    searched = [
         nearest_texts(
             hstack([unit(profiles.fields[name]) for name in names], "csr"), config.candidates
         )
         for names in _SEARCHES
     ]
-    return np.concatenate([one for one, _ in found]), np.concatenate([other for _, other in found])
+    return np.concatenate([one for one, _ in searched]), np.concatenate(
+        [other for _, other in searched]
+    )
 
 
 def event_features(profiles: Profiles, first: Ints, second: Ints) -> Floats:
-    """[P, FEATURES]. The first feature is a likeness from 0 to 1."""
+    """Returns each pair's features, of which the first is a likeness from 0 to 1. [P, FEATURES]."""
     parts = (_fields, _shares, _scores, _traits, _days, day_features)
-    return np.array([x for part in parts for x in part(profiles, first, second)], np.float32).T
+    return np.array(
+        [column for part in parts for column in part(profiles, first, second)], np.float32
+    ).T
 
 
 def routine_handicap(profiles: Profiles, first: Ints, second: Ints) -> Floats:
-    """[P]: the log odds against joining routine reports, such as daily prices, in no one cluster.
+    """Returns infinite log odds against joining routine reports that share no cluster. [P].
 
-    No labelled corpus has such a series, so the linker cannot learn this.
+    No labelled corpus has a series such as daily prices, so the linker cannot learn this.
     """
     is_routine = np.minimum(profiles.mean("routine", first), profiles.mean("routine", second)) > 0.5
     clusters = profiles.fields["clusters"]
@@ -66,17 +70,18 @@ def _fields(profiles: Profiles, first: Ints, second: Ints) -> Iterator[Floats]:
     """Yields for each field how far the two agree, and how much each one says."""
     columns, cosine = [], {}
     for name, sums in profiles.fields.items():
-        a, b = sums[first], sums[second]
-        lengths = norms(a), norms(b)
-        cosine[name] = a.multiply(b).sum(1) / (lengths[0] * lengths[1] + 1e-6)
+        first_rows, second_rows = sums[first], sums[second]
+        lengths = norms(first_rows), norms(second_rows)
+        cosine[name] = first_rows.multiply(second_rows).sum(1) / (lengths[0] * lengths[1] + 1e-6)
         # Roots let what a few of many reports say count too.
-        damped = unit(mapped(a, np.sqrt)).multiply(unit(mapped(b, np.sqrt))).sum(1)
+        damped = (
+            unit(mapped(first_rows, np.sqrt)).multiply(unit(mapped(second_rows, np.sqrt))).sum(1)
+        )
         said = np.minimum(*lengths).clip(max=1)
         columns += [np.sqrt(cosine[name]) * said, damped, said * (1 - cosine[name]) ** 2]
         columns.append(lengths[1] / profiles.sizes[second])
-    yield np.sqrt((cosine["context"] + cosine["clusters"] + cosine["main subject"]) / 3) * np.sqrt(
-        cosine["kind"]
-    )
+    likeness = (cosine["context"] + cosine["clusters"] + cosine["main subject"]) / 3
+    yield np.sqrt(likeness) * np.sqrt(cosine["kind"])
     yield from columns
 
 
@@ -87,12 +92,15 @@ def _shares(profiles: Profiles, first: Ints, second: Ints) -> Iterator[Floats]:
     """
     for name in ("clusters", "triggers"):
         sums = profiles.fields[name]
-        shares = weighted(sums, 1 / (sums.sum(0) + 1e-6))
-        for one, other in ((first, second), (second, first)):
-            size = sums[one].sum(1) + 1e-6
-            own, theirs = (sums[one].multiply(shares[end]).sum(1) / size for end in (one, other))
-            yield theirs
-            yield theirs / (1.05 - own)
+        inverse_totals = 1 / (sums.sum(0) + 1e-6)
+        shares = [weighted(sums[end], inverse_totals) for end in (first, second)]
+        for end, shares_in_order in ((first, shares), (second, shares[::-1])):
+            size = sums[end].sum(1) + 1e-6
+            held_by_itself, held_by_other = (
+                sums[end].multiply(share).sum(1) / size for share in shares_in_order
+            )
+            yield held_by_other
+            yield held_by_other / (1.05 - held_by_itself)
 
 
 def _scores(profiles: Profiles, first: Ints, second: Ints) -> Iterator[Floats]:
@@ -107,36 +115,39 @@ def _scores(profiles: Profiles, first: Ints, second: Ints) -> Iterator[Floats]:
 
 
 def _traits(profiles: Profiles, first: Ints, second: Ints) -> Iterator[Floats]:
+    """Yields each group's size and mean traits, and how far their kinds and tolls agree."""
     for end in (first, second):
         yield np.log(profiles.sizes[end])
         for name in ("main", "planned", "fresh", "certainty", "mentions", "routine", "particular"):
             yield profiles.mean(name, end)
     for kinds in _FAMILIES:
         yield np.sqrt(
-            np.sum([[profiles.mean(k, end) for k in kinds] for end in (first, second)], 1).prod(0)
+            np.sum(
+                [[profiles.mean(kind, end) for kind in kinds] for end in (first, second)], 1
+            ).prod(0)
         )
     for toll in ("dead", "injured"):
-        known = [profiles.totals[f"has {toll}"][end] for end in (first, second)]
-        a, b = (
-            profiles.totals[f"log {toll}"][end] / (n + 1e-3)
-            for end, n in zip((first, second), known, strict=True)
+        stated = [profiles.totals[f"has {toll}"][end] for end in (first, second)]
+        first_toll, second_toll = (
+            profiles.totals[f"log {toll}"][end] / (weight + 1e-3)
+            for end, weight in zip((first, second), stated, strict=True)
         )
-        yield np.abs(a - b) * np.minimum(*known).clip(max=1)
+        yield np.abs(first_toll - second_toll) * np.minimum(*stated).clip(max=1)
         yield np.abs(profiles.mean(f"has {toll}", first) - profiles.mean(f"has {toll}", second))
 
 
 def _days(profiles: Profiles, first: Ints, second: Ints) -> Iterator[Floats]:
     """Yields how far apart the two happened, and whether one was reported before the other had."""
     totals = profiles.totals
-    known = [totals["happened"][end] for end in (first, second)]
+    stated = [totals["happened"][end] for end in (first, second)]
     happened = [
-        totals["happened day"][end] / (n + 1e-12)
-        for end, n in zip((first, second), known, strict=True)
+        totals["happened day"][end] / (weight + 1e-12)
+        for end, weight in zip((first, second), stated, strict=True)
     ]
-    both = np.minimum(*known).clip(max=1)
+    both = np.minimum(*stated).clip(max=1)
     yield both
     yield both * np.log1p(np.abs(happened[0] - happened[1]).clip(max=400))
-    for end, day, sure in zip((second, first), happened, known, strict=True):
+    for end, day, sure in zip((second, first), happened, stated, strict=True):
         reported = totals["day"][end] / np.maximum(totals["dated"][end], 1)
         early = (day - reported).clip(0, 30) * (totals["dated"][end] > 0)
         yield np.log1p(early) * sure.clip(max=1) * (1 - profiles.mean("planned", end))

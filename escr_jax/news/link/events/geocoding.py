@@ -1,4 +1,4 @@
-"""The geocoder, which chooses among the places that a report's names can mean.
+"""The geocoder chooses among the places that a report's names can mean.
 
 It judges twice. The first time an article stands alone. The second time it is also told where its
 outlet's other articles are set, as local news seldom names its own state.
@@ -29,7 +29,7 @@ def _outlet(read: Read) -> str | None:
 
 
 class Context:
-    """Where the articles of a batch are set, and those that a store has of the same outlets."""
+    """This knows where a batch's articles are set, and the stored ones of the same outlets."""
 
     def __init__(self, settings: Iterable[Setting] = ()) -> None:
         self._batch, self._outlets = (
@@ -49,13 +49,16 @@ class Context:
         outlet, noted = _outlet(read), [report for report in read.reports if report.is_main]
         for report in noted:
             self._note(outlet, report, -1)
-        found = [candidates.features(r, self._outlets[outlet], self._batch) for r in read.reports]
+        per_report = [
+            candidates.features(r, self._outlets[outlet], self._batch) for r in read.reports
+        ]
         for report in noted:
             self._note(outlet, report, 1)
-        return found
+        return per_report
 
 
 def settings_of(reads: Iterable[Read]) -> Iterator[Setting]:
+    """Yields the outlet and the main report of each article."""
     return ((_outlet(read), report) for read in reads for report in read.reports if report.is_main)
 
 
@@ -68,10 +71,10 @@ def placed(reads: Sequence[Read], context: Context, judge: Judge) -> list[Read]:
         tables = [features for reports in choices for _, features in reports]
         sizes = [len(features) for features in tables]
         logits = judge(np.concatenate(tables)) if any(sizes) else np.zeros(0)
-        each = iter(np.split(logits, np.cumsum(sizes)))
+        report_logits = iter(np.split(logits, np.cumsum(sizes)))
         for (read, candidates), reports in zip(part, choices, strict=True):
             located = (
-                replace(report, places=_likeliest(report, candidates, rows, next(each)))
+                replace(report, places=_likeliest(report, candidates, rows, next(report_logits)))
                 for report, (rows, _) in zip(read.reports, reports, strict=True)
             )
             done.append(replace(read, reports=tuple(located)))
@@ -82,12 +85,12 @@ def _likeliest(
     report: Report, candidates: Candidates, rows: Ints, logits: Floats
 ) -> tuple[Claim, ...]:
     mentions = {spelling(claim.value): claim.mention for claim in report.names}
-    found: dict[Place, Claim] = {}
+    claims: dict[Place, Claim] = {}
     for row, probability in zip(rows.tolist(), softmax(np.append(logits, 0)), strict=False):
         place, name = candidates.places[row], candidates.names[candidates.name[row]]
-        before = found.get(place, Claim(place, 0, mentions.get(name, report.mentions[0])))
-        found[place] = before._replace(weight=round(before.weight + float(probability), 3))
-    ranked = sorted(found.values(), key=lambda claim: -claim.weight)[:_PLACES_KEPT]
+        before = claims.get(place, Claim(place, 0, mentions.get(name, report.mentions[0])))
+        claims[place] = before._replace(weight=round(before.weight + float(probability), 3))
+    ranked = sorted(claims.values(), key=lambda claim: -claim.weight)[:_PLACES_KEPT]
     return tuple(claim for claim in ranked if claim.weight > _FAINT)
 
 

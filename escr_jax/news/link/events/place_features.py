@@ -1,4 +1,4 @@
-"""What speaks for each place that a report's names can mean.
+"""These features say what speaks for each place that a report's names can mean.
 
 Axes: C candidates, N names, F features.
 """
@@ -21,13 +21,20 @@ FEATURES = 55
 MOST_CANDIDATES = 80
 _LEVELS = ("town", "county", "region", "country")
 _MOST_NAMES, _NEAR_KM = 24, 50
+_KM_PER_DEGREE = 111
 
 
 def kilometres(one: Sequence[Place], other: Sequence[Place]) -> Floats:
     """Returns the distance from each place of the one list to each of the other."""
-    a, b = (np.array([(p.latitude, p.longitude) for p in x]).reshape(-1, 2) for x in (one, other))
-    north, east = a[:, None, 0] - b[:, 0], (a[:, None, 1] - b[:, 1] + 180) % 360 - 180
-    return 111 * np.hypot(north, east * np.cos(np.radians(a[:, None, 0])))
+    origins, targets = (
+        np.array([(place.latitude, place.longitude) for place in places]).reshape(-1, 2)
+        for places in (one, other)
+    )
+    north, east = (
+        origins[:, None, 0] - targets[:, 0],
+        (origins[:, None, 1] - targets[:, 1] + 180) % 360 - 180,
+    )
+    return _KM_PER_DEGREE * np.hypot(north, east * np.cos(np.radians(origins[:, None, 0])))
 
 
 def _equal(labels: Sequence[object]) -> Flags:
@@ -36,7 +43,7 @@ def _equal(labels: Sequence[object]) -> Flags:
 
 
 class Surroundings:
-    """Where other articles are set: those of one outlet, or those of the whole batch."""
+    """This counts where other articles are set: those of one outlet, or of the whole batch."""
 
     def __init__(self) -> None:
         self._weights: Counter[Place] = Counter()
@@ -50,25 +57,35 @@ class Surroundings:
         self._regions[place.country_code, place.region] += weight  # type: ignore[assignment]
 
     def area_shares(self, places: Sequence[Place], doubt: float) -> Iterator[Floats]:
-        """Yields the shares in each place's country and region, as if among `doubt` more."""
+        """Yields the shares of articles that have a place, and in each country and region.
+
+        The shares are damped as if there were `doubt` more articles.
+        """
         total = self._countries.total()
         yield np.full(len(places), total / (total + doubt))
-        yield np.array([self._countries[p.country_code] for p in places]) / (total + doubt)
-        regions = [self._regions[p.country_code, p.region] * bool(p.region) for p in places]
+        yield np.array([self._countries[place.country_code] for place in places]) / (total + doubt)
+        regions = [
+            self._regions[place.country_code, place.region] * bool(place.region) for place in places
+        ]
         yield np.array(regions) / (total + doubt)
 
     def near_shares(self, places: Sequence[Place]) -> Iterator[Floats]:
-        towns = [(p, w) for p, w in self._weights.most_common(50) if p.level in _LEVELS[:2]]
+        """Yields the share of the commonest towns and counties near each place, at two reaches."""
+        towns = [
+            (place, weight)
+            for place, weight in self._weights.most_common(50)
+            if place.level in _LEVELS[:2]
+        ]
         distances, weights = (
-            kilometres(places, [p for p, _ in towns]),
-            np.array([w for _, w in towns]),
+            kilometres(places, [place for place, _ in towns]),
+            np.array([weight for _, weight in towns]),
         )
         for reach in (2 * _NEAR_KM, 6 * _NEAR_KM):
             yield (distances < reach) @ weights / (weights.sum() + 0.5)
 
 
 class Candidates:
-    """The places that an article's names can mean, and how each fits with the other names."""
+    """These are the places that an article's names can mean, and how each fits the rest."""
 
     def __init__(self, read: Read) -> None:
         counts = Counter(spelling(name.text) for name in read.place_names)
@@ -76,15 +93,15 @@ class Candidates:
         written = {spelling(name.text): name.text for name in read.place_names}
         ranked = sorted(counts, key=lambda name: (name not in tied, -counts[name], name))
         self.names = [name for name in ranked if places_named(written[name])][:_MOST_NAMES]
-        found = [
+        meanings = [
             (n, *one) for n, name in enumerate(self.names) for one in places_named(written[name])
         ]
-        self.places = [place for _, place, _ in found]
-        self.name: Ints = np.array([n for n, _, _ in found], int)
-        if found:
-            is_other = np.array([is_other for _, _, is_other in found])
+        self.places = [place for _, place, _ in meanings]
+        self.name: Ints = np.array([n for n, _, _ in meanings], int)
+        if meanings:
+            is_other = np.array([is_other for _, _, is_other in meanings])
             self._lay_out(is_other)
-            self._fit = np.array([*self._own(read, counts, is_other), *self._among_names(read)])
+            self._fit = np.array([*self._alone(read, counts, is_other), *self._among_names(read)])
 
     def _lay_out(self, is_other: Flags) -> None:
         places = self.places
@@ -112,28 +129,29 @@ class Candidates:
         }
 
     def _by_name(self, values: Floats) -> Floats:
-        """[C, C] -> [C, N]: the most that any place of each name has."""
+        """Returns the largest value among the places of each name. [C, C] -> [C, N]."""
         return np.maximum.reduceat(values, np.searchsorted(self.name, range(len(self.names))), 1)
 
     def _support(self, relation: str) -> Floats:
-        """[C, N]: how well each other name fits a candidate."""
+        """Returns how well each other name fits each candidate. [C, N]."""
         return self._by_name(
             (self._relations[relation] & ~self._same_name) * (0.3 + 0.7 * self._prior)
         )
 
-    def _lead(self, values: Floats) -> Floats:
+    def _shortfall(self, values: Floats) -> Floats:
         """Returns how far each candidate falls short of the best of its name."""
         return values - np.where(self._same_name, values, -np.inf).max(1)
 
-    def _own(self, read: Read, counts: Counter[str], is_other: Flags) -> Iterator[Any]:
+    def _alone(self, read: Read, counts: Counter[str], is_other: Flags) -> Iterator[Any]:
+        """Yields the features that a candidate has whatever the article's other names are."""
         yield from self._level.values()
         yield from (
             np.log(self._population),
-            self._lead(np.log(self._population)),
+            self._shortfall(np.log(self._population)),
             self._prior,
             is_other,
         )
-        yield self._lead(np.log(self._population) * self._level["town"]) * self._level["town"]
+        yield self._shortfall(np.log(self._population) * self._level["town"]) * self._level["town"]
         for level in ("town", "region", "country"):
             yield (self._same_name & self._level[level]) @ self._prior
         datelines = {spelling(name.text) for name in read.place_names if name.in_dateline}
@@ -147,10 +165,11 @@ class Candidates:
         yield np.array([place.country_code == "US" for place in self.places])
 
     def _among_names(self, read: Read) -> Iterator[Any]:
+        """Yields how each candidate fits the other places and peoples that the article names."""
         supports = {relation: self._support(relation) for relation in self._relations}
         for support in supports.values():
             yield np.log1p(support.sum(1))
-            yield self._lead(np.log1p(support.sum(1)))
+            yield self._shortfall(np.log1p(support.sum(1)))
         for level in ("region", "country"):  # The article names another one, and not its own.
             named = (~self._same_name & self._level[level]) @ self._prior
             yield named.clip(max=1) * (supports[f"in {level}"].sum(1) == 0)
@@ -197,7 +216,7 @@ class Candidates:
             *((self._support(r) * ties).max(1) for r in ("near", "in region", "in country")),
             (finer * ties).max(1),
             *outlet_shares,
-            *map(self._lead, outlet_shares[2:]),
+            *map(self._shortfall, outlet_shares[2:]),
             *batch.area_shares(self.places, 20),
         ]
         return rows, np.array(columns, np.float32).T[rows]

@@ -1,4 +1,4 @@
-"""The profile of each report: its words, kind, day, place and tolls.
+"""A report's profile holds its words, kind, day, place and tolls.
 
 Axes: R reports, M mentions, N documents, V terms.
 """
@@ -16,7 +16,7 @@ from escr_jax.kinds import KINDS
 from escr_jax.news.link.clusters.profiles import vocabulary
 from escr_jax.news.link.evidence import Evidence
 from escr_jax.news.link.profiles import Profiles, day_totals, summed
-from escr_jax.news.link.status import GENERIC
+from escr_jax.news.link.status import particular
 from escr_jax.news.reports import Claim, Report
 from escr_jax.news.vectors.neighbours import largest
 from escr_jax.news.vectors.sparse import Sparse, mapped, mirrored, sparse, unit, weighted
@@ -30,10 +30,10 @@ _CELL = 0.6  # degrees. Two places in one cell of any of four shifted grids are 
 
 @dataclass(frozen=True)
 class ReportTable:
-    """The reports of a table of mentions."""
+    """These are the reports of a table of mentions."""
 
     reports: Sequence[Report]
-    published: Sequence[datetime.date | None]  # for each
+    published: Sequence[datetime.date | None]  # the date of each report's article
     document: Ints  # [R], in the table
     mentions: Sequence[Ints]  # each one's rows among M, with the surest first
 
@@ -41,7 +41,7 @@ class ReportTable:
 def _keyed(rows: Iterable[_Entries]) -> Sparse:
     """Returns a row for each list of entries, and a column for each distinct key."""
     columns: dict[Hashable, int] = {}
-    lists = [[(columns.setdefault(key, len(columns)), x) for key, x in row] for row in rows]
+    lists = [[(columns.setdefault(key, len(columns)), value) for key, value in row] for row in rows]
     owner = np.repeat(np.arange(len(lists)), [len(row) for row in lists])
     column, values = np.array([entry for row in lists for entry in row]).reshape(-1, 2).T
     return sparse(owner, column, (len(lists), max(len(columns), 1)), values)
@@ -56,13 +56,14 @@ def _days(report: Report) -> Iterator[tuple[int, float]]:
 
 
 def _likely_days(report: Report, published: datetime.date | None) -> list[tuple[int, float]]:
-    """Returns those days or, for breaking news that gives none, the article's and its eve."""
+    """Returns a report's days or, if it gives none, its article's day and the day before."""
     if (stated := list(_days(report))) or not published:
         return stated
     return [(published.toordinal() - back, report.fresh / 2) for back in (0, 1)]
 
 
 def _cells(report: Report) -> _Entries:
+    """Yields the cells of the map that hold a report's towns and counties."""
     for place, weight, _ in report.places:
         if place.level in ("town", "county"):
             for north, east in ((0, 0), (0, 0.5), (0.5, 0), (0.5, 0.5)):
@@ -76,24 +77,32 @@ def _terms(claims: Iterable[Claim]) -> _Entries:
 
 
 _FACTS: dict[str, Callable[[Report], _Entries]] = {
-    "kind": lambda r: r.kinds.items(),
+    "kind": lambda report: report.kinds.items(),
     "day": _days,
-    "month": lambda r: (
-        (c.value[0][:7], c.weight) for c in r.days if c.value[0][:7] == c.value[1][:7]
+    "month": lambda report: (
+        (claim.value[0][:7], claim.weight)
+        for claim in report.days
+        if claim.value[0][:7] == claim.value[1][:7]
     ),
-    "year": lambda r: ((c.value[0][:4], c.weight) for c in r.days),
-    "town": lambda r: ((c.value.id, c.weight) for c in r.places if c.value.level == "town"),
+    "year": lambda report: ((claim.value[0][:4], claim.weight) for claim in report.days),
+    "town": lambda report: (
+        (claim.value.id, claim.weight) for claim in report.places if claim.value.level == "town"
+    ),
     "vicinity": _cells,
-    "region": lambda r: (
-        ((c.value.country, c.value.region), c.weight) for c in r.places if c.value.region
+    "region": lambda report: (
+        ((claim.value.country, claim.value.region), claim.weight)
+        for claim in report.places
+        if claim.value.region
     ),
-    "country": lambda r: ((c.value.country, c.weight) for c in r.places),
-    "place names": lambda r: ((spelling(c.value), c.weight) for c in r.names),
-    "dead": lambda r: ((c.value, c.weight) for c in r.tolls.get("dead", ())),
-    "figures": lambda r: (((f.kind, f.value), 1) for f in r.figures if f.kind != "dead"),
-    "actors": lambda r: _terms(r.actors),
-    "victims": lambda r: _terms(r.victims),
-    "people": lambda r: _terms(r.actors + r.victims),
+    "country": lambda report: ((claim.value.country, claim.weight) for claim in report.places),
+    "place names": lambda report: ((spelling(claim.value), claim.weight) for claim in report.names),
+    "dead": lambda report: ((claim.value, claim.weight) for claim in report.tolls.get("dead", ())),
+    "figures": lambda report: (
+        ((figure.kind, figure.value), 1) for figure in report.figures if figure.kind != "dead"
+    ),
+    "actors": lambda report: _terms(report.actors),
+    "victims": lambda report: _terms(report.victims),
+    "people": lambda report: _terms(report.actors + report.victims),
 }
 
 
@@ -123,10 +132,10 @@ def _word_fields(
     yield "main numbers", of_document(unit(weighted(terms.has, terms.idf * terms.numbers)), main)
     number = {term: n for n, term in enumerate(terms.spelled) if term}
     titled = [
-        (r, number[t], w)
-        for r, report in enumerate(table.reports)
-        for t, w in _terms(report.titles)
-        if t in number
+        (row, number[word], vote)
+        for row, report in enumerate(table.reports)
+        for word, vote in _terms(report.titles)
+        if word in number
     ]
     owner, term, weight = np.array(titled).reshape(-1, 3).T
     yield "titles", unit(weighted(sparse(owner, term, near.shape, weight + 0.01), terms.idf))
@@ -138,9 +147,7 @@ def _totals(table: ReportTable, evidence: Evidence, status: Floats) -> dict[str,
     for name in ("main", "planned", "fresh", "certainty"):
         totals[name] = np.array([getattr(report, name) for report in reports])
     totals["mentions"] = np.log([len(report.mentions) for report in reports])
-    totals["particular"] = np.array(
-        [status[rows, :GENERIC].sum(1).mean() for rows in table.mentions]
-    )
+    totals["particular"] = np.array([particular(status[rows]).mean() for rows in table.mentions])
     totals["routine"] = evidence.routine[table.document].astype(float)
     totals["happened"] = np.array([sum(weight for _, weight in days) for days in likely])
     totals["happened day"] = np.array(
@@ -148,9 +155,11 @@ def _totals(table: ReportTable, evidence: Evidence, status: Floats) -> dict[str,
     )
     for toll in ("dead", "injured"):
         values = [report.tolls.get(toll, ()) for report in reports]
-        totals[f"has {toll}"] = np.array([sum(c.weight for c in claims) for claims in values])
+        totals[f"has {toll}"] = np.array(
+            [sum(claim.weight for claim in claims) for claims in values]
+        )
         totals[f"log {toll}"] = np.array(
-            [sum(c.weight * math.log1p(c.value) for c in claims) for claims in values]
+            [sum(claim.weight * math.log1p(claim.value) for claim in claims) for claims in values]
         )
     for kind in KINDS:
         totals[kind] = np.array([report.kinds.get(kind, 0) for report in reports])
@@ -173,7 +182,7 @@ def report_profiles(
     fields = dict(_word_fields(table, members, evidence, clusters))
     fields |= {name: _keyed(map(entries, table.reports)) for name, entries in _FACTS.items()}
     fields["near day"] = _keyed(
-        [(d + n, w / 2) for d, w in days for n in (0, 1)] for days in likely
+        [(day + n, weight / 2) for day, weight in days for n in (0, 1)] for days in likely
     )
     fields["documents"] = _keyed([(n, 1)] for n in table.document.tolist())
     fields["outlets"] = _keyed([(n, 1)] for n in evidence.outlets[table.document].tolist())

@@ -1,4 +1,4 @@
-"""Where the linking of reports corrects that of mentions. Axes: M mentions, R reports."""
+"""The linking of reports corrects that of mentions here. Axes: M mentions, R reports."""
 
 from collections import Counter, defaultdict
 
@@ -26,7 +26,7 @@ def _votes(table: ReportTable, clusters: Ints, events: Ints) -> dict[int, Counte
 def joined_by_word(
     table: ReportTable, mentions: Mentions, clusters: Ints, events: Ints, least_share: float
 ) -> Ints:
-    """[M]: the clusters, where those that name one event by one word have become one.
+    """Returns the clusters, after joining those that name one event by one word. [M].
 
     `least_share` of a cluster must be in that event. Only a cluster of detected mentions moves.
     """
@@ -52,7 +52,7 @@ def conflicts(
     linker: Linker,
     config: EventsConfig,
 ) -> Flags:
-    """[M]: whether a mention's event is surely not the one that most of its cluster is in.
+    """Returns whether a mention's event is surely not the one with most of its cluster. [M].
 
     `clusters` is [M], `events` is [R], and `profiles` are those of the events.
     """

@@ -1,1 +1,1 @@
-"""Choosing the pairs of mentions that are worth comparing, and scoring them."""
+"""These modules choose the pairs of mentions that are worth comparing, and score them."""

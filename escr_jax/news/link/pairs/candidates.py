@@ -1,4 +1,4 @@
-"""The few pairs that are worth scoring: each mention's nearest in related documents."""
+"""This picks the few pairs that are worth scoring: each mention's nearest in related documents."""
 
 from collections.abc import Iterator
 
@@ -14,12 +14,12 @@ _DOCUMENTS_AT_ONCE, _ROWS_AT_ONCE = 20, 256
 _MOST_COMPARED = 4000  # mentions of related documents, and of a long document itself
 
 
-def _likeness(e: Evidence, rows: Ints, columns: Ints) -> Floats:
-    """[rows, columns]: a weighted sum of the cosines of the mention, wording and sentence."""
-    scores = e.views["top"].table(columns, rows, 0.5)
+def _likeness(evidence: Evidence, rows: Ints, columns: Ints) -> Floats:
+    """Returns a weighted sum of the cosines of mention, wording and sentence. [rows, columns]."""
+    scores = evidence.views["top"].table(columns, rows, 0.5)
     for vectors, owner, weight in (
-        (e.phrase_vectors, e.phrase, 0.5),
-        (e.sentence_vectors, e.sentence, 0.25),
+        (evidence.phrase_vectors, evidence.phrase, 0.5),
+        (evidence.sentence_vectors, evidence.sentence, 0.25),
     ):
         shared, inverse = np.unique(owner[columns], return_inverse=True)
         scores += vectors.table(shared, owner[rows], weight).take(inverse, 0)
@@ -27,24 +27,34 @@ def _likeness(e: Evidence, rows: Ints, columns: Ints) -> Floats:
 
 
 def _partners(
-    e: Evidence, graph: Sparse, mentions: Ints, starts: Ints, d: int, config: FastConfig
+    evidence: Evidence,
+    graph: Sparse,
+    mentions: Ints,
+    starts: Ints,
+    document: int,
+    config: FastConfig,
 ) -> Iterator[Ints]:
-    """[2, pairs] that the mentions of document `d` pick. `starts` are among `mentions`."""
-    row = slice(graph.indptr[d], graph.indptr[d + 1])
+    """Yields the pairs that a document's mentions pick. [2, pairs].
+
+    `starts` says where each document begins among `mentions`.
+    """
+    row = slice(graph.indptr[document], graph.indptr[document + 1])
     order = np.argsort(-graph.data[row], kind="stable")[: config.related]
     others, similarity = graph.indices[row][order], graph.data[row][order]
     sizes = starts[others + 1] - starts[others]
     shifts = np.repeat(starts[others + 1] - np.cumsum(sizes), sizes)[:_MOST_COMPARED]
-    theirs = np.arange(len(shifts)) + shifts
+    related_rows = np.arange(len(shifts)) + shifts
     bonus = np.repeat(np.minimum(similarity, config.own_similarity), sizes)[:_MOST_COMPARED]
-    for start in range(starts[d], starts[d + 1], _ROWS_AT_ONCE):
-        rows = np.arange(start, min(start + _ROWS_AT_ONCE, starts[d + 1]))
+    for start in range(starts[document], starts[document + 1], _ROWS_AT_ONCE):
+        rows = np.arange(start, min(start + _ROWS_AT_ONCE, starts[document + 1]))
         reach = _MOST_COMPARED // 2
-        own = np.arange(max(starts[d], start - reach), min(starts[d + 1], start + reach))
-        columns = np.concatenate([own, theirs])
-        scores = _likeness(e, mentions[rows], mentions[columns])
-        scores += np.append(np.full(len(own), config.own_similarity, np.float32), bonus)
-        scores[np.arange(len(rows)), rows - own[0]] = -np.inf
+        same_document = np.arange(
+            max(starts[document], start - reach), min(starts[document + 1], start + reach)
+        )
+        columns = np.concatenate([same_document, related_rows])
+        scores = _likeness(evidence, mentions[rows], mentions[columns])
+        scores += np.append(np.full(len(same_document), config.own_similarity, np.float32), bonus)
+        scores[np.arange(len(rows)), rows - same_document[0]] = -np.inf
         kept = min(config.candidates, len(columns))
         best = np.argpartition(scores, -kept, axis=1)[:, -kept:]
         i, k = (np.take_along_axis(scores, best, 1) > config.candidate_likeness).nonzero()
@@ -54,18 +64,21 @@ def _partners(
 def candidate_pairs(
     evidence: Evidence, config: FastConfig, linked: Flags | None = None
 ) -> tuple[Ints, Ints]:
-    """Both ends of each pair, first < second, in order. Only `linked` mentions have any."""
+    """Returns both ends of each pair, in order, with first < second.
+
+    Only `linked` mentions are paired.
+    """
     mentions = np.arange(len(evidence.document)) if linked is None else np.flatnonzero(linked)
     documents, graph = len(evidence.days), mirrored(evidence.related)
     starts = np.searchsorted(evidence.document[mentions], np.arange(documents + 1))
 
     def pick(block: slice) -> Ints:
-        found = (
-            p
-            for d in range(documents)[block]
-            for p in _partners(evidence, graph, mentions, starts, d, config)
+        picked = (
+            pairs
+            for document in range(documents)[block]
+            for pairs in _partners(evidence, graph, mentions, starts, document, config)
         )
-        ends = np.hstack([np.zeros((2, 0), np.int64), *found])
+        ends = np.hstack([np.zeros((2, 0), np.int64), *picked])
         return ends.min(0) << 32 | ends.max(0)
 
     keys = np.concatenate(list(in_blocks(pick, documents, _DOCUMENTS_AT_ONCE, "Pairing")))

@@ -1,4 +1,4 @@
-"""Passages as the cross-encoder takes them: related sentences from any documents, in a row."""
+"""The cross-encoder reads passages, which are related sentences from any documents in a row."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -21,7 +21,7 @@ from escr_jax.progress import log
 from escr_jax.text.tokens import Tokenizer
 
 _TOKENS_PER_MENTION = 4  # a passage has at most its length over this many mentions
-_FREE_PASSAGES = 200  # that are read whatever the budget
+_FREE_PASSAGES = 200  # So many are read whatever the budget.
 _SENTENCES_AT_ONCE = 4_000
 
 
@@ -33,7 +33,7 @@ class PassageEncoder:
 
 
 class Placed(Protocol):
-    """Mentions in their sentences, as in `Evidence`."""
+    """This is any table of mentions in their sentences, such as `Evidence`."""
 
     @property
     def sentences(self) -> Sequence[Sequence[str]]: ...
@@ -44,7 +44,7 @@ class Placed(Protocol):
 
 
 class Passages:
-    """Of one corpus and its scored pairs. Axes: P pairs, K mentions in a passage."""
+    """This makes and reads the passages of a corpus. Axes: P pairs, K mentions in a passage."""
 
     def __init__(self, encoder: PassageEncoder, evidence: Placed, pairs: Pairs) -> None:
         network, tokenizer, config = encoder.network, encoder.tokenizer, encoder.config
@@ -63,7 +63,10 @@ class Passages:
         self._numbers = csr_array((numbers, (pairs.first, pairs.second)), (pairs.size,) * 2)
 
     def choose(self, generator: np.random.Generator | None = None) -> list[list[int]]:
-        """A generator is for training: other passages each time, their sentences in any order."""
+        """Returns the passages to read, each as a list of sentences.
+
+        Training gives a generator, and gets other passages each time, with shuffled sentences.
+        """
         doubt = sentence_doubt(
             self.evidence.sentence, self.pairs, len(self._sizes), self.config.sure
         )
@@ -76,26 +79,26 @@ class Passages:
         )
         chosen = choose_passages(doubt, self._sizes, room, self.config.readings, least)
         if generator:
-            return [generator.permutation(own).tolist() for own in chosen]
+            return [generator.permutation(passage).tolist() for passage in chosen]
         affordable = int(self.config.budget * self._tokens.sum() / self.length)
         return list(islice(chosen, max(affordable, _FREE_PASSAGES)))
 
     def mentions(self, passage: Sequence[int]) -> Ints:
-        """[K]."""
+        """Returns the mentions in a passage. [K]."""
         return np.concatenate([np.arange(*self._starts[s : s + 2]) for s in passage])
 
     def listed(self, passage: Sequence[int]) -> tuple[Ints, Ints, Ints]:
-        """Its scored pairs: both ends among its K mentions, and their rows among all P."""
-        own = self.mentions(passage)
-        found = self._numbers[own][:, own].tocoo()
-        return found.row, found.col, found.data - 1
+        """Returns a passage's scored pairs: both ends among its K mentions, and rows among P."""
+        mentions = self.mentions(passage)
+        numbers = self._numbers[mentions][:, mentions].tocoo()
+        return numbers.row, numbers.col, numbers.data - 1
 
     def tokens(self, passage: list[int]) -> int:
         return int(self._sizes[passage].sum()) + self.tokenizer.leading
 
     def lengths(self, passages: Sequence[list[int]]) -> Ints:
-        """Whole or half, as each shape of a large encoder takes seconds to compile."""
-        needed = np.array([self.tokens(own) for own in passages])
+        """Returns the whole length or half for each passage, as each shape is slow to compile."""
+        needed = np.array([self.tokens(passage) for passage in passages])
         return np.where(needed > self.length // 2, self.length, self.length // 2)
 
     def collate(self, passages: Sequence[list[int]]) -> Batch:
@@ -109,16 +112,16 @@ class Passages:
             ids[b, : len(row)], mask[b, : len(row)] = row, True
             done = 0
             for s, tokens, start in zip(passage, sentences, starts, strict=True):
-                own = mention_weights(self.evidence.spans[self.mentions([s])], tokens.words)
-                pool[b, done : done + len(own), start : start + len(tokens.ids)] = own
-                done += len(own)
+                weights = mention_weights(self.evidence.spans[self.mentions([s])], tokens.words)
+                pool[b, done : done + len(weights), start : start + len(tokens.ids)] = weights
+                done += len(weights)
         pool /= np.maximum(pool.sum(-1, keepdims=True), 1)
         return {"ids": ids, "types": types, "mask": mask, "pool": pool}
 
     def run(
         self, function: Any, passages: Sequence[list[int]], stage: str | None = None
     ) -> Iterator[tuple[list[int], Floats]]:
-        """Yield each passage with its part of `function(network, batch)`."""
+        """Yields each passage with its part of `function(network, batch)`."""
 
         def collate(rows: Ints) -> Batch:
             return self.collate([passages[n] for n in rows])
@@ -129,7 +132,7 @@ class Passages:
             yield from zip((passages[n] for n in rows), out, strict=True)
 
     def read(self) -> Floats:
-        """[P] logits: the mean over the passages that hold a pair, or NaN where none does."""
+        """Returns each pair's mean logit in the passages that hold it, or NaN if none does. [P]."""
         passages = self.choose()
         total, count = np.zeros((2, len(self.pairs.first)), np.float32)
         for passage, logits in self.run(pair_logits, passages, "Reading"):
@@ -146,13 +149,13 @@ class Passages:
 
 
 def cross_encode(evidence: Evidence, pairs: Pairs, encoder: PassageEncoder | None) -> Pairs:
-    """With a second opinion on the pairs in doubt, where the model has a cross-encoder."""
+    """Returns the pairs with a second opinion on those in doubt, if there is a cross-encoder."""
     if not (encoder and encoder.config.trust and len(pairs.first)):
         return pairs
     return weighed(pairs, Passages(encoder, evidence, pairs).read(), encoder.config.trust)
 
 
 def weighed(pairs: Pairs, logits: Floats, trust: float) -> Pairs:
-    """With the cross-encoder's `logits` mixed into the log odds of the pairs that it saw."""
+    """Returns the pairs with the cross-encoder's `logits` mixed into the log odds that it read."""
     mixed = expit(trust * logits + (1 - trust) * log_odds(pairs.probability))
     return replace(pairs, probability=np.where(np.isnan(logits), pairs.probability, mixed))

@@ -1,7 +1,8 @@
-"""How alike two mentions are, and their sentences and documents. Axes: P pairs, M mentions.
+"""These features say how alike two mentions, their sentences and their documents are.
 
 No feature says what a mention is about. On a small corpus, whatever can learn that learns the
-training stories by heart. Every feature is the same for (i, j) and (j, i).
+training stories by heart. Every feature is the same for (i, j) and (j, i). Axes: P pairs, M
+mentions.
 """
 
 from collections.abc import Iterator
@@ -33,11 +34,12 @@ FEATURES, DOCUMENT_FEATURES = 72, 15
 
 
 def both_ends(a: ArrayLike, b: ArrayLike) -> tuple[Floats, Floats]:
+    """Returns the lesser and the greater value, so that a pair's order does not matter."""
     return np.minimum(a, b), np.maximum(a, b)
 
 
 class _Overlap:
-    """Sparse rows: their cosine, and how much the lighter one has that could have matched."""
+    """This gives two sparse rows' cosine, and how much the lighter one could have matched."""
 
     def __init__(self, rows: Sparse) -> None:
         self.rows, self.weight = unit(rows), np.log1p(norms(rows))
@@ -47,6 +49,8 @@ class _Overlap:
 
 
 class PairFeatures:
+    """This prepares a corpus once, and then computes the features of any pairs of mentions."""
+
     def __init__(self, evidence: Evidence) -> None:
         self.evidence, terms = evidence, evidence.terms
         right = np.arange(1, 9)
@@ -69,60 +73,71 @@ class PairFeatures:
         closest, lead = largest(self.circle, 8), largest(evidence.lead_terms, 60)
         self.story_terms = unit(stacked(lambda b: largest(closest[b] @ lead, 100), len(self.best)))
         self.story_terms.sort_indices()
-        self._letters, self._own = self._trigrams(), self._traits()
+        self._letters, self._mention_traits = self._trigrams(), self._traits()
 
     def _trigrams(self) -> Sparse:
+        """Returns unit vectors of the three-letter sequences in each wording."""
         grams = [
-            (n, f" {p} "[k : k + 3])
-            for n, p in enumerate(self.evidence.phrases)
-            for k in range(len(p))
+            (n, f" {phrase} "[k : k + 3])
+            for n, phrase in enumerate(self.evidence.phrases)
+            for k in range(len(phrase))
         ]
         columns = numbered(gram for _, gram in grams)
         shape = (len(self.evidence.phrases), columns.max() + 1)
         return unit(sparse(np.array([n for n, _ in grams], int), columns, shape))
 
     def _traits(self) -> Floats:
-        """[traits, M]: how each mention stands in its document and story."""
-        e, terms = self.evidence, self.evidence.terms
-        heads = zip(e.sentence.tolist(), e.spans[:, 1].tolist(), strict=True)
+        """Returns how each mention stands in its document and story. [traits, M]."""
+        evidence, terms = self.evidence, self.evidence.terms
+        heads = zip(evidence.sentence.tolist(), evidence.spans[:, 1].tolist(), strict=True)
         lemmas = sparse(np.arange(len(self.lemma)), self.lemma, (len(self.lemma), terms.size))
         rows = np.arange(len(self.lemma))
         return np.array(
             [
-                [e.sentences[s][head].lower() in REPORTING_WORDS for s, head in heads],
-                np.log1p(np.minimum(e.position[e.sentence], 12)),
-                cosines(lemmas, rows, e.document, terms.in_document),
-                np.sqrt(cosines(lemmas, rows, e.document, self.story_terms)),
-                cosines(e.phrase_vectors, e.phrase, e.document, e.document_vectors),
-                cosines(e.sentence_vectors, e.sentence, e.document, e.document_vectors),
+                [evidence.sentences[s][head].lower() in REPORTING_WORDS for s, head in heads],
+                np.log1p(np.minimum(evidence.position[evidence.sentence], 12)),
+                cosines(lemmas, rows, evidence.document, terms.in_document),
+                np.sqrt(cosines(lemmas, rows, evidence.document, self.story_terms)),
+                cosines(
+                    evidence.phrase_vectors,
+                    evidence.phrase,
+                    evidence.document,
+                    evidence.document_vectors,
+                ),
+                cosines(
+                    evidence.sentence_vectors,
+                    evidence.sentence,
+                    evidence.document,
+                    evidence.document_vectors,
+                ),
             ],
             np.float32,
         )
 
     def __call__(self, first: Ints, second: Ints) -> Floats:
-        """[P, FEATURES]."""
-        e = self.evidence
+        """Returns the features of each pair. [P, FEATURES]."""
+        evidence = self.evidence
         columns = list(self._mentions(first, second))
         for owner, features in (
-            (e.phrase, self._phrases),
-            (e.sentence, self._sentences),
-            (e.document, self._documents),
+            (evidence.phrase, self._phrases),
+            (evidence.sentence, self._sentences),
+            (evidence.document, self._documents),
         ):
             i, j, inverse = distinct(owner[first], owner[second])
             columns += [column[inverse] for column in features(i, j)]
         return np.array(columns, np.float32).T
 
     def of_documents(self, first: Ints, second: Ints) -> Iterator[Floats]:
-        """[P] for each of the last DOCUMENT_FEATURES, which compare the two documents."""
+        """Yields the last DOCUMENT_FEATURES, which compare the two documents. [P] each."""
         i, j, inverse = distinct(self.evidence.document[first], self.evidence.document[second])
         return (column[inverse] for column in self._documents(i, j))
 
     def _mentions(self, i: Ints, j: Ints) -> Iterator[Floats]:
-        e, terms, views = self.evidence, self.evidence.terms, self.evidence.views
+        evidence, terms, views = self.evidence, self.evidence.terms, self.evidence.views
         same = (self.lemma[i] == self.lemma[j]) & (self.lemma[i] > 0)
         yield same
         for offset in (-1, 0, 1):
-            forms = (terms.form.take(e.head[end] + offset, mode="clip") for end in (i, j))
+            forms = (terms.form.take(evidence.head[end] + offset, mode="clip") for end in (i, j))
             yield np.equal(*forms)
         yield from (cosines(views[view], i, j) for view in VIEWS)
         yield np.maximum(
@@ -133,13 +148,16 @@ class PairFeatures:
             yield from overlap(i, j)
         for shares in self.shares:  # of one's context, what the other's document has anywhere
             yield from both_ends(
-                *(cosines(shares, a, e.document[b], terms.has) for a, b in ((i, j), (j, i)))
+                *(cosines(shares, a, evidence.document[b], terms.has) for a, b in ((i, j), (j, i)))
             )
         # Where one's word stands elsewhere in the other's sentence, that is the better partner.
-        for counts, owner in ((terms.in_sentence, e.sentence), (terms.has, e.document)):
-            found = (counts[owner[a], self.lemma[b]] > same for a, b in ((i, j), (j, i)))
-            yield from both_ends(*found)
-        for trait in self._own:
+        for counts, owner in (
+            (terms.in_sentence, evidence.sentence),
+            (terms.has, evidence.document),
+        ):
+            elsewhere = (counts[owner[a], self.lemma[b]] > same for a, b in ((i, j), (j, i)))
+            yield from both_ends(*elsewhere)
+        for trait in self._mention_traits:
             yield from both_ends(trait[i], trait[j])
 
     def _phrases(self, i: Ints, j: Ints) -> Iterator[Floats]:
@@ -148,24 +166,30 @@ class PairFeatures:
         yield cosines(self._letters, i, j)
 
     def _sentences(self, i: Ints, j: Ints) -> Iterator[Floats]:
-        e = self.evidence
+        evidence = self.evidence
         yield i == j
-        yield cosines(e.sentence_vectors, i, j)
+        yield cosines(evidence.sentence_vectors, i, j)
         for overlap in self.in_sentence:
             yield from overlap(i, j)
-        yield from both_ends(e.terms.headline[i], e.terms.headline[j])
-        owner = e.sentence_document
+        yield from both_ends(evidence.terms.headline[i], evidence.terms.headline[j])
+        owner = evidence.sentence_document
         across = (
-            cosines(e.sentence_vectors, a, owner[b], e.document_vectors)
+            cosines(evidence.sentence_vectors, a, owner[b], evidence.document_vectors)
             for a, b in ((i, j), (j, i))
         )
         yield from both_ends(*across)
 
     def _documents(self, i: Ints, j: Ints) -> Iterator[Floats]:
-        e = self.evidence
+        evidence = self.evidence
         yield i == j
-        yield cosines(e.document_vectors, i, j)
-        for rows in (e.document_terms, e.lead_terms, self.names, self.circle, self.story_terms):
+        yield cosines(evidence.document_vectors, i, j)
+        for rows in (
+            evidence.document_terms,
+            evidence.lead_terms,
+            self.names,
+            self.circle,
+            self.story_terms,
+        ):
             yield cosines(rows, i, j)
         for overlap in self.in_lead:
             yield from overlap(i, j)

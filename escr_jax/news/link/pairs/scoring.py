@@ -1,4 +1,4 @@
-"""Scores for the pairs of near mentions: first each pair alone, then with its neighbours' votes."""
+"""This scores pairs of mentions: first each pair alone, then with its neighbours' votes."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -20,23 +20,30 @@ from escr_jax.threads import in_blocks
 
 
 def rescorer_inputs(config: FastConfig) -> int:
-    """A cross-encoder reads sentences, which do not tell like stories apart. Documents do."""
+    """Returns how many features the re-scorer reads.
+
+    The `accurate` model adds those of documents, because its cross-encoder reads only sentences,
+    which do not tell similar stories apart.
+    """
     return vote_features.FEATURES + DOCUMENT_FEATURES * (config.kind == "accurate")
 
 
 def score_pairs(
     evidence: Evidence, scorer: FoldHeads, config: FastConfig, linked: Flags | None = None
 ) -> Pairs:
+    """Returns the candidate pairs, each scored alone."""
     first, second = candidate_pairs(evidence, config, linked)
     probability: Floats = np.zeros(0, np.float32)
     if count := len(first):
-        of = PairFeatures(evidence)
-        probability = _probabilities(scorer, lambda b: of(first[b], second[b]), count, "Scoring")
+        features_of = PairFeatures(evidence)
+        probability = _probabilities(
+            scorer, lambda block: features_of(first[block], second[block]), count, "Scoring"
+        )
     return Pairs(len(evidence.sentence), first, second, probability)
 
 
 def rescorer_features(evidence: Evidence, pairs: Pairs, config: FastConfig) -> LargeArray:
-    """[features, pairs]."""
+    """Returns the re-scorer's features. [features, pairs]."""
     count = rescorer_inputs(config)
 
     def rows() -> Iterator[Floats]:
@@ -53,19 +60,22 @@ def rescorer_features(evidence: Evidence, pairs: Pairs, config: FastConfig) -> L
 def rescore_pairs(
     evidence: Evidence, pairs: Pairs, rescorer: FoldHeads, config: FastConfig
 ) -> Pairs:
+    """Returns the pairs, of which the plausible ones are scored again with their neighbours."""
     plausible = pairs.probability > config.rescore_from
     if not (count := int(plausible.sum())):
         return pairs
     features = rescorer_features(evidence, pairs.where(plausible), config)
     probability = pairs.probability.copy()
-    probability[plausible] = _probabilities(rescorer, lambda b: features[:, b].T, count, "Weighing")
+    probability[plausible] = _probabilities(
+        rescorer, lambda block: features[:, block].T, count, "Weighing"
+    )
     return replace(pairs, probability=probability)
 
 
 def _probabilities(
     heads: FoldHeads, features: Callable[[slice], Floats], count: int, stage: str
 ) -> Floats:
-    def of(block: slice) -> Floats:
+    def score(block: slice) -> Floats:
         return expit(mean_logits(heads, features(block)))
 
-    return np.concatenate(list(in_blocks(of, count, PAIRS_AT_ONCE, stage)))
+    return np.concatenate(list(in_blocks(score, count, PAIRS_AT_ONCE, stage)))
