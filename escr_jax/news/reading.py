@@ -1,4 +1,4 @@
-"""Reading a batch of articles on the workers: it is cleaned, and then read in shares."""
+"""Reads a batch of articles on the workers: it is cleaned whole, and then read in shares."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -55,17 +55,19 @@ def _clean(
     pages = split_pages([*usable.documents, *beside], most_words, markup=not run.keep_furniture)
     if not run.keep_furniture:
         pages = clean(pages, np.asarray(news.network.furniture[...])[:, 0], news.config)
-    both = list(zip(usable.documents, pages, strict=False))
-    bare = (Skipped(document.id, _ALL_FURNITURE) for document, page in both if not page.sentences)
+    paired = list(zip(usable.documents, pages, strict=False))
+    emptied = (
+        Skipped(document.id, _ALL_FURNITURE) for document, page in paired if not page.sentences
+    )
     return _Cleaned(
-        [document for document, page in both if page.sentences],
-        [page for _, page in both if page.sentences],
-        (*usable.skipped, *bare),
+        [document for document, page in paired if page.sentences],
+        [page for _, page in paired if page.sentences],
+        (*usable.skipped, *emptied),
     )
 
 
 def _read(model: FastModel, run: Run, cleaned: _Cleaned, share: int, shares: int) -> list[Read]:
-    """Reads a run of the batch's pages. Copies tend to be neighbours, and so are encoded once."""
+    """Reads one share of adjacent pages. Copies tend to be neighbours, and so are encoded once."""
     first, last = (len(cleaned.pages) * n // shares for n in (share, share + 1))
     with model.reading(run) as readers:
         return read_pages(cleaned.pages[first:last], readers) if first < last else []

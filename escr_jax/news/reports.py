@@ -1,4 +1,4 @@
-"""A report: what one article says of one event.
+"""Defines a report, which is what one article says of one event.
 
 Reading makes it, and nothing parses the text again.
 """
@@ -14,7 +14,7 @@ Extent: TypeAlias = tuple[int, int]  # the start and end of a mention
 
 
 class Claim(NamedTuple):
-    """A fact as some words give it."""
+    """This is a fact as some words of the article give it."""
 
     value: Any
     weight: float  # the probability that the words are said of this event
@@ -22,7 +22,7 @@ class Claim(NamedTuple):
 
 
 class Stated(NamedTuple):
-    """A figure in the text."""
+    """This is a figure in the text, with its span."""
 
     kind: str  # a toll or a currency
     value: int | float
@@ -63,7 +63,9 @@ class Report:
     @classmethod
     def from_json(cls, text: str) -> "Report":
         def claims(rows: Any, value: Any = lambda cell: cell) -> tuple[Claim, ...]:
-            return tuple(Claim(value(cell), weight, tuple(at)) for cell, weight, at in rows)
+            return tuple(
+                Claim(value(cell), weight, tuple(mention)) for cell, weight, mention in rows
+            )
 
         mentions, *traits, titles, days, names, actors, victims, tolls, figures, places = (
             json.loads(text)
@@ -83,6 +85,9 @@ class Report:
             claims(actors),
             claims(victims),
             {toll: claims(rows) for toll, rows in tolls.items()},
-            tuple(Stated(kind, n, start, end, tuple(at)) for kind, n, start, end, at in figures),
+            tuple(
+                Stated(kind, amount, start, end, tuple(mention))
+                for kind, amount, start, end, mention in figures
+            ),
             claims(places, Place._make),
         )

@@ -1,4 +1,4 @@
-"""What one run is told beside its articles."""
+"""Holds the options of one run."""
 
 import math
 from dataclasses import dataclass
@@ -17,5 +17,5 @@ class Run:
 
     @property
     def batch_characters(self) -> float:
-        """A split is predicted for its score, and so is one batch by default."""
+        """Returns a batch's size. A split is predicted to be scored, so by default it is whole."""
         return self.part_size or (math.inf if self.split else BATCH_CHARACTERS)

@@ -1,4 +1,4 @@
-"""What runs the tasks of reading: this process, or the workers of a cluster.
+"""Runs the tasks of reading, in this process or on the workers of a cluster.
 
 A task is a function of the model, the run and plain data. It gives the same wherever it runs.
 """
@@ -16,7 +16,7 @@ from escr_jax.news.run import Run
 
 @dataclass(frozen=True)
 class Job(Generic[Item]):
-    """A task's result, which may be still to come. Another task can take it as an argument."""
+    """This is a task's result, which may be still to come. Another task can take it as input."""
 
     result: Callable[[], Item]
 

@@ -26,6 +26,7 @@ class AccurateModel(FastModel):
 
     @staticmethod
     def other_encoders(config: AccurateConfig) -> list[str]:
+        """Returns the names of the cross-encoder and of the reader's encoder."""
         reader = read_manifest(find_model(config.reader))
         cross = f"{config.cross_encoder}@{config.cross_revision}".removesuffix("@")
         return [cross, f"{reader.encoder}@{reader.revision}"]
@@ -38,7 +39,7 @@ class AccurateModel(FastModel):
         return self._with_cross_encoder(super().network_to_fill())
 
     def _with_cross_encoder(self, network: FastNetwork) -> FastNetwork:
-        """So that both stages' weights are stored as one."""
+        """Attaches the cross-encoder, so that the weights of both stages are stored together."""
         network.cross_encoder = self.cross_encoder  # type: ignore[attr-defined]
         return network
 

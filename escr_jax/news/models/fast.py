@@ -70,7 +70,7 @@ class FastModel(EncoderModel):
         return self._new_network()
 
     def network_to_fill(self) -> FastNetwork:
-        """Shapes alone: random weights would take a tenth of a short run."""
+        """Returns a network of shapes alone, as random weights take a tenth of a short run."""
         self.network = nnx.eval_shape(self._new_network)
         return self.network
 
@@ -89,7 +89,7 @@ class FastModel(EncoderModel):
 
     @cached_property
     def _reader_host(self) -> "FastModel":
-        """The model on whose encoder the reader works: this one, if it has that encoder."""
+        """Returns the model on whose encoder the reader works: this one, if it has that encoder."""
         trained_on = self.reader.manifest
         if (trained_on.encoder, trained_on.revision) == (
             self.checkpoint.name,
@@ -101,7 +101,7 @@ class FastModel(EncoderModel):
 
     @property
     def sentence_encoder(self) -> SentenceEncoder:
-        """The pass that finds mentions, without the reader."""
+        """Returns the pass that finds mentions, without the reader."""
         return self._sentence_encoder(None)
 
     def _sentence_encoder(self, words: WordEncoder | None) -> SentenceEncoder:
@@ -120,7 +120,10 @@ class FastModel(EncoderModel):
         return Linkers(mentions, news.network, news.config, events.network, events.config)
 
     def usable(self, corpus: Corpus) -> Corpus:
-        """A document with given mentions is always kept, so that each of them is in a cluster."""
+        """Returns the corpus with empty, placeholder and foreign documents moved to `skipped`.
+
+        A document with given mentions is always kept, so that each of them is in a cluster.
+        """
         kept, skipped = [], list(corpus.skipped)
         no_articles = placeholders(corpus.documents)
         for document in corpus.documents:
@@ -140,7 +143,7 @@ class FastModel(EncoderModel):
     def running(self, run: Run) -> Iterator[Cache | None]:
         """Sets the process up for `sentence_encoder`, and opens its cache if the run has one."""
         with (
-            threadpool_limits(1, "blas"),  # idle, its threads spin beside ours
+            threadpool_limits(1, "blas"),  # Idle BLAS threads would spin and slow ours.
             self._cache(run, self.sentence_encoder) as cache,
         ):
             yield cache
@@ -160,9 +163,9 @@ class FastModel(EncoderModel):
         return open_cache(run.cache, self._identity(encoder)) if run.cache else nullcontext()
 
     def _identity(self, encoder: SentenceEncoder) -> object:
-        """All that an encoded sentence depends on."""
+        """Returns the cache's key, which holds all that an encoded sentence depends on."""
         weights = trained_weights(encoder.network)
-        digest = hashlib.sha256(b"".join(w.tobytes() for w in weights.values())).hexdigest()
+        digest = hashlib.sha256(b"".join(array.tobytes() for array in weights.values())).hexdigest()
         hardware = (jax.__version__, jax.local_devices()[0].device_kind, self.encoder.mode.bfloat16)
         settings = (self.max_length, self.config.detector_threshold, self.config.context_halving)
         return self.checkpoint.name, self.checkpoint.revision, settings, digest, hardware

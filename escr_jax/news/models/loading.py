@@ -1,4 +1,4 @@
-"""Opening a model that finds and links the mentions in raw news."""
+"""Opens a model that finds and links the mentions in raw news."""
 
 from os import PathLike
 
@@ -9,7 +9,7 @@ from escr_jax.nn.model import load_as
 
 
 def load_for_news(model: str | PathLike[str]) -> FastModel:
-    """Opens such a model. A reader stands for the bundled `fast` with that reader."""
+    """Opens a `fast` or `accurate` model. A reader stands for the bundled `fast` with it."""
     if read_manifest(folder := find_model(model)).config.kind == "reader":
         fast = load_for_news("fast")
         fast.name = name_of(folder)

@@ -13,7 +13,7 @@ from escr_jax.nn.params import restore_weights, trained_weights
 
 
 class ReaderModel(Model):
-    """It holds no encoder of its own: it reads the states of the one that it was trained on."""
+    """This is the reader. It holds no encoder, but reads the states of the one it trained on."""
 
     config: ReaderConfig
 

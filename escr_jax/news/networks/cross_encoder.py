@@ -11,9 +11,10 @@ from escr_jax.nn.layers import Standardise, dropout
 
 
 class CrossEncoder(nnx.Module):
-    """Beside the encoder's inputs, a batch has `pool` [B, K, T]: each mention's tokens.
+    """Scores each pair of a passage's mentions by the cosine of their states.
 
-    A pair's score is the cosine of its mentions. A network on top learns the training stories.
+    Beside the encoder's inputs, a batch has `pool` [B, K, T], which marks each mention's tokens.
+    There is no network on top, because one would memorise the training stories.
     """
 
     def __init__(self, encoder: Encoder, rate: float) -> None:
@@ -22,14 +23,14 @@ class CrossEncoder(nnx.Module):
         self.scale, self.bias = nnx.Param(jnp.array([8.0])), nnx.Param(jnp.array([-4.0]))
 
     def __call__(self, batch: Batch, key: Array | None = None) -> Array:
-        """[B, K, K] logits."""
-        x = dropout(self.standardise(mention_states(self, batch)), self.rate, key)
-        x *= jax.lax.rsqrt(jnp.square(x).sum(-1, keepdims=True) + 1e-6)
-        return self.scale[...] * (x @ x.swapaxes(1, 2)) + self.bias[...]
+        """Returns the logit of each pair of mentions: [B, K, K]."""
+        vectors = dropout(self.standardise(mention_states(self, batch)), self.rate, key)
+        vectors *= jax.lax.rsqrt(jnp.square(vectors).sum(-1, keepdims=True) + 1e-6)
+        return self.scale[...] * (vectors @ vectors.swapaxes(1, 2)) + self.bias[...]
 
 
 def mention_states(network: CrossEncoder, batch: Batch) -> Array:
-    """[B, K, D]."""
+    """Returns each mention's pooled state in the encoder's last layer: [B, K, D]."""
     return batch["pool"] @ network.encoder(batch).states[-1]
 
 

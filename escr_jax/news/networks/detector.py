@@ -1,4 +1,7 @@
-"""Event mentions from a frozen encoder. Axes: B rows, N sentences, W words, L depths, D width."""
+"""Finds event mentions in a frozen encoder's states.
+
+Axes: B rows, T tokens, N sentences, W words, L depths, D width.
+"""
 
 from collections.abc import Sequence
 
@@ -17,26 +20,27 @@ from escr_jax.text.packing import TOKENS_PER_SENTENCE
 DEPTHS = 3
 OUTSIDE, BEGIN, INSIDE = range(3)
 _CONVOLUTIONS = 2
-_LONGEST = 6  # words
+_LONGEST_MENTION = 6  # words
 
 
 def _pooled(states: Array, owner: Array, size: int) -> Array:
-    """[B, T, D], [B, T] -> [B, size, D]: the mean of the tokens that each one owns."""
+    """Returns the mean state [B, size, D] of the tokens that `owner` [B, T] gives each number."""
     owns = owner[:, None, :] == jnp.arange(size)[:, None]
     return (owns / jnp.maximum(owns.sum(-1, keepdims=True), 1)) @ states
 
 
 def read_depths(encoder: Encoder) -> list[int]:
+    """Returns the evenly spaced layers whose states are read, ending with the last."""
     return [-(-encoder.architecture.depth * n // DEPTHS) for n in range(1, DEPTHS + 1)]
 
 
 def sentence_means(states: Array, batch: Batch) -> Array:
-    """Of a packed batch: [B, T, D] -> [B, N, D]."""
+    """Returns each sentence's mean [B, N, D] of the states [B, T, D] of a packed batch."""
     return _pooled(states, batch["sentence"], states.shape[1] // TOKENS_PER_SENTENCE)
 
 
 def word_states(encoder: Encoder, batch: Batch) -> tuple[Array, Array]:
-    """Of a packed batch: words at three depths [B, W, L × D], and sentences [B, N, D].
+    """Returns a packed batch's words at three depths [B, W, L × D], and its sentences [B, N, D].
 
     `word` [B, T] is each token's word, or -1. W is T, as a word has at least one token.
     """
@@ -59,21 +63,23 @@ class _Tagger(nnx.Module):
         keys = split_key(key, _CONVOLUTIONS + 1)
         states = dropout(states, self.rate, keys[-1])
         # Scaled up, or the thousand other inputs would drown these few.
-        x = gelu(self.states(states) + self.shapes(8 * batch["shapes"]))
-        for convolution, own in zip(self.convolutions, keys, strict=False):
+        hidden = gelu(self.states(states) + self.shapes(8 * batch["shapes"]))
+        for convolution, layer_key in zip(self.convolutions, keys, strict=False):
             padded = jnp.pad(
-                dropout(x, self.rate, own) * batch["words"][..., None], [(0, 0), (1, 1), (0, 0)]
+                dropout(hidden, self.rate, layer_key) * batch["words"][..., None],
+                [(0, 0), (1, 1), (0, 0)],
             )
-            x += gelu(
+            hidden += gelu(
                 convolution(jnp.concatenate([padded[:, :-2], padded[:, 1:-1], padded[:, 2:]], -1))
             )
-        return self.output(x)
+        return self.output(hidden)
 
 
 class Detector(nnx.Module):
-    """Convolutions over `states` [B, W, L × D] and `shapes` [B, W, S], masked by `words` [B, W].
+    """Tags words by convolutions over their `states` [B, W, L × D] and `shapes` [B, W, S].
 
-    It is an ensemble, since one tagger on a thousand sentences depends much on its seed.
+    `words` [B, W] is the mask. It is an ensemble, since one tagger on a thousand sentences depends
+    much on its seed.
     """
 
     def __init__(self, encoder: Encoder, shapes: int, config: FastConfig, rngs: nnx.Rngs) -> None:
@@ -84,18 +90,23 @@ class Detector(nnx.Module):
         self.members = nnx.List([_Tagger(*size, rngs) for _ in range(config.detectors)])
 
     def __call__(self, batch: Batch, key: Array | None = None) -> Array:
-        """[members, B, W, 3] logits: OUTSIDE, BEGIN, INSIDE."""
+        """Returns each member's logits of OUTSIDE, BEGIN and INSIDE: [members, B, W, 3]."""
         states, keys = self.standardise(batch["states"]), split_key(key, len(self.members))
-        return jnp.stack([m(states, batch, k) for m, k in zip(self.members, keys, strict=True)])
+        return jnp.stack(
+            [
+                tagger(states, batch, tagger_key)
+                for tagger, tagger_key in zip(self.members, keys, strict=True)
+            ]
+        )
 
 
 def tag_probabilities(detector: Detector, batch: Batch) -> Array:
-    """[B, W, 3]."""
+    """Returns the members' mean probability of each tag: [B, W, 3]."""
     return jax.nn.softmax(detector(batch)).mean(0)
 
 
 class SentencePass(nnx.Module):
-    """The one pass over a sentence, which detection, linking and the reader share."""
+    """This is the one pass over a sentence, which detection, linking and the reader share."""
 
     def __init__(self, encoder: Encoder, detector: Detector, words: WordEncoder | None) -> None:
         self.encoder, self.detector, self.words = encoder, detector, words
@@ -109,30 +120,32 @@ def read(network: SentencePass, batch: Batch) -> tuple[Array, Array, Array, Arra
     words, sentences = word_states(network.encoder, batch)
     batch = batch | {"states": words}
     tags = tag_probabilities(network.detector, batch)
-    small = WORD_SCALE * network.words(batch) if network.words else words[..., :0]
-    small = jnp.round(small).clip(-127, 127).astype(jnp.int8)
-    return network.detector.standardise(words), sentences, tags, small
+    reader_vectors = WORD_SCALE * network.words(batch) if network.words else words[..., :0]
+    reader_vectors = jnp.round(reader_vectors).clip(-127, 127).astype(jnp.int8)
+    return network.detector.standardise(words), sentences, tags, reader_vectors
 
 
 def tagged_spans(forms: Sequence[str], tags: Floats, least: float) -> list[tuple[int, int]]:
-    """[W, 3] probabilities -> (first word, word after the last) of each mention.
+    """Returns the first word, and the word after the last, of each mention in `tags` [W, 3].
 
-    The likeliest spans that do not overlap, of a probability above `least`. Each begins and ends
-    with a word, and has a letter.
+    These are the likeliest spans that do not overlap, of a probability above `least`. Each begins
+    and ends with a word, and has a letter.
     """
     rows = [[1.0, 0.0, 0.0], *tags.tolist(), [1.0, 0.0, 0.0]]  # word n is row n + 1
-    found = []
+    candidates = []
     for first in (tags[:, OUTSIDE] < 1 - least).nonzero()[0].tolist():
-        p = rows[first + 1][BEGIN] + rows[first + 1][INSIDE] * rows[first][OUTSIDE]
-        for last in range(first + 1, min(first + _LONGEST, len(forms)) + 1):
-            if p <= least:
+        probability = rows[first + 1][BEGIN] + rows[first + 1][INSIDE] * rows[first][OUTSIDE]
+        for last in range(first + 1, min(first + _LONGEST_MENTION, len(forms)) + 1):
+            if probability <= least:
                 break
             whole = forms[first].isalnum() and forms[last - 1].isalnum()
             if whole and any(map(str.isalpha, "".join(forms[first:last]))):
-                found.append((p * (1 - rows[last + 1][INSIDE]), first, last))
-            p *= rows[last + 1][INSIDE]
+                candidates.append((probability * (1 - rows[last + 1][INSIDE]), first, last))
+            probability *= rows[last + 1][INSIDE]
     spans: list[tuple[int, int]] = []
-    for p, first, last in sorted(found, reverse=True):
-        if p > least and all(last <= a or b <= first for a, b in spans):
+    for probability, first, last in sorted(candidates, reverse=True):
+        if probability > least and all(
+            last <= taken_first or taken_last <= first for taken_first, taken_last in spans
+        ):
             spans.append((first, last))
     return sorted(spans)

@@ -1,4 +1,4 @@
-"""The heads that score a pair of mentions from its features. Axes: B pairs, F features, E folds."""
+"""Defines the heads that score a pair from its features. Axes: B pairs, F features, E folds."""
 
 from typing import Any
 
@@ -13,7 +13,7 @@ from escr_jax.nn.layers import Standardise, dropout, gelu
 
 
 class FoldHeads(nnx.Module):
-    """A small network for each fold of the training stories, which trains on all the others.
+    """Holds a small network for each fold of the training stories, which trains on the others.
 
     So each training pair has a score from a head that never saw it, and new pairs get the mean.
     """
@@ -32,12 +32,12 @@ class FoldHeads(nnx.Module):
         self.direct = nnx.Param(jnp.zeros((features, folds)))
 
     def __call__(self, batch: Batch, key: Array | None = None) -> Array:
-        """`features` [B, F] -> logits [B, E]."""
+        """Returns each fold's logits [B, E] for `features` [B, F]."""
         # A corpus unlike the training data must not push a feature far beyond what was seen.
-        x = jnp.clip(self.standardise(batch["features"]), -6, 6)
-        hidden = dropout(gelu(x @ self.hidden[...] + self.hidden_bias[...]), self.rate, key)
-        mixed = (hidden.reshape(len(x), -1, self.folds) * self.output[...]).sum(1)
-        return mixed + x @ self.direct[...] + self.output_bias[...]
+        features = jnp.clip(self.standardise(batch["features"]), -6, 6)
+        hidden = dropout(gelu(features @ self.hidden[...] + self.hidden_bias[...]), self.rate, key)
+        mixed = (hidden.reshape(len(features), -1, self.folds) * self.output[...]).sum(1)
+        return mixed + features @ self.direct[...] + self.output_bias[...]
 
 
 def _logits(heads: Any, batch: Batch) -> Array:
@@ -45,7 +45,7 @@ def _logits(heads: Any, batch: Batch) -> Array:
 
 
 def head_logits(heads: nnx.Module, features: Floats) -> Floats:
-    """Of any head that reads `features` [B, F], for any B from one."""
+    """Returns the logits of any head that reads `features` [B, F]. B must be at least 1."""
     return run_rows(_logits, heads, "features", features)
 
 

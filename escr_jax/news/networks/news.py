@@ -1,4 +1,4 @@
-"""The weights that clean, judge status, and link events and stories. Axes: B mentions."""
+"""Defines the networks that clean, judge status, and link events and stories. Axes: B mentions."""
 
 import jax.numpy as jnp
 from flax import nnx
@@ -9,10 +9,12 @@ from escr_jax.config import EventsConfig, NewsConfig
 from escr_jax.news.networks.linker import FoldHeads
 from escr_jax.nn.layers import Dense, Mode, Standardise, dropout, gelu, split_key
 
-_STATUS_DROPOUT = 0.3
+_STATUS_DROPOUT = 0.3  # on the status head's inputs and on its hidden layer
 
 
 class StatusHead(nnx.Module):
+    """Classifies a mention's status from the encoder's vectors of it."""
+
     def __init__(self, inputs: int, kinds: int, config: NewsConfig) -> None:
         rngs, self.rate = nnx.Rngs(config.seed), _STATUS_DROPOUT
         self.standardise = Standardise(inputs)
@@ -20,14 +22,14 @@ class StatusHead(nnx.Module):
         self.output = Dense(config.status_width, kinds, Mode(), rngs)
 
     def __call__(self, batch: Batch, key: Array | None = None) -> Array:
-        """`features` [B, inputs] -> logits [B, kinds]."""
+        """Returns logits [B, kinds] for `features` [B, inputs]."""
         keys = split_key(key, 2)
-        x = dropout(self.standardise(batch["features"]), self.rate, keys[0])
-        return self.output(dropout(gelu(self.hidden(x)), self.rate, keys[1]))
+        features = dropout(self.standardise(batch["features"]), self.rate, keys[0])
+        return self.output(dropout(gelu(self.hidden(features)), self.rate, keys[1]))
 
 
 class NewsNetwork(nnx.Module):
-    """Two linear models on hashed words, and three heads. Only one of them reads an encoder."""
+    """Holds two linear models on hashed words, and three heads. Only one head reads an encoder."""
 
     def __init__(
         self, config: NewsConfig, columns: int, kinds: int, inputs: tuple[int, int, int]
@@ -42,7 +44,7 @@ class NewsNetwork(nnx.Module):
 
 
 class EventsNetwork(nnx.Module):
-    """Three small heads, each on so many features. None of them reads an encoder."""
+    """Holds three small heads, whose numbers of features are given. None reads an encoder."""
 
     def __init__(self, config: EventsConfig, places: int, events: int, stories: int) -> None:
         heads = (config.head_width, config.folds, config.dropout, nnx.Rngs(config.seed))

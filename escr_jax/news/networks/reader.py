@@ -42,16 +42,20 @@ COUNTS = 7  # nobody or no report, 1 to 5, and more
 GAP = 2  # The empty slots between two sentences, which no convolution reaches across.
 WORD_SCALE = 16  # A word's vector is kept as whole multiples of one over this.
 
+# An article has so many candidates, and one more for every so many of its slots.
+_BASE_CANDIDATES, _SLOTS_PER_CANDIDATE = 24, 8
 _DILATIONS = (1, 2, 1, 2)
 _HEADS, _POINTER_WIDTH = 4, 32
-_POSITIONS = np.array([1, 2, 3, 4, 6, 9, 13])  # of a sentence, where the title's is 0
+# These bound the ranges of a sentence's position (the title's is 0), and of the distance between
+# two candidates in words and in sentences.
+_POSITIONS = np.array([1, 2, 3, 4, 6, 9, 13])
 _WORD_STEPS = np.array([-16, -8, -4, -2, -1, 0, 1, 2, 3, 5, 9, 17])
 _SENTENCE_STEPS = np.array([-8, -4, -2, -1, 0, 2, 3, 5, 9])
 _RELATIONS = len(_WORD_STEPS) + len(_SENTENCE_STEPS) + 3
 
 
 class WordEncoder(nnx.Module):
-    """Convolutions over the frozen encoder's states."""
+    """Gives each word a small vector, by convolutions over the frozen encoder's states."""
 
     def __init__(self, inputs: int, config: ReaderConfig, mode: Mode, rngs: nnx.Rngs) -> None:
         width, self.rates = config.width, (config.input_dropout, config.dropout)
@@ -63,22 +67,22 @@ class WordEncoder(nnx.Module):
         self.norm = Norm(width, 1e-5, Mode())
 
     def __call__(self, batch: Batch, key: Array | None = None) -> Array:
-        """`states` [B, W, inputs], `shapes`, `case` and `words` [B, W] -> [B, W, D]."""
+        """Returns vectors [B, W, D] from `states` [B, W, inputs], `shapes`, `case` and `words`."""
         keys, present = split_key(key, len(_DILATIONS) + 1), batch["words"][..., None]
         states = dropout(self.standardise(batch["states"]), self.rates[0], keys[-1])
         spelling = jnp.concatenate([batch["shapes"], jax.nn.one_hot(batch["case"], CASES)], -1)
         # Scaled up, or the thousand other inputs would drown these few.
-        x = gelu(self.states(states) + self.spelling(8 * spelling))
+        hidden = gelu(self.states(states) + self.spelling(8 * spelling))
         for convolution, step, layer_key in zip(self.convolutions, _DILATIONS, keys, strict=False):
-            seen = dropout(x, self.rates[1], layer_key) * present
+            seen = dropout(hidden, self.rates[1], layer_key) * present
             padded = jnp.pad(seen, [(0, 0), (step, step), (0, 0)])
             window = [padded[:, : -2 * step], seen, padded[:, 2 * step :]]
-            x += gelu(convolution(jnp.concatenate(window, -1)))
-        return self.norm(x) * present
+            hidden += gelu(convolution(jnp.concatenate(window, -1)))
+        return self.norm(hidden) * present
 
 
 def _taken(values: Array, slots: Array) -> Array:
-    """[B, W, ...], [B, K] -> [B, K, ...]."""
+    """Returns the values [B, W, ...] at the slots [B, K]: [B, K, ...]."""
     return jax.vmap(lambda row, chosen: row[chosen])(values, slots)
 
 
@@ -88,8 +92,13 @@ def _steps(values: Array, bounds: np.ndarray) -> Array:
 
 
 def _relations(slots: Array, sentence: Array, lemma: Array) -> Array:
-    """[B, K] each -> [B, K, K, _RELATIONS]: how far apart two are, and if they are one word."""
-    words, sentences = (x[:, None, :] - x[:, :, None] for x in (slots, sentence))
+    """Returns for each pair of candidates their distance, and whether they share a lemma.
+
+    The arguments are [B, K] each, and the result is [B, K, K, _RELATIONS].
+    """
+    words, sentences = (
+        positions[:, None, :] - positions[:, :, None] for positions in (slots, sentence)
+    )
     together = (sentences == 0)[..., None]
     same_word = (lemma[:, None, :] == lemma[:, :, None])[..., None]
     near, far = _steps(words, _WORD_STEPS), _steps(sentences, _SENTENCE_STEPS)
@@ -97,6 +106,8 @@ def _relations(slots: Array, sentence: Array, lemma: Array) -> Array:
 
 
 class ArticleNetwork(nnx.Module):
+    """Picks an article's candidates, and judges them and their pairs by attention."""
+
     def __init__(self, config: ReaderConfig, rngs: nnx.Rngs) -> None:
         width, pair_width, mode = config.width, config.pair_width, Mode(dropout=config.dropout)
 
@@ -127,7 +138,7 @@ class ArticleNetwork(nnx.Module):
         """
         keys, tags = split_key(key, len(self.layers) + 2), self.tags(vectors) - 3
         promise = tags[..., : len(CANDIDATE_TAGS)].max(-1) + 100 * batch.get("labelled", 0)
-        count = 24 + vectors.shape[1] // 8
+        count = _BASE_CANDIDATES + vectors.shape[1] // _SLOTS_PER_CANDIDATE
         slots = jax.lax.top_k(jnp.where(batch["words"], promise, -jnp.inf), count)[1]
         present, sentence, lemma, number = (
             _taken(batch[name], slots) for name in ("words", "sentence", "lemma", "number")
@@ -135,52 +146,55 @@ class ArticleNetwork(nnx.Module):
         in_sentence = (sentence[..., None] == batch["sentence"][:, None]) & batch["words"][:, None]
         mean = (in_sentence / jnp.maximum(in_sentence.sum(-1, keepdims=True), 1)) @ vectors
         standing = [_steps(sentence, _POSITIONS), jax.nn.one_hot(number, COUNTS)]
-        x = _taken(vectors, slots) + self.sentence(mean)
-        x = dropout(x + self.standing(8 * jnp.concatenate(standing, -1)), self.rate, keys[-1])
+        states = _taken(vectors, slots) + self.sentence(mean)
+        states = dropout(
+            states + self.standing(8 * jnp.concatenate(standing, -1)), self.rate, keys[-1]
+        )
 
         relations = _relations(slots, sentence, lemma)
         biases = jnp.split(self.biases(8 * relations).transpose(0, 3, 1, 2), len(self.layers), 1)
         for layer, bias, layer_key in zip(self.layers, biases, keys, strict=False):
-            x, _ = layer(x, bias + padding_bias(present), layer_key)
-        x = dropout(x, self.rate, keys[-2])
+            states, _ = layer(states, bias + padding_bias(present), layer_key)
+        states = dropout(states, self.rate, keys[-2])
 
-        traits, (same_event, roles) = self.traits(x), self._pairs(x, relations)
+        traits, (same_event, roles) = self.traits(states), self._pairs(states, relations)
         is_mention = jax.nn.sigmoid(traits[..., TRAITS.index("mention")]) * present
         return {
             "tags": tags,  # [B, W, TAGS]
             "slots": slots,  # [B, K]
             "present": present,  # [B, K]
             "traits": traits,  # [B, K, TRAITS]
-            "kinds": self.kinds(x),  # [B, K, KINDS]
+            "kinds": self.kinds(states),  # [B, K, KINDS]
             "same event": same_event,  # [B, K, K]
             "roles": roles,  # [B, K, K, ROLES]: what the second is to the first one's event
-            "counts": self._counts(x, is_mention, same_event, roles, present),
-            "title ends": self._title_ends(x, vectors, slots, in_sentence),
+            "counts": self._counts(states, is_mention, same_event, roles, present),
+            "title ends": self._title_ends(states, vectors, slots, in_sentence),
         }
 
-    def _pairs(self, x: Array, relations: Array) -> tuple[Array, Array]:
-        left, right, left_factor, right_factor = jnp.split(self.ends(x), 4, -1)
+    def _pairs(self, states: Array, relations: Array) -> tuple[Array, Array]:
+        """Returns each pair's logits of being one event [B, K, K], and those of its ROLES."""
+        left, right, left_factor, right_factor = jnp.split(self.ends(states), 4, -1)
         hidden = left[:, :, None] + right[:, None] + left_factor[:, :, None] * right_factor[:, None]
         logits = self.pairs(jax.nn.relu(hidden + self.relations(8 * relations)))
-        logits = 2 * logits + self.fillers(x)[:, None]
+        logits = 2 * logits + self.fillers(states)[:, None]
         likeness = left_factor @ left_factor.swapaxes(1, 2) / left.shape[-1] ** 0.5
         return logits[..., 0] + logits[..., 0].swapaxes(1, 2) + likeness, logits[..., 1:] - 4
 
     def _counts(
-        self, x: Array, is_mention: Array, same_event: Array, roles: Array, present: Array
+        self, states: Array, is_mention: Array, same_event: Array, roles: Array, present: Array
     ) -> Array:
-        """[B, K, COUNTED, COUNTS], from the groups of people that are tied to a mention's event."""
+        """Returns logits [B, K, COUNTED, COUNTS] of tolls, from the people tied to each event."""
         event = jax.lax.stop_gradient(jax.nn.sigmoid(same_event) * is_mention[:, None])
-        parts = [x, event @ x / (event.sum(-1, keepdims=True) + 0.1)]
+        parts = [states, event @ states / (event.sum(-1, keepdims=True) + 0.1)]
         for toll in COUNTED:
             tied = jax.lax.stop_gradient(jax.nn.sigmoid(roles[..., ROLES.index(toll)]))
-            parts.append(((event @ tied).clip(max=1) * present[:, None]) @ self.groups(x))
+            parts.append(((event @ tied).clip(max=1) * present[:, None]) @ self.groups(states))
         logits = self.counts(gelu(self.counting(jnp.concatenate(parts, -1))))
-        return logits.reshape(*x.shape[:2], len(COUNTED), COUNTS)
+        return logits.reshape(*states.shape[:2], len(COUNTED), COUNTS)
 
-    def _title_ends(self, x: Array, vectors: Array, slots: Array, in_sentence: Array) -> Array:
-        """[B, K, 2, W]: the first and the last word of a title around each candidate."""
-        queries = jnp.split(self.title_queries(x), 2, -1)
+    def _title_ends(self, states: Array, vectors: Array, slots: Array, in_sentence: Array) -> Array:
+        """Returns logits [B, K, 2, W] of the first and last word of each candidate's title."""
+        queries = jnp.split(self.title_queries(states), 2, -1)
         keys = jnp.split(self.title_keys(vectors), 2, -1)
         after = jnp.arange(vectors.shape[1]) - slots[..., None]
         ends = []

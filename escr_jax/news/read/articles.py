@@ -33,12 +33,12 @@ _WordSpans = list[tuple[int, int]]  # the first word, and the word after the las
 
 @dataclass(frozen=True)
 class Readers:
-    """The networks that read an article, and the caches of their sentences."""
+    """These are the networks that read an article, and the caches of their sentences."""
 
     config: FastConfig
     encoder: SentenceEncoder
     cache: Cache | None
-    # The reader works on one encoder's states. A model with another encoder runs both.
+    # The host is the encoder that the reader was trained on. If it is not `encoder`, both run.
     host: SentenceEncoder
     host_cache: Cache | None
     network: ArticleNetwork
@@ -60,11 +60,13 @@ def read_pages(pages: Sequence[Page], readers: Readers) -> list[Read]:
             if extents := spans[page].claim(judged, members):
                 reports[page].append(report_of(judged, members, extents))
     requests = [page_spans.requests() for page_spans in spans]
-    if lacking := [r for asked in requests for r in asked if r not in encodings.number]:
-        more = encoded_sentences(
+    if lacking := [
+        request for asked in requests for request in asked if request not in encodings.number
+    ]:
+        additions = encoded_sentences(
             readers.encoder, lacking, readers.config, readers.cache, "additions"
         )
-        encodings = collect(chain(encodings.items(), more), encodings.vectors.width)
+        encodings = collect(chain(encodings.items(), additions), encodings.vectors.width)
     return [
         replace(
             read, reports=_with_main(reports[n], readers.reader_config), place_names=tuple(names[n])
@@ -78,7 +80,9 @@ def _encode(
 ) -> tuple[Encodings, Callable[[Forms], Ints]]:
     """Returns the sentences, and a function that gives the reader's vectors of their words."""
     asked = [request for page in requests for request in page]
-    titles: list[Request] = [(f, ()) for page in pages if (f := title_words(page.document).forms)]
+    titles: list[Request] = [
+        (title_forms, ()) for page in pages if (title_forms := title_words(page.document).forms)
+    ]
     rows: dict[Forms, slice] = {}
     table = Rows(np.int8)
 
@@ -112,38 +116,40 @@ def _encode(
 
 
 class _Spans:
-    """A page's mentions, which gain the words that the reader finds and the detector missed."""
+    """Holds a page's mentions, and adds those that the reader finds and the detector missed."""
 
     def __init__(self, page: Page, requests: Sequence[Request], encodings: Encodings) -> None:
         self._page, self._requests, self._encodings = page, requests, encodings
         self._added: dict[int, _WordSpans] = defaultdict(list)
         self._claimed: set[Extent] = set()
         self._given: dict[tuple[int, int, int], Extent] = {
-            locate(page.sentences, m): (m.start, m.end) for m in page.document.mentions or ()
+            locate(page.sentences, mention): (mention.start, mention.end)
+            for mention in page.document.mentions or ()
         }
 
     def claim(self, judged: JudgedPassage, members: Ints) -> dict[int, Extent]:
         """Returns the mention over each of an event's candidates. No two events share one."""
-        found = {}
+        extents = {}
         for k in members.tolist():
             sentence, word = judged.words[k]
             extent = sentence and self._mention_over(judged.passage.first + sentence - 1, word)
             if extent and extent not in self._claimed:
-                found[k] = extent
-        self._claimed.update(found.values())
-        return found
+                extents[k] = extent
+        self._claimed.update(extents.values())
+        return extents
 
     def _mention_over(self, sentence: int, word: int) -> Extent | None:
+        """Returns the shortest mention over a word, adding one if mentions were not given."""
         words = self._page.sentences[sentence]
         spans = self._encodings.spans_of(self._requests[sentence]) + self._added[sentence]
-        over = [(last - first, first, last) for first, last in spans if first <= word < last]
+        covering = [(last - first, first, last) for first, last in spans if first <= word < last]
         if self._page.document.mentions is not None:
-            return self._given[sentence, *min(over)[1:]] if over else None
-        if not over and not words.forms[word].isalpha():
+            return self._given[sentence, *min(covering)[1:]] if covering else None
+        if not covering and not words.forms[word].isalpha():
             return None
-        if not over:
+        if not covering:
             self._added[sentence].append((word, word + 1))
-        _, first, last = min(over, default=(1, word, word + 1))
+        _, first, last = min(covering, default=(1, word, word + 1))
         return words.starts[first], words.ends[last - 1]
 
     def requests(self) -> list[Request]:
@@ -161,7 +167,7 @@ def _with_main(reports: Sequence[Report], config: ReaderConfig) -> tuple[Report,
     reports = sorted(reports, key=lambda report: min(report.mentions))
 
     def standing(report: Report) -> float:
-        """An article on what someone said of an incident is filed under the incident."""
+        """Discounts statements, so an article on remarks about an incident is filed under it."""
         is_saying = report.kinds.get("statement", 0)
         return report.main * report.certainty * (1 - config.statement_discount * is_saying)
 

@@ -23,11 +23,14 @@ from escr_jax.text.times import Tense, find_times, resolve
 from escr_jax.text.words import LONGEST_TITLE, VisibleStretch, shortened, tidy
 
 _FAINT = 0.02  # A claim that is less likely than this is not kept.
-_DATELINE_WORDS, _REACH, _TITLES_KEPT = 6, 60, 3
+_DATELINE_WORDS = 6  # A name among so many first words of the text may be its dateline.
+_REACH = 60  # A figure is near a mention if it is within so many characters.
+_TITLES_KEPT = 3
+_LEAST_NAME_LOGIT = -1.5  # A candidate needs more than this to start a place's name.
 
 
 class JudgedPassage:
-    """A passage with the network's logits for it."""
+    """This is a passage with the network's logits for it."""
 
     def __init__(self, passage: Passage, logits: Batch, config: ReaderConfig) -> None:
         self.passage, self.logits, self.config = passage, logits, config
@@ -55,16 +58,16 @@ class JudgedPassage:
 
     @cached_property
     def names(self) -> dict[int, tuple[str, int]]:
-        """The name of a place that starts at each candidate, and its last slot."""
-        found, tags = {}, self.logits["tags"]
+        """Returns the place name that starts at each candidate, with its last slot."""
+        names, tags = {}, self.logits["tags"]
         for k, first in enumerate(self.logits["slots"].tolist()):
             start, rest = (tags[first, TAGS.index(tag)] for tag in ("name start", "name rest"))
-            if self.logits["present"][k] and start > max(rest, -1.5):
+            if self.logits["present"][k] and start > max(rest, _LEAST_NAME_LOGIT):
                 last = first
                 while self.has_tag(last + 1, "name rest"):
                     last += 1
-                found[k] = self.wording(first, last), last
-        return found
+                names[k] = self.wording(first, last), last
+        return names
 
     def place_names(self) -> Iterator[PlaceName]:
         by_slot = {int(self.logits["slots"][k]): name for k, (name, _) in self.names.items()}
@@ -75,7 +78,7 @@ class JudgedPassage:
 
 
 class _Event:
-    """One group of candidates that name an event."""
+    """Builds the report of one group of candidates that name the same event."""
 
     def __init__(self, judged: JudgedPassage, members: Ints, extents: Mapping[int, Extent]) -> None:
         self._judged, self._members, self._extents = judged, members, extents
@@ -120,7 +123,9 @@ class _Event:
             planned=round(traits["planned"], 3),
             fresh=round(traits["fresh"], 3),
             is_main=False,
-            kinds={kind: round(p, 3) for kind, p in kinds if p > _FAINT},
+            kinds={
+                kind: round(probability, 3) for kind, probability in kinds if probability > _FAINT
+            },
             titles=_best(self._titles())[:_TITLES_KEPT],
             days=_best(self._days(traits["planned"])),
             names=_best(
@@ -199,7 +204,9 @@ class _Event:
             by_sentence.pop(0, None)  # A title has no offsets in the text.
 
             def fit(stated: Sequence[Group], total: int = values[0].value) -> tuple[bool, float]:
-                return sum(g.value for g in stated) == total, max(g.weight for g in stated)
+                return sum(group.value for group in stated) == total, max(
+                    group.weight for group in stated
+                )
 
             if best := max(by_sentence.values(), key=fit, default=None):
                 edges = [edge for group in best for edge in group.extent]
@@ -209,7 +216,7 @@ class _Event:
                 )
 
     def _phrase(self, sentence: int, edges: Sequence[int], mention: Extent) -> Extent:
-        """Returns a figure's span, which reaches to its mention if that is near, or a word on."""
+        """Returns a figure's span, widened to a nearby mention or to the word after its number."""
         words = self._judged.passage.sentences[sentence]
         first, last = min(edges), max(edges)
         if max(words.starts[0], first - _REACH) <= mention[0] < min(words.ends[-1], last + _REACH):
@@ -222,15 +229,15 @@ class _Event:
 
     def _money(self) -> Iterator[Stated]:
         """Yields the sums of money that stand close to a mention."""
-        found = {}
+        by_start = {}
         for k in self._members.tolist():
             if mention := self._extents.get(k):
                 sentence, _ = self._judged.sentence_at(k)
                 for currency, amount in sums_of_money(sentence.text):
                     first, last = sentence.given_extent(amount.start, amount.end)
                     if max(first - mention[1], mention[0] - last) < _REACH:
-                        found[first] = Stated(currency, amount.value, first, last, mention)
-        yield from found.values()
+                        by_start[first] = Stated(currency, amount.value, first, last, mention)
+        yield from by_start.values()
 
 
 def _best(claims: Iterator[Claim]) -> tuple[Claim, ...]:

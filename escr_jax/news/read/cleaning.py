@@ -1,4 +1,7 @@
-"""From texts as they were scraped to their articles. Offsets stay those of the text as given."""
+"""Removes markup and page furniture, such as menus and footers, from scraped texts.
+
+What is removed becomes white space, so offsets stay those of the text as given.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,7 +10,7 @@ import numpy as np
 from scipy.special import expit
 
 from escr_jax.arrays import Floats
-from escr_jax.config import NewsConfig
+from escr_jax.config.news import CleaningSettings
 from escr_jax.corpus import Document
 from escr_jax.news.read.furniture import Page, furniture_features, lay_out
 from escr_jax.news.read.markup import blanked, markup_spans
@@ -19,11 +22,15 @@ _SENTENCES_AT_ONCE = 4096
 
 
 def _content(document: Document) -> object:
+    """Returns a key that is equal for documents with the same text and given mentions."""
     given = document.mentions
-    return document.text, None if given is None else tuple((m.start, m.end) for m in given)
+    return document.text, None if given is None else tuple(
+        (mention.start, mention.end) for mention in given
+    )
 
 
 def _without(document: Document, spans: Sequence[tuple[int, int, str]]) -> Document:
+    """Returns the document with these spans blanked, and recorded as passed over."""
     passed_over = sorted([*document.passed_over, *(span[:2] for span in spans)])
     merged = passed_over[:1]
     text = blanked(document.text, spans)
@@ -37,35 +44,42 @@ def _without(document: Document, spans: Sequence[tuple[int, int, str]]) -> Docum
 
 
 def _like(document: Document, page: Page) -> Page:
-    """The page of a document whose text is that of this one."""
+    """Returns a page for the document, with the cleaned text and sentences of `page`."""
     text, passed_over = page.document.text, page.document.passed_over
     return Page(replace(document, text=text, passed_over=passed_over), page.sentences)
 
 
 def split_pages(documents: Sequence[Document], most: int, *, markup: bool = True) -> list[Page]:
-    """Without their `markup`, in sentences of at most `most` words. Equal texts share a list."""
-    done: dict[object, Page] = {}
+    """Splits each document into sentences of at most `most` words.
+
+    With `markup`, markup is blanked first. Equal texts share one list of sentences.
+    """
+    by_content: dict[object, Page] = {}
     pages = []
     with progress("Splitting", len(documents)) as advance:
         for document in documents:
-            if (key := _content(document)) not in done:
+            if (key := _content(document)) not in by_content:
                 spans = markup_spans(document.text) if markup else []
-                given = toucher(document.mentions or ())
-                bare = _without(document, [span for span in spans if not given(*span[:2])])
-                done[key] = Page(bare, split_sentences(bare.text, bare.mentions or (), most))
-            pages.append(_like(document, done[key]))
+                touches_mention = toucher(document.mentions or ())
+                stripped = _without(
+                    document, [span for span in spans if not touches_mention(*span[:2])]
+                )
+                by_content[key] = Page(
+                    stripped, split_sentences(stripped.text, stripped.mentions or (), most)
+                )
+            pages.append(_like(document, by_content[key]))
             advance(1)
     return pages
 
 
 def distinct_pages(pages: Sequence[Page]) -> list[Page]:
-    """One for each text that has a sentence, whatever their order."""
+    """Returns one page for each text that has a sentence. Order does not affect its outlet."""
     by_outlet = sorted(pages, key=lambda page: page.document.source or "")
     return list({id(page.sentences): page for page in by_outlet if page.sentences}.values())
 
 
-def clean(pages: Sequence[Page], weights: Floats, config: NewsConfig) -> list[Page]:
-    """Without the sentences that are furniture. One that holds a given mention always stays."""
+def clean(pages: Sequence[Page], weights: Floats, config: CleaningSettings) -> list[Page]:
+    """Returns the pages without their furniture. A sentence with a given mention always stays."""
     if not (distinct := distinct_pages(pages)):
         return list(pages)
     layout = lay_out(distinct, config.unseen_documents)
@@ -75,15 +89,16 @@ def clean(pages: Sequence[Page], weights: Floats, config: NewsConfig) -> list[Pa
         return expit(furniture_features(layout, rows[block]) @ weights)
 
     probability = np.concatenate(list(in_blocks(judge, len(rows), _SENTENCES_AT_ONCE, "Cleaning")))
-    of_line = (np.bincount(layout.line, probability) / np.bincount(layout.line))[layout.line]
-    probability = np.maximum(probability, of_line * (probability > config.furniture_doubt))
+    line_mean = (np.bincount(layout.line, probability) / np.bincount(layout.line))[layout.line]
+    # A doubtful sentence goes with the rest of its line, if that is likelier to be furniture.
+    probability = np.maximum(probability, line_mean * (probability > config.furniture_doubt))
     verdicts = iter((probability > config.furniture_threshold).tolist())
     cleaned = {}
     for page in distinct:
-        kept, spans, given = [], [], toucher(page.document.mentions or ())
+        kept, spans, touches_mention = [], [], toucher(page.document.mentions or ())
         for words, furniture in zip(page.sentences, verdicts, strict=False):
             span = words.starts[0], words.ends[-1]
-            if furniture and not given(*span):
+            if furniture and not touches_mention(*span):
                 spans.append((*span, " "))
             else:
                 kept.append(words)

@@ -27,7 +27,7 @@ _TITLE_WORDS = 60
 
 @dataclass(frozen=True)
 class Passage:
-    """An article, or a stretch of a very long one, which the reader judges at once."""
+    """This is an article, or a stretch of a very long one, which the reader judges at once."""
 
     page: int  # its article's position in the batch
     document: Document
@@ -81,10 +81,10 @@ def judge_passages(
 
     def row(n: int) -> Batch:
         sentences = [words.forms for words in passages[n].sentences]
-        found = np.concatenate([vectors(forms) for forms in sentences if forms])
+        word_vectors = np.concatenate([vectors(forms) for forms in sentences if forms])
         arrays = lay_out(sentences, lengths[n])
-        arrays["vectors"] = np.zeros((lengths[n], found.shape[1]), np.int8)
-        arrays["vectors"][arrays["words"]] = found
+        arrays["vectors"] = np.zeros((lengths[n], word_vectors.shape[1]), np.int8)
+        arrays["vectors"][arrays["words"]] = word_vectors
         if passages[n].first:  # The start of a later stretch is no lead.
             arrays["sentence"] += passages[n].first
         return arrays
@@ -99,7 +99,7 @@ def judge_passages(
 
 
 def mention_probabilities(logits: Batch) -> Floats:
-    """[K]: that each candidate names an event."""
+    """Returns the probability that each candidate names an event: [K]."""
     return expit(logits["traits"][:, TRAITS.index("mention")]) * logits["present"]
 
 

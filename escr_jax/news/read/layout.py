@@ -1,4 +1,4 @@
-"""An article's sentences in one row of slots, as the reader's network takes them."""
+"""Lays an article's sentences out in one row of slots, as the reader's network takes them."""
 
 from collections.abc import Sequence
 from functools import lru_cache

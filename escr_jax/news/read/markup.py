@@ -1,4 +1,4 @@
-"""What a page's code leaves inside the sentences: tags, link targets and hover cards."""
+"""Finds what a page's code leaves inside its sentences: tags, link targets and hover cards."""
 
 import re
 from collections.abc import Iterable
@@ -28,18 +28,18 @@ _HOVER_CARD = re.compile(
 
 
 def markup_spans(text: str) -> list[tuple[int, int, str]]:
-    """Returns each one's start and end, and the white space that stands for it."""
-    found = tag_spans(text)
-    found += [(*match.span(), " ") for match in _OTHER_MARKUP.finditer(blanked(text, found))]
-    cards = _HOVER_CARD.finditer(blanked(text, found))
-    return found + [(*match.span("card"), " ") for match in cards]
+    """Returns the start and end of each piece of markup, and the white space that replaces it."""
+    spans = tag_spans(text)
+    spans += [(*match.span(), " ") for match in _OTHER_MARKUP.finditer(blanked(text, spans))]
+    cards = _HOVER_CARD.finditer(blanked(text, spans))
+    return spans + [(*match.span("card"), " ") for match in cards]
 
 
 def blanked(text: str, spans: Iterable[tuple[int, int, str]]) -> str:
-    """With white space in place of the spans, so that every offset holds."""
-    parts, done = [], 0
+    """Returns the text with white space in place of the spans, so that every offset holds."""
+    parts, position = [], 0
     for start, end, filler in sorted(spans):
-        if end > (start := max(start, done)):
-            parts += [text[done:start], filler.ljust(end - start)]
-            done = end
-    return "".join([*parts, text[done:]]) if parts else text
+        if end > (start := max(start, position)):
+            parts += [text[position:start], filler.ljust(end - start)]
+            position = end
+    return "".join([*parts, text[position:]]) if parts else text

@@ -1,4 +1,7 @@
-"""A page with its own vectors, so that it can be linked in any company. Axes: S, K, D width."""
+"""Keeps each page with its own vectors, so that it can be linked with any other pages.
+
+Axes: S sentences, K mentions, D width.
+"""
 
 import sys
 from array import array
@@ -26,7 +29,7 @@ from escr_jax.text.sentences import locate, with_sentence
 
 @dataclass(frozen=True)
 class Read:
-    """All that reading found in one article."""
+    """This is all that reading found in one article."""
 
     page: Page  # its document has its mentions, whether they were given or found
     table: LargeArray | Ints  # the vectors of a whole batch, which may be on disk
@@ -41,16 +44,19 @@ class Read:
 
     @property
     def vectors(self) -> Ints:
-        """[S + K × VIEWS, D]."""
+        """Returns the vectors of the sentences and then of the mentions: [S + K × VIEWS, D]."""
         return self.table[self.rows]
 
 
 def requests_of(page: Page) -> list[Request]:
-    """What to ask of the encoder for each sentence."""
+    """Returns what to ask of the encoder for each sentence."""
     if page.document.mentions is None:
         return [(words.forms, None) for words in page.sentences]
     places = [locate(page.sentences, mention) for mention in page.document.mentions]
-    spans = {own[0][0]: own for own in group(places, (place[0] for place in places))}
+    spans = {
+        in_sentence[0][0]: in_sentence
+        for in_sentence in group(places, (place[0] for place in places))
+    }
     return [
         (words.forms, tuple(sorted({place[1:] for place in spans.get(s, ())})))
         for s, words in enumerate(page.sentences)
@@ -60,7 +66,7 @@ def requests_of(page: Page) -> list[Request]:
 def page_mentions(
     page: Page, bounds: Sequence[tuple[int, int]], spans: Ints
 ) -> Iterator[tuple[Mention, int]]:
-    """Each with its row in `spans`. `bounds` are the rows of each sentence."""
+    """Yields each mention with its row in `spans`. `bounds` are the rows of each sentence."""
     document = page.document
     for mention in document.mentions or ():
         s, *span = locate(page.sentences, mention)
@@ -76,21 +82,23 @@ def page_mentions(
 
 
 def reads_of(
-    pages: Sequence[Page], found: Encodings, requests: Sequence[Sequence[Request]] = ()
+    pages: Sequence[Page], encodings: Encodings, requests: Sequence[Sequence[Request]] = ()
 ) -> list[Read]:
-    """Returns each page with its mentions. `requests` are each one's, if not `requests_of` it."""
-    owner = np.repeat(np.arange(len(found.number)), np.diff(found.starts))
+    """Returns each page with its mentions. `requests` default to `requests_of` each page."""
+    request_of_span = np.repeat(np.arange(len(encodings.number)), np.diff(encodings.starts))
     reads = []
     for page, asked in zip(pages, requests or map(requests_of, pages), strict=True):
-        numbers = np.array([found.number[request] for request in asked])
-        bounds = list(zip(found.starts[numbers], found.starts[numbers + 1], strict=True))
-        mentions = dict(page_mentions(page, bounds, found.spans))
-        own = np.fromiter(mentions.values(), int)
-        views = (owner[own] + 1 + len(VIEWS) * own)[:, None] + np.arange(len(VIEWS))
+        numbers = np.array([encodings.number[request] for request in asked])
+        bounds = list(zip(encodings.starts[numbers], encodings.starts[numbers + 1], strict=True))
+        mentions = dict(page_mentions(page, bounds, encodings.spans))
+        span_rows = np.fromiter(mentions.values(), int)
+        views = (request_of_span[span_rows] + 1 + len(VIEWS) * span_rows)[:, None] + np.arange(
+            len(VIEWS)
+        )
         document = replace(page.document, mentions=tuple(mentions))
-        rows = np.append(found.sentence_rows(numbers), views)
+        rows = np.append(encodings.sentence_rows(numbers), views)
         detected = page.document.mentions is None
-        reads.append(Read(Page(document, page.sentences, detected), found.vectors, rows))
+        reads.append(Read(Page(document, page.sentences, detected), encodings.vectors, rows))
     return reads
 
 
@@ -110,10 +118,14 @@ def encodings_of(reads: Sequence[Read]) -> Encodings:
                 if request not in seen:
                     seen.add(request)
                     forms, spans = request[0], request[1] or ()
-                    views = (first_view[s, a, b] + v for a, b in spans for v in range(len(VIEWS)))
+                    views = (
+                        first_view[s, first, last] + v
+                        for first, last in spans
+                        for v in range(len(VIEWS))
+                    )
                     rows = [s, *views]
                     gains.extend([read.gain] * len(rows))
                     yield request, EncodedSentence(with_heads(forms, spans), vectors[rows])
 
-    found = collect(distinct_sentences(), reads[0].vectors.shape[1])
-    return replace(found, gains=np.array(gains, np.float32))
+    encodings = collect(distinct_sentences(), reads[0].vectors.shape[1])
+    return replace(encodings, gains=np.array(gains, np.float32))

@@ -13,10 +13,11 @@ from escr_jax.news.reports import Claim, Extent
 _UNSTATED = 0.1  # the support for a small toll that no one sentence gives
 _MISCOUNTED = 0.05  # the least belief in a large toll, so that a sure statement of one prevails
 _VALUES_KEPT = 3
+_FAINT = 0.02  # A value that is less likely than this is not kept.
 
 
 class Group(NamedTuple):
-    """Some people in one sentence, such as "six traders"."""
+    """These are some people in one sentence, such as "six traders"."""
 
     value: int
     weight: float  # the probability that they count towards the toll
@@ -27,11 +28,13 @@ class Group(NamedTuple):
 
 def _sums(groups: Sequence[Group]) -> list[tuple[int, float]]:
     """Returns the totals that one sentence may give, each with its probability."""
-    distinct = {g.extent[0]: g for g in sorted(groups, key=lambda g: g.weight)}
-    ranked = sorted(distinct.values(), key=lambda g: -g.weight)
+    distinct = {
+        people.extent[0]: people for people in sorted(groups, key=lambda people: people.weight)
+    }
+    ranked = sorted(distinct.values(), key=lambda people: -people.weight)
     sums = []
     for n, last in enumerate(ranked):
-        values = [g.value for g in ranked[: n + 1]]
+        values = [people.value for people in ranked[: n + 1]]
         # Where one number is the sum of the others, they are its parts.
         total = max(values) if n > 1 and 2 * max(values) == sum(values) else sum(values)
         sums.append((total, last.weight * (1 - ranked[n + 1].weight if ranked[n + 1 :] else 1)))
@@ -48,25 +51,28 @@ def toll_values(
     if not groups:
         return ()
     stated: dict[int, float] = {}
-    for sentence in group(groups, (g.sentence for g in groups)):
-        for people, probability in _sums(sentence):
-            stated[people] = 1 - (1 - stated.get(people, 0)) * (1 - probability)
-    surest = max(groups, key=lambda g: g.weight)
+    for sentence in group(groups, (people.sentence for people in groups)):
+        for count, probability in _sums(sentence):
+            stated[count] = 1 - (1 - stated.get(count, 0)) * (1 - probability)
+    surest = max(groups, key=lambda people: people.weight)
     scores: dict[int, float] = dict(stated)
     silence = 1 - surest.weight
     if counted is not None:
         counted = np.append(counted[:-1], counted[-1] + _MISCOUNTED)
-        more, power = len(counted) - 1, config.stated_weight
-        values = {*stated, *(range(1, more) if any(stated.keys()) else ())}
+        open_class, power = len(counted) - 1, config.stated_weight
+        values = {*stated, *(range(1, open_class) if any(stated.keys()) else ())}
         scores = {
-            v: counted[min(v, more)] * (stated.get(v, 0) + _UNSTATED) ** power for v in values
+            toll: counted[min(toll, open_class)] * (stated.get(toll, 0) + _UNSTATED) ** power
+            for toll in values
         }
         silence = counted[0] * (silence + _UNSTATED) ** power
     total = sum(scores.values()) + silence + 1e-9
-    mentions = {g.value: g.mention for g in sorted(groups, key=lambda g: g.weight)}
+    mentions = {
+        people.value: people.mention for people in sorted(groups, key=lambda people: people.weight)
+    }
     likeliest = sorted(scores, key=lambda value: (-scores[value], value))[:_VALUES_KEPT]
     claims = (
-        Claim(v, round(float(scores[v] / total), 3), mentions.get(v, surest.mention))
-        for v in likeliest
+        Claim(toll, round(float(scores[toll] / total), 3), mentions.get(toll, surest.mention))
+        for toll in likeliest
     )
-    return tuple(claim for claim in claims if claim.weight > 0.02)
+    return tuple(claim for claim in claims if claim.weight > _FAINT)

@@ -1,4 +1,4 @@
-"""Training the mention detector on a frozen encoder's states."""
+"""Trains the mention detector on a frozen encoder's states."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -34,11 +34,12 @@ from escr_jax.text.shapes import SHAPES, word_shapes
 
 _TYPICAL_WORDS = 25  # divides the loss, so that every word weighs the same
 _TAUGHT_RATIO = 2  # sentences with a teacher's tags for each labelled one, in an epoch
-_LENGTH_STEP = 32  # words; few shapes, as compiling one takes longer than training on it
+# Sentences are padded to a multiple of so many words, as each length takes long to compile.
+_LENGTH_STEP = 32
 
 
 def _requests(model: FastModel, documents: Sequence[Document], *, labelled: bool) -> list[Request]:
-    """The sentences whose labels are complete, or the others, which may hold unmarked mentions."""
+    """Returns the fully labelled sentences, or else those that may hold unmarked mentions."""
     return [
         request
         for page in split_pages(documents, model.sentence_encoder.most_words)
@@ -55,7 +56,7 @@ def _gold_tags(forms: Forms, spans: Sequence[tuple[int, int]]) -> Floats:
 
 
 class _Sentences:
-    """The labelled ones, and after them those with a teacher's [W, 3] tag probabilities."""
+    """Holds the labelled sentences, and then those with a teacher's tag probabilities [W, 3]."""
 
     def __init__(
         self, model: FastModel, documents: Sequence[Document], taught: Mapping[Forms, Floats]
@@ -65,15 +66,15 @@ class _Sentences:
         self.forms = [*(forms for forms, _ in requests), *taught]
         self.tags = [*map(_gold_tags, self.forms, self.spans), *taught.values()]
         self.lengths = np.array(
-            [-(-len(f) // _LENGTH_STEP) * _LENGTH_STEP for f in self.forms], int
+            [-(-len(forms) // _LENGTH_STEP) * _LENGTH_STEP for forms in self.forms], int
         )
-        found = run_sentences(
+        encoded = run_sentences(
             model.sentence_encoder, word_states, model.encoder, self.forms, "Encoding"
         )
-        self.states = {i: words.astype(np.float16) for i, (words, _) in found}
+        self.states = {i: words.astype(np.float16) for i, (words, _) in encoded}
 
     def draw(self, generator: np.random.Generator) -> Ints:
-        """An epoch: every labelled sentence, and a new sample of the others."""
+        """Returns an epoch's sentences: every labelled one, and a new sample of the others."""
         labelled = len(self.spans)
         others = generator.permutation(np.arange(labelled, len(self.forms)))
         return np.append(np.arange(labelled), others[: _TAUGHT_RATIO * labelled])
@@ -94,10 +95,12 @@ class _Sentences:
         for rows, tags in run_batches(
             tag_probabilities, detector, self.lengths, self.collate, None
         ):
-            for i, own in zip(rows, tags, strict=True):
-                said = tagged_spans(self.forms[i], own[: len(self.forms[i])], threshold)
-                right += 2 * len(set(said) & set(self.spans[i]))
-                total += len(said) + len(self.spans[i])
+            for i, probabilities in zip(rows, tags, strict=True):
+                predicted = tagged_spans(
+                    self.forms[i], probabilities[: len(self.forms[i])], threshold
+                )
+                right += 2 * len(set(predicted) & set(self.spans[i]))
+                total += len(predicted) + len(self.spans[i])
         return {"detection_f1": 100 * right / max(total, 1)}
 
 
@@ -109,7 +112,7 @@ def tag_loss(detector: Any, batch: Batch, key: Array) -> Array:
 def teach(
     model: FastModel, train: Sequence[Document], dev: Sequence[Document], folder: Path
 ) -> dict[Forms, Floats]:
-    """Tags for the unlabelled sentences, from a detector on the teacher's encoder."""
+    """Trains a detector on the teacher's encoder, and returns its tags of unlabelled sentences."""
     sentences = list(dict.fromkeys(forms for forms, _ in _requests(model, train, labelled=False)))
     if not (model.config.teacher and sentences):
         return {}
@@ -118,8 +121,8 @@ def teach(
     teacher = FastModel(config, find_encoder(config.encoder))
     train_detector(teacher, train, dev, folder)
     encoder = teacher.sentence_encoder
-    found = run_sentences(encoder, read, encoder.network, sentences, "Tagging")
-    tagged = {i: tags.copy() for i, (_, _, tags, _) in found}
+    outputs = run_sentences(encoder, read, encoder.network, sentences, "Tagging")
+    tagged = {i: tags.copy() for i, (_, _, tags, _) in outputs}
     return {forms: tagged[i] for i, forms in enumerate(sentences)}
 
 

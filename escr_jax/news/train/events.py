@@ -1,4 +1,4 @@
-"""Training the `events` model: the geocoder, the linker of reports, and the review of stories."""
+"""Trains the `events` model: the geocoder, the linker of reports, and the review of stories."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -23,9 +23,15 @@ from escr_jax.news.models.events import EventsModel, new_network
 from escr_jax.news.models.loading import load_for_news
 from escr_jax.news.networks.linker import mean_logits
 from escr_jax.news.run import Run
-from escr_jax.news.train.event_scenes import ReadCorpus, Scene, mixed_days, read_corpus, scene_of
 from escr_jax.news.train.geocoder import train_geocoder
-from escr_jax.news.train.linkers import Exercise, thinned, train_linker
+from escr_jax.news.train.linkers import LabelledProfiles, thinned, train_linker
+from escr_jax.news.train.report_corpora import (
+    ClusteredCorpus,
+    ReadCorpus,
+    cluster_corpus,
+    mixed_days,
+    read_corpus,
+)
 from escr_jax.nn.workdir import claim_workdir
 
 
@@ -41,50 +47,76 @@ def train_events(config: EventsConfig, workdir: Path) -> None:
         reads = geocode(corpus.reads, (), partial(mean_logits, network.places))
         corpora[name] = ReadCorpus(corpus.articles, reads)
 
-    scenes = [scene_of(corpus, finder, run) for corpus in corpora.values()]
-    days = [scene_of(corpus, finder, run) for corpus in mixed_days(corpora, config)]
+    clustered = [cluster_corpus(corpus, finder, run) for corpus in corpora.values()]
+    days = [cluster_corpus(corpus, finder, run) for corpus in mixed_days(corpora, config)]
     linkers = Linkers(finder.networks, finder.news.network, finder.news.config, network, config)
-    train_linkers(scenes, days, linkers, workdir)
+    train_linkers(clustered, days, linkers, workdir)
     model.save(workdir)
 
 
 def train_linkers(
-    scenes: Sequence[Scene], days: Sequence[Scene], linkers: Linkers, workdir: Path
+    corpora: Sequence[ClusteredCorpus],
+    days: Sequence[ClusteredCorpus],
+    linkers: Linkers,
+    workdir: Path,
 ) -> None:
+    """Trains the linkers of events and of stories. The mixed `days` teach only the latter."""
     network, config = linkers.events, linkers.events_config
-    exercises = [_event_exercise(s, config) for s in scenes if any(s.corpus.labelled_reports())]
+    profile_sets = [
+        _labelled_event_profiles(clustered, config)
+        for clustered in corpora
+        if any(clustered.corpus.labelled_reports())
+    ]
     linker = event_linker(network.events, config.threshold)
-    train_linker(network.events, exercises, linker, config, workdir / "events")
+    train_linker(network.events, profile_sets, linker, config, workdir / "events")
 
-    told = [scene for scene in scenes if all(article.story for article in scene.corpus.articles)]
-    exercises, news = [_story_exercise(scene, linkers) for scene in told], linkers.news_config
+    with_stories = [
+        clustered
+        for clustered in corpora
+        if all(article.story for article in clustered.corpus.articles)
+    ]
+    profile_sets, news_config = (
+        [_labelled_story_profiles(clustered, linkers) for clustered in with_stories],
+        linkers.news_config,
+    )
     generator = np.random.default_rng(config.seed)
-    large = [x for x in exercises if len(set(x.label)) > 4 * news.thinned_stories]
-    exercises += [thinned(x, generator, news) for x in large for _ in range(config.thinnings)]
-    exercises += [_story_exercise(scene, linkers) for scene in days]
+    large = [
+        profiles
+        for profiles in profile_sets
+        if len(set(profiles.label)) > 4 * news_config.thinned_stories
+    ]
+    profile_sets += [
+        thinned(profiles, generator, news_config)
+        for profiles in large
+        for _ in range(config.thinnings)
+    ]
+    profile_sets += [_labelled_story_profiles(clustered, linkers) for clustered in days]
     linker = reviewed_story_linker(linkers.news, network, config)
-    train_linker(network.stories, exercises, linker, config, workdir / "stories")
+    train_linker(network.stories, profile_sets, linker, config, workdir / "stories")
 
 
-def _event_exercise(scene: Scene, config: EventsConfig) -> Exercise:
-    """Each report counts once for each labelled event that it has a mention of."""
-    start, clustered = first_events(scene.reports), scene.clustered
+def _labelled_event_profiles(corpus: ClusteredCorpus, config: EventsConfig) -> LabelledProfiles:
+    """Returns the profiles of the first events, with the labels of their reports.
+
+    A report counts once for each labelled event that it has a mention of.
+    """
+    start, clustered = first_events(corpus.reports), corpus.clustered
     mentions = clustered.evidence, clustered.status, clustered.pairs, clustered.clusters
-    profiles = report_profiles(scene.reports, *mentions, start, config)
+    profiles = report_profiles(corpus.reports, *mentions, start, config)
     labelled = [
         (report, slug)
-        for report, events in enumerate(scene.corpus.labelled_reports())
+        for report, events in enumerate(corpus.corpus.labelled_reports())
         for slug in dict.fromkeys(event.slug for event in events)
     ]
     labels = numbered(slug for _, slug in labelled)
-    return Exercise(
-        profiles, start[[report for report, _ in labelled]], labels, labels, scene.weight
+    return LabelledProfiles(
+        profiles, start[[report for report, _ in labelled]], labels, labels, corpus.weight
     )
 
 
-def _story_exercise(scene: Scene, linkers: Linkers) -> Exercise:
-    events, _ = link_events(scene.clustered, scene.reports, linkers)
-    profiles = document_profiles(scene.clustered, scene.reports, events, linkers.news_config)
-    documents, articles = np.unique(scene.document, return_index=True)
-    labels = numbered(scene.corpus.articles[n].story for n in articles)
-    return Exercise(profiles, documents, labels, labels, scene.weight)
+def _labelled_story_profiles(corpus: ClusteredCorpus, linkers: Linkers) -> LabelledProfiles:
+    events, _ = link_events(corpus.clustered, corpus.reports, linkers)
+    profiles = document_profiles(corpus.clustered, corpus.reports, events, linkers.news_config)
+    documents, articles = np.unique(corpus.document, return_index=True)
+    labels = numbered(corpus.corpus.articles[n].story for n in articles)
+    return LabelledProfiles(profiles, documents, labels, labels, corpus.weight)

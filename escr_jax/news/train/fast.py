@@ -15,26 +15,36 @@ from escr_jax.news.models.fast import FastModel
 from escr_jax.news.networks.linker import FoldHeads
 from escr_jax.news.train.detection import train_detector
 from escr_jax.news.train.heads import fit_heads
-from escr_jax.news.train.scenes import UNKNOWN, Scene, Scenes, training_scenes
+from escr_jax.news.train.labelled_pairs import (
+    UNKNOWN,
+    EncodedDocuments,
+    LabelledPairs,
+    training_pairs,
+)
 from escr_jax.nn.labelled import as_json, read_labelled
 from escr_jax.nn.workdir import claim_workdir
 from escr_jax.progress import log
 
 
 def train_heads(
-    heads: FoldHeads, scenes: Sequence[Scene], dev: Scene | None, config: FastConfig, folder: Path
+    heads: FoldHeads,
+    pair_sets: Sequence[LabelledPairs],
+    dev: LabelledPairs | None,
+    config: FastConfig,
+    folder: Path,
 ) -> None:
+    """Trains the heads on the labelled pairs, and keeps the weights that do best on `dev`."""
     parts = []
-    for scene in scenes:
-        ends = np.stack([scene.pairs.first, scene.pairs.second], 1)
-        same, importance = scene.targets()
-        known = importance > 0
+    for pair_set in pair_sets:
+        ends = np.stack([pair_set.pairs.first, pair_set.pairs.second], 1)
+        same, importance = pair_set.targets()
+        has_label = importance > 0
         parts.append(
             {
-                "features": scene.features[known],
-                "label": same[known],
-                "folds": scene.fold[ends[known]].astype(np.int32),
-                "importance": importance[known],
+                "features": pair_set.features[has_label],
+                "label": same[has_label],
+                "folds": pair_set.fold[ends[has_label]].astype(np.int32),
+                "importance": importance[has_label],
             }
         )
     data = {key: np.concatenate([part[key] for part in parts]) for key in parts[0]}
@@ -50,11 +60,12 @@ def train_scorer(
     model: FastModel,
     labelled: Iterable[Sequence[Document]],
     workdir: Path,
-    more: Sequence[Any] = (),
-) -> tuple[list[Scene], Scene | None]:
-    """Detector and scorer. Returns the scenes of train and of dev, with out-of-fold scores.
+    later_data: Sequence[Any] = (),
+) -> tuple[list[LabelledPairs], LabelledPairs | None]:
+    """Trains the detector and the scorer, and returns the pairs of train and of dev.
 
-    `more` is the data of the run's later stages, as JSON values.
+    The pairs have out-of-fold scores. `later_data` is what the run's later stages train on, as JSON
+    values.
     """
     config = model.config
     usable = [model.usable(Corpus(tuple(part))) for part in labelled]
@@ -62,33 +73,38 @@ def train_scorer(
         log.warning("Document %r is left out: %s.", entry.doc, entry.reason)
     train, dev = (corpus.documents for corpus in usable)
     clusters = [mention.cluster for document in train for mention in document.mentions or ()]
-    nothing = InputError(
+    nothing_to_learn = InputError(
         f"{config.data}: no two like mentions of the training documents share a cluster, so "
         "there is nothing to learn from. Add labelled documents."
     )
     if len(set(clusters)) == len(clusters):
-        raise nothing
-    claim_workdir(workdir, model, [*as_json([*train, *dev]), *more])
+        raise nothing_to_learn
+    claim_workdir(workdir, model, [*as_json([*train, *dev]), *later_data])
 
     log.info("Training the detector on %d documents.", len(train))
     train_detector(model, train, dev, workdir / "detector")
-    if not (scenes := training_scenes(model, train)):
-        raise nothing
-    held_out = Scenes(model, dev, np.full(len(dev), UNKNOWN)).make(range(len(dev))) if dev else None
+    if not (pair_sets := training_pairs(model, train)):
+        raise nothing_to_learn
+    held_out = (
+        EncodedDocuments(model, dev, np.full(len(dev), UNKNOWN)).pairs_among(range(len(dev)))
+        if dev
+        else None
+    )
     log.info("Training the scorer.")
-    train_heads(model.network.scorer, scenes, held_out, config, workdir / "scorer")
-    for scene in filter(None, [*scenes, held_out]):
-        scene.pairs = scene.score(model.network.scorer)
-    return scenes, held_out
+    train_heads(model.network.scorer, pair_sets, held_out, config, workdir / "scorer")
+    for pair_set in filter(None, [*pair_sets, held_out]):
+        pair_set.pairs = pair_set.score(model.network.scorer)
+    return pair_sets, held_out
 
 
 def train_rescorer(
-    model: FastModel, scenes: Sequence[Scene], dev: Scene | None, workdir: Path
+    model: FastModel, pair_sets: Sequence[LabelledPairs], dev: LabelledPairs | None, workdir: Path
 ) -> None:
-    for scene in filter(None, [*scenes, dev]):
-        scene.features = rescorer_features(scene.evidence, scene.pairs, model.config)[:].T
+    """Trains the re-scorer, whose features replace the scorer's in each set of pairs."""
+    for pair_set in filter(None, [*pair_sets, dev]):
+        pair_set.features = rescorer_features(pair_set.evidence, pair_set.pairs, model.config)[:].T
     log.info("Training the re-scorer.")
-    train_heads(model.network.rescorer, scenes, dev, model.config, workdir / "rescorer")
+    train_heads(model.network.rescorer, pair_sets, dev, model.config, workdir / "rescorer")
 
 
 def train_fast(config: FastConfig, workdir: Path) -> None:

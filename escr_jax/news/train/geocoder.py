@@ -1,4 +1,4 @@
-"""Training the geocoder. Axes: B reports, C candidates, F features."""
+"""Trains the geocoder, which chooses a report's place among the gazetteer's candidates."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -16,7 +16,7 @@ from escr_jax.errors import InputError
 from escr_jax.news.link.events.geocoding import Context, placed, settings_of
 from escr_jax.news.link.events.place_features import FEATURES, MOST_CANDIDATES, Candidates
 from escr_jax.news.networks.linker import FoldHeads, mean_logits
-from escr_jax.news.train.event_scenes import ReadCorpus, events_of, likeliest
+from escr_jax.news.train.report_corpora import ReadCorpus, events_of, likeliest
 from escr_jax.nn.loop import Task, fit
 from escr_jax.nn.samplers import Sampler
 from escr_jax.places.gazetteer import Place, places_named
@@ -33,29 +33,34 @@ def _right(places: Sequence[Place], label: Sequence[str | None]) -> list[bool]:
     """Tells which of the places are the labelled one or, failing that, the nearest thing to it."""
     town, region, country = label
     towns = [
-        p for p, _ in places_named(town or "") if (p.level, p.country_code) == ("town", country)
+        place
+        for place, _ in places_named(town or "")
+        if (place.level, place.country_code) == ("town", country)
     ]
     in_region = [place for place in towns if _same_name(place.region, region)]
     # Labels spell a US state as GeoNames does. Elsewhere the two often differ.
     truth = next(iter(in_region if in_region or (country == "US" and region) else towns), None)
+    # The tests go from the most exact to the least. The first that any place passes decides.
     tests = (
-        lambda p: p == truth,
-        lambda p: truth and p.level == "town" and p.kilometres_to(truth) < _SAME_TOWN_KM,
-        lambda p: (
-            p.level == "county"
+        lambda place: place == truth,
+        lambda place: (
+            truth and place.level == "town" and place.kilometres_to(truth) < _SAME_TOWN_KM
+        ),
+        lambda place: (
+            place.level == "county"
             and (
-                _same_name(p.name, region)
-                or (_same_name(p.region, region) and _same_name(p.name, town))
+                _same_name(place.name, region)
+                or (_same_name(place.region, region) and _same_name(place.name, town))
             )
         ),
-        lambda p: (
-            p.level == "region"
-            and (_same_name(p.name, region) or (truth and p.region == truth.region))
+        lambda place: (
+            place.level == "region"
+            and (_same_name(place.name, region) or (truth and place.region == truth.region))
         ),
-        lambda p: p.level == "country",
+        lambda place: place.level == "country",
     )
     for test in tests:
-        if any(right := [p.country_code == country and bool(test(p)) for p in places]):
+        if any(right := [place.country_code == country and bool(test(place)) for place in places]):
             break
     return right
 
@@ -77,7 +82,10 @@ def _examples(corpus: ReadCorpus, context: Context) -> Iterator[tuple[Floats, li
 
 
 def _loss(heads: Any, batch: Batch, key: Array) -> Array:
-    """The last candidate of every report is "no such place", whose logit is 0."""
+    """Returns the negative log probability of each report's right candidates.
+
+    The last candidate of every report is "no such place", whose logit is 0.
+    """
     logits = heads({"features": batch["features"].reshape(-1, FEATURES)}, key)
     logits = jnp.pad(logits.reshape(-1, MOST_CANDIDATES, heads.folds), [(0, 0), (0, 1), (0, 0)])
     every, right = (
@@ -98,11 +106,8 @@ def _fit(
         present, right = np.zeros((2, len(indices), MOST_CANDIDATES + 1), bool)
         for b, n in enumerate(indices):
             table, answers = examples[n]
-            features[b, : len(table)], present[b, : len(table)], right[b, : len(table)] = (
-                table,
-                True,
-                answers,
-            )
+            listed = np.s_[b, : len(table)]
+            features[listed], present[listed], right[listed] = table, True, answers
             present[b, -1], right[b, -1] = True, not any(answers)
         return {"features": features, "present": present, "right": right}
 
@@ -115,10 +120,9 @@ def _fit(
 def train_geocoder(
     heads: FoldHeads, corpora: Sequence[ReadCorpus], config: EventsConfig, folder: Path
 ) -> None:
-    """It learns from articles alone, and then also with its first answers on their outlets."""
-    if not (
-        examples := [example for corpus in corpora for example in _examples(corpus, Context())]
-    ):
+    """Trains on each article alone, and then also with the places first found for its outlet."""
+    examples = [example for corpus in corpora for example in _examples(corpus, Context())]
+    if not examples:
         raise InputError(f"{config.data}: no labelled event has a place. Label some.")
     _fit(heads, examples, config, folder / "alone")
     for corpus in corpora:

@@ -1,4 +1,4 @@
-"""Fitting the small heads that judge a pair from its features."""
+"""Fits the small heads that judge a pair from its features."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -17,10 +17,11 @@ from escr_jax.nn.samplers import Sampler
 
 
 def _loss(heads: Any, batch: Batch, key: Array) -> Array:
+    """Returns each pair's loss, over the heads of the folds that the pair is not in."""
     losses = optax.sigmoid_binary_cross_entropy(heads(batch, key), batch["label"][:, None])
     folds = jnp.arange(heads.folds)
-    seen = (batch["folds"][:, :, None] != folds).all(1)
-    return (losses * seen).mean(1) * batch["importance"]
+    may_learn = (batch["folds"][:, :, None] != folds).all(1)
+    return (losses * may_learn).mean(1) * batch["importance"]
 
 
 def fit_heads(
@@ -30,7 +31,7 @@ def fit_heads(
     config: Config,
     folder: Path,
 ) -> None:
-    """`data` has each pair's `features`, `label`, `importance`, and the `folds` that it is of."""
+    """Trains the heads. `data` has each pair's `features`, `label`, `importance` and `folds`."""
     heads.standardise.measure(data["features"])
 
     def collate(rows: Ints) -> Batch:

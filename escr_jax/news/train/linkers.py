@@ -1,7 +1,4 @@
-"""Training the heads that join events and stories, on the choices that they themselves lead to.
-
-Axes: C clusters, P pairs.
-"""
+"""Trains the heads that join events and stories, on the pairs that their own linking meets."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -16,91 +13,112 @@ from escr_jax.news.link.agglomeration import Linker, rounds, smaller_first
 from escr_jax.news.link.profiles import Profiles, added, day_totals
 from escr_jax.news.networks.linker import FoldHeads
 from escr_jax.news.train.heads import fit_heads
-from escr_jax.news.train.news_scenes import UNKNOWN
+from escr_jax.news.train.labelled_mentions import UNKNOWN
 from escr_jax.news.vectors.cosines import cosines
 from escr_jax.news.vectors.sparse import sparse
 from escr_jax.progress import log, progress
 
-_GUESSED = 3  # the first pass, which only starts the heads off, takes one exercise in so many
-_MISDATED = 0.2  # the share of their documents that get a wrong date
+_FIRST_PASS_STRIDE = 3  # The first pass only starts the heads off, so it links every third corpus.
+_WRONG_DATE_SHARE = 0.2  # This share of a thinned corpus's documents gets a wrong date.
+_DATE_ERROR_DAYS = 365  # the standard deviation of a wrong date's error
 
 
 @dataclass(frozen=True)
-class Exercise:
-    """Profiles to link, and the labels of some of their members."""
+class LabelledProfiles:
+    """These are the profiles of one corpus, which are to be linked, and their members' labels.
+
+    A member is a mention, a report or a document. Only labelled members are listed.
+    """
 
     profiles: Profiles
-    profile: Ints  # for each labelled member
+    profile: Ints  # the profile of each labelled member
     label: Ints
     wider: Ints  # a label that the parts of one happening share
     weight: float
 
 
-def thinned(exercise: Exercise, generator: np.random.Generator, config: NewsConfig) -> Exercise:
-    """A few of its stories, some of their dates wrong: as in a collection made by search."""
-    sizes = np.bincount(exercise.label)
+def thinned(
+    corpus: LabelledProfiles, generator: np.random.Generator, config: NewsConfig
+) -> LabelledProfiles:
+    """Returns a few of the corpus's stories with some wrong dates, as a search would collect."""
+    sizes = np.bincount(corpus.label)
     chosen = np.argsort(generator.exponential(size=len(sizes)) * np.maximum(sizes, 0.01) ** -0.5)
-    kept = np.isin(exercise.label, chosen[: config.thinned_stories])
-    labels, rows = np.full(len(exercise.profiles.sizes), UNKNOWN), np.arange(kept.sum())
-    labels[exercise.profile[kept]] = rows
-    profiles = added(exercise.profiles, labels, config.profile_size)
-    errors = generator.normal(0, 365, len(rows)) * (generator.random(len(rows)) < _MISDATED)
+    kept = np.isin(corpus.label, chosen[: config.thinned_stories])
+    labels, rows = np.full(len(corpus.profiles.sizes), UNKNOWN), np.arange(kept.sum())
+    labels[corpus.profile[kept]] = rows
+    profiles = added(corpus.profiles, labels, config.profile_size)
+    errors = generator.normal(0, _DATE_ERROR_DAYS, len(rows)) * (
+        generator.random(len(rows)) < _WRONG_DATE_SHARE
+    )
     days = np.where(profiles.totals["dated"], profiles.totals["day"] + errors, np.nan)
     profiles = replace(profiles, totals=profiles.totals | day_totals(days))
-    return Exercise(profiles, rows, exercise.label[kept], exercise.label[kept], exercise.weight)
+    return LabelledProfiles(profiles, rows, corpus.label[kept], corpus.label[kept], corpus.weight)
 
 
-def _examples(exercise: Exercise, linker: Linker, config: LinkingConfig) -> Iterator[Batch]:
-    """The pairs of labelled clusters that each round judges. The target is their share of pairs
-    of members with one label. A pair of two parts of one happening counts as `aspect_target`.
+def _examples(corpus: LabelledProfiles, linker: Linker, config: LinkingConfig) -> Iterator[Batch]:
+    """Yields the features and targets of the pairs of labelled clusters that each round judges.
+
+    The target is the share of their pairs of members that have one label. Two members that are
+    different parts of one happening count as `aspect_target`.
     """
-    for number, now in enumerate(rounds(exercise.profiles, linker, config)):
-        cluster, size = now.labels[exercise.profile], len(now.profiles.sizes)
-        known = np.bincount(cluster, minlength=size)
-        first, second = now.first, now.second
-        if number % config.extra_every == 0 and 0 < (known > 0).mean() < 0.5:
-            # Where labels are sparse, a labelled cluster's nearest seldom have any.
-            rows, own = np.flatnonzero(known), np.where(known, np.cumsum(known > 0) - 1, UNKNOWN)
-            more = linker.candidates(added(now.profiles, own, config.profile_size), config, True)
-            ends = np.append(first, rows[more[0]]), np.append(second, rows[more[1]])
-            first, second = smaller_first(now.profiles, *ends)
-        if not (both := (known[first] > 0) & (known[second] > 0)).any():
+    for number, state in enumerate(rounds(corpus.profiles, linker, config)):
+        cluster, size = state.labels[corpus.profile], len(state.profiles.sizes)
+        labelled_count = np.bincount(cluster, minlength=size)
+        first, second = state.first, state.second
+        if number % config.extra_every == 0 and 0 < (labelled_count > 0).mean() < 0.5:
+            # Where labels are sparse, a labelled cluster's neighbours seldom have any, so
+            # the labelled clusters also search among themselves.
+            rows, renumbered = (
+                np.flatnonzero(labelled_count),
+                np.where(labelled_count, np.cumsum(labelled_count > 0) - 1, UNKNOWN),
+            )
+            extra_pairs = linker.candidates(
+                added(state.profiles, renumbered, config.profile_size), config, True
+            )
+            ends = np.append(first, rows[extra_pairs[0]]), np.append(second, rows[extra_pairs[1]])
+            first, second = smaller_first(state.profiles, *ends)
+        if not (both := (labelled_count[first] > 0) & (labelled_count[second] > 0)).any():
             continue
         first, second = first[both], second[both]
-        same, akin = (
-            cosines(sparse(cluster, own, (size, own.max() + 1)), first, second)
-            for own in (exercise.label, exercise.wider)
+        same, same_happening = (
+            cosines(sparse(cluster, labels, (size, labels.max() + 1)), first, second)
+            for labels in (corpus.label, corpus.wider)
         )
-        pairs = known[first] * known[second]
+        pairs = labelled_count[first] * labelled_count[second]
         # What a right or wrong merge does to the scores grows with both sizes.
-        fewer, most = np.sort([known[first], known[second]], 0)
+        smaller, larger = np.sort([labelled_count[first], labelled_count[second]], 0)
         yield {
-            "features": linker.features(now.profiles, first, second).astype(np.float16),
-            "label": ((same + config.aspect_target * (akin - same)) / pairs).astype(np.float32),
-            "importance": exercise.weight * fewer * np.sqrt(most),
+            "features": linker.features(state.profiles, first, second).astype(np.float16),
+            "label": ((same + config.aspect_target * (same_happening - same)) / pairs).astype(
+                np.float32
+            ),
+            "importance": corpus.weight * smaller * np.sqrt(larger),
         }
 
 
 def _first_guess(features: Floats) -> Floats:
-    """The first feature of events and of stories is a likeness from 0 to 1."""
+    """Returns rough log odds from the first feature, which is a likeness from 0 to 1."""
     return 8 * (features[:, 0] - 0.4)
 
 
 def train_linker(
     heads: FoldHeads,
-    exercises: Sequence[Exercise],
+    corpora: Sequence[LabelledProfiles],
     linker: Linker,
     config: LinkingConfig,
     folder: Path,
 ) -> None:
-    """Each pass links with the heads so far, or by a first guess, and adds to the examples."""
+    """Trains the heads in passes, each of which links the corpora and adds to the examples.
+
+    The first pass links by a rough guess, and later ones with the heads as trained so far.
+    """
     parts: list[Batch] = []
     for number in range(config.passes):
-        now = linker if number else replace(linker, log_odds=_first_guess)
-        linked = exercises if number else exercises[::_GUESSED]
+        current_linker = linker if number else replace(linker, log_odds=_first_guess)
+        linked = corpora if number else corpora[::_FIRST_PASS_STRIDE]
         with progress("Linking", len(linked)) as advance:
-            for exercise in linked:
-                parts += _examples(exercise, now, config)
+            for corpus in linked:
+                parts += _examples(corpus, current_linker, config)
                 advance(1)
         if not parts:
             raise InputError(f"{config.data}: no two labelled {folder.name} are alike. Label more.")

@@ -1,4 +1,4 @@
-"""Training the `news` model. Its parts learn in turn, each on what those before it give."""
+"""Trains the `news` model. Its parts learn in turn, each on the output of those before it."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -19,15 +19,20 @@ from escr_jax.news.models.fast import FastModel
 from escr_jax.news.models.loading import load_for_news
 from escr_jax.news.models.news import NewsModel, new_network
 from escr_jax.news.read.cleaning import clean, split_pages
-from escr_jax.news.train.linkers import Exercise, thinned, train_linker
-from escr_jax.news.train.news_scenes import UNKNOWN, NewsScene, from_documents, news_scenes
+from escr_jax.news.train.labelled_mentions import (
+    UNKNOWN,
+    LabelledMentions,
+    from_documents,
+    mention_sets,
+)
+from escr_jax.news.train.linkers import LabelledProfiles, thinned, train_linker
 from escr_jax.news.train.status import train_status
 from escr_jax.news.train.word_models import fit_furniture, furniture_examples
 from escr_jax.nn.labelled import news_as_json
 from escr_jax.nn.workdir import claim_workdir
 from escr_jax.progress import log
 
-_CORPUS_WEIGHT = 0.5  # of its examples
+_EXTRA_CORPUS_WEIGHT = 0.5  # the weight of the examples from `config.corpus`, such as ECB+
 
 
 def train_news(config: NewsConfig, workdir: Path) -> None:
@@ -36,65 +41,98 @@ def train_news(config: NewsConfig, workdir: Path) -> None:
         labelled = read_documents(
             Path(config.corpus).expanduser(), Reading("train", mentions="gold")
         )
-        corpora += from_documents(labelled.documents, _CORPUS_WEIGHT)
+        corpora += from_documents(labelled.documents, _EXTRA_CORPUS_WEIGHT)
     finder = load_for_news(config.mentions)
     filled = {"encoder": finder.networks.encoder_name, "encoder_width": finder.encoder.width}
     config = config.replace(filled)
     model = NewsModel(config, new_network(config))
     claim_workdir(workdir, model, news_as_json(corpora))
 
-    scenes = _train_cleaning(model, corpora, finder)
-    judged = list(zip(scenes, train_status(model, scenes, workdir / "status"), strict=True))
-    own, network = finder.config, model.network
+    all_mentions = _train_cleaning(model, corpora, finder)
+    judged = list(
+        zip(all_mentions, train_status(model, all_mentions, workdir / "status"), strict=True)
+    )
+    fast_config, network = finder.config, model.network
 
-    exercises = [cluster_exercise(*x, own, config) for x in judged if (x[0].event != UNKNOWN).any()]
+    profile_sets = [
+        labelled_cluster_profiles(mentions, status, fast_config, config)
+        for mentions, status in judged
+        if (mentions.event != UNKNOWN).any()
+    ]
     linker = cluster_linker(network.events, config)
-    train_linker(network.events, exercises, linker, config, workdir / "events")
+    train_linker(network.events, profile_sets, linker, config, workdir / "events")
 
-    exercises = [story_exercise(*x, own, model) for x in judged if (x[0].story != UNKNOWN).any()]
+    profile_sets = [
+        labelled_story_profiles(mentions, status, fast_config, model)
+        for mentions, status in judged
+        if (mentions.story != UNKNOWN).any()
+    ]
     generator = np.random.default_rng(config.seed)
-    large = [x for x in exercises if len(set(x.label)) > 4 * config.thinned_stories]
-    exercises += [thinned(x, generator, config) for x in large for _ in range(config.thinnings)]
+    large = [
+        profiles
+        for profiles in profile_sets
+        if len(set(profiles.label)) > 4 * config.thinned_stories
+    ]
+    profile_sets += [
+        thinned(profiles, generator, config) for profiles in large for _ in range(config.thinnings)
+    ]
     linker = story_linker(network.stories, config.story_threshold)
-    train_linker(network.stories, exercises, linker, config, workdir / "stories")
+    train_linker(network.stories, profile_sets, linker, config, workdir / "stories")
     model.save(workdir)
 
 
 def _train_cleaning(
     model: NewsModel, corpora: Sequence[LabelledNews], finder: FastModel
-) -> list[NewsScene]:
-    """Returns the scenes of the cleaned corpora that have labels for the later stages."""
+) -> list[LabelledMentions]:
+    """Trains the furniture model, and returns the labelled mentions of the cleaned corpora."""
     config, networks = model.config, finder.networks
     log.info("Training the cleaning, on %d corpora.", len(corpora))
-    split = [(c, split_pages(c.documents, networks.encoder.most_words)) for c in corpora]
-    examples = [furniture_examples(c, pages, config) for c, pages in split if c.stretches]
+    split = [
+        (corpus, split_pages(corpus.documents, networks.encoder.most_words)) for corpus in corpora
+    ]
+    examples = [
+        furniture_examples(corpus, pages, config) for corpus, pages in split if corpus.stretches
+    ]
     weights = fit_furniture(examples, config)
     model.network.furniture[...] = jnp.asarray(weights)
-    scenes: list[NewsScene] = []
+    all_mentions: list[LabelledMentions] = []
     for corpus, pages in split:
         if corpus.stories or any(corpus.words.values()):
             log.info("Reading %s.", corpus.name)
-            scenes += news_scenes(corpus, clean(pages, weights[:, 0], config), networks, config)
-    return scenes
+            all_mentions += mention_sets(
+                corpus, clean(pages, weights[:, 0], config), networks, config
+            )
+    return all_mentions
 
 
-def cluster_exercise(
-    scene: NewsScene, status: Floats, own: FastConfig, config: NewsConfig
-) -> Exercise:
-    """Without the clusters whose wording has no shared label: they would take most of the time."""
-    groups, clusters = first_clusters(scene.pairs, own, config)
-    lemma, known = scene.evidence.lemma, scene.event != UNKNOWN
-    event, happening = scene.event[known], scene.happening[known]
-    shared = lemma[known][np.bincount(happening)[happening] > 1]
-    kept = np.isin(clusters, clusters[known | np.isin(lemma, shared)])
+def labelled_cluster_profiles(
+    mentions: LabelledMentions, status: Floats, fast_config: FastConfig, config: NewsConfig
+) -> LabelledProfiles:
+    """Returns the profiles of the first clusters, with the labels of their mentions.
+
+    An unlabelled cluster is kept only if it has a lemma of a happening that is labelled more than
+    once. The others would take most of the time.
+    """
+    groups, clusters = first_clusters(mentions.pairs, fast_config, config)
+    lemma, has_label = mentions.evidence.lemma, mentions.event != UNKNOWN
+    event, happening = mentions.event[has_label], mentions.happening[has_label]
+    shared_lemmas = lemma[has_label][np.bincount(happening)[happening] > 1]
+    kept = np.isin(clusters, clusters[has_label | np.isin(lemma, shared_lemmas)])
     labels = np.full(len(clusters), UNKNOWN)
     labels[kept] = np.unique(clusters[kept], return_inverse=True)[1]
-    profiles = cluster_profiles(scene.evidence, status, scene.pairs, groups, labels, config)
-    return Exercise(profiles, labels[known], event, happening, scene.weight)
+    profiles = cluster_profiles(mentions.evidence, status, mentions.pairs, groups, labels, config)
+    return LabelledProfiles(profiles, labels[has_label], event, happening, mentions.weight)
 
 
-def story_exercise(scene: NewsScene, status: Floats, own: FastConfig, model: NewsModel) -> Exercise:
-    evidence, known = scene.evidence, np.flatnonzero(scene.story != UNKNOWN)
-    events = link_clusters(evidence, status, scene.pairs, own, model.network.events, model.config)
+def labelled_story_profiles(
+    mentions: LabelledMentions, status: Floats, fast_config: FastConfig, model: NewsModel
+) -> LabelledProfiles:
+    """Returns the profiles of the documents, with their labelled stories."""
+    evidence, labelled = mentions.evidence, np.flatnonzero(mentions.story != UNKNOWN)
+    events = link_clusters(
+        evidence, status, mentions.pairs, fast_config, model.network.events, model.config
+    )
     profiles = story_profiles(evidence, status, events, model.config)
-    return Exercise(profiles, known, scene.story[known], scene.story[known], scene.weight)
+    return LabelledProfiles(
+        profiles, labelled, mentions.story[labelled], mentions.story[labelled], mentions.weight
+    )

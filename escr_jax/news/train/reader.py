@@ -1,4 +1,4 @@
-"""Training the reader on a frozen encoder's states.
+"""Trains the reader on a frozen encoder's states.
 
 Axes are as in `networks/reader.py`, and E counts an article's events.
 """
@@ -35,8 +35,10 @@ from escr_jax.nn.samplers import Sampler
 from escr_jax.nn.workdir import claim_workdir
 from escr_jax.text.shapes import word_case
 
+# These arrays have a row for each slot, and so are padded to the batch's length.
 _BY_SLOT = ("words", "sentence", "lemma", "number", "shapes", "case", "tags", "event", "roles")
-_FROM_START = ("encoder", "max_length", "width", "layers", "pair_width")
+# A reader that is trained further keeps these settings.
+_INHERITED_KEYS = ("encoder", "max_length", "width", "layers", "pair_width")
 _binary_loss = optax.sigmoid_binary_cross_entropy
 _class_loss = optax.softmax_cross_entropy_with_integer_labels
 
@@ -48,8 +50,8 @@ def _states(host: FastModel, examples: Sequence[Example], file: Path) -> list[Fl
     if not file.exists():
         states = np.zeros((starts[-1], DEPTHS * host.encoder.width), np.float16)
         stage = f"Encoding {file.stem}"
-        found = run_sentences(host.sentence_encoder, word_states, host.encoder, sentences, stage)
-        for n, (words, _) in found:
+        encoded = run_sentences(host.sentence_encoder, word_states, host.encoder, sentences, stage)
+        for n, (words, _) in encoded:
             states[starts[n] : starts[n + 1]] = words
         file.parent.mkdir(parents=True, exist_ok=True)
         np.save(draft := file.with_suffix(".tmp.npy"), states)
@@ -59,7 +61,10 @@ def _states(host: FastModel, examples: Sequence[Example], file: Path) -> list[Fl
 
 
 class _Articles:
-    """With `one_length` all are padded alike, as a short run spends more on compiling each."""
+    """Makes batches of examples, and puts the share `capitals` of them in capital letters.
+
+    With `one_length` all are padded alike, which spares a short run the compiling of each length.
+    """
 
     def __init__(
         self, examples: Sequence[tuple[Example, Floats]], capitals: float, one_length: bool = False
@@ -92,8 +97,8 @@ def _losses(network: ReaderNetwork, batch: Batch, key: Array | None = None) -> d
     """Returns each part of the loss, [B] each."""
     keys = jax.random.split(key) if key is not None else (None, None)
     labelled = (batch["tags"][..., : len(CANDIDATE_TAGS)] > 0.5).any(-1)
-    out = network.article(network.words(batch, keys[0]), batch | {"labelled": labelled}, keys[1])
-    slots, present = out["slots"], out["present"]
+    logits = network.article(network.words(batch, keys[0]), batch | {"labelled": labelled}, keys[1])
+    slots, present = logits["slots"], logits["present"]
     event = jnp.where(present, jnp.take_along_axis(batch["event"], slots, 1), -1)
     member = jax.nn.one_hot(event, batch["kind"].shape[1])  # [B, K, E]
     is_mention, exists = member.sum(-1), member.max(1)
@@ -105,28 +110,28 @@ def _losses(network: ReaderNetwork, batch: Batch, key: Array | None = None) -> d
 
     pair_weight = is_mention[:, :, None] * is_mention[:, None] * (1 - jnp.eye(slots.shape[1]))
     pair_weight /= jnp.sqrt(jnp.maximum(is_mention.sum(1), 1))[:, None, None]
-    same_event = _binary_loss(out["same event"], event[:, :, None] == event[:, None])
+    same_event = _binary_loss(logits["same event"], event[:, :, None] == event[:, None])
 
     # An event has a fact where any of its mentions is sure of it.
-    odds = jnp.exp(jax.lax.stop_gradient(out["roles"]).clip(-15, 15))
-    pooled = jnp.einsum("bie,bijr->bjer", member, odds * out["roles"])
+    odds = jnp.exp(jax.lax.stop_gradient(logits["roles"]).clip(-15, 15))
+    pooled = jnp.einsum("bie,bijr->bjer", member, odds * logits["roles"])
     pooled /= jnp.einsum("bie,bijr->bjer", member, odds) + 1e-12
     roles = _binary_loss(pooled, jax.vmap(lambda row, chosen: row[chosen])(batch["roles"], slots))
 
-    traits, title = out["traits"], of_event(batch["title"])
+    traits, title = logits["traits"], of_event(batch["title"])
     in_title = is_mention * (title[..., 0] <= slots) * (slots <= title[..., 1])
-    title_ends = _class_loss(out["title ends"], jnp.maximum(title, 0))
-    in_title *= (title_ends < 1e6).all(-1)  # or it runs across two sentences
+    title_ends = _class_loss(logits["title ends"], jnp.maximum(title, 0))
+    in_title *= (title_ends < 1e6).all(-1)  # A larger loss means that it spans two sentences.
     has_title = is_mention * (member @ (member * in_title[..., None]).max(1)[..., None])[..., 0]
     title_choice = _binary_loss(traits[..., TRAITS.index("title")], in_title) * has_title
-    counts = _class_loss(out["counts"], of_event(batch["count"])).sum(-1)
+    counts = _class_loss(logits["counts"], of_event(batch["count"])).sum(-1)
     return {
-        "tags": (_binary_loss(out["tags"], batch["tags"]).sum(-1) * batch["words"]).sum(1) / 2,
+        "tags": (_binary_loss(logits["tags"], batch["tags"]).sum(-1) * batch["words"]).sum(1) / 2,
         "mentions": (_binary_loss(traits[..., 0], is_mention) * present).sum(1),
         "traits": (_binary_loss(traits[..., 1:4], of_event(batch["traits"])).sum(-1) * weight).sum(
             1
         ),
-        "kinds": (_class_loss(out["kinds"], of_event(batch["kind"])) * weight).sum(1),
+        "kinds": (_class_loss(logits["kinds"], of_event(batch["kind"])) * weight).sum(1),
         "same_event": (same_event * pair_weight).sum((1, 2)),
         "roles": (roles.sum(-1) * present[..., None] * exists[:, None]).sum((1, 2)),
         "counts": (counts * weight).sum(1),
@@ -166,7 +171,7 @@ def train_reader(config: ReaderConfig, workdir: Path) -> None:
     files = read_labelled_reports(Path(config.data).expanduser())
     start = load_as(config.start, {"reader": ReaderModel}, "a reader") if config.start else None
     if start:
-        config = config.replace({key: getattr(start.config, key) for key in _FROM_START})
+        config = config.replace({key: getattr(start.config, key) for key in _INHERITED_KEYS})
     elif not all(article.is_complete for articles in files.values() for article in articles):
         raise InputError(
             f'{config.data}: an article has no "names", and so only some of its labels, as in a '

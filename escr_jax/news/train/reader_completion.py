@@ -50,22 +50,26 @@ def completed(
     arrays["roles"] = given["roles"].astype(np.float32)
     slots, present = logits["slots"], logits["present"]
     event_of_candidate = np.where(present, arrays["event"][slots.clip(max=length - 1)], -1)
-    for e in np.unique(event_of_candidate[event_of_candidate >= 0]).tolist():
-        _believe(arrays, e, np.flatnonzero(event_of_candidate == e), logits)
-        if e < len(events):
-            _overrule(arrays, given, e, events[e])
+    for event_number in np.unique(event_of_candidate[event_of_candidate >= 0]).tolist():
+        _believe(arrays, event_number, np.flatnonzero(event_of_candidate == event_number), logits)
+        if event_number < len(events):
+            _overrule(arrays, given, event_number, events[event_number])
     return replace(example, arrays=arrays)
 
 
 def _event_of_slots(
     example: Example, article: LabelledArticle, logits: Batch, config: ReaderConfig
 ) -> Ints:
-    """[W]: a group that the reader finds joins a labelled event, or is one more, or is rejected."""
+    """Returns the event of each slot [W], or -1.
+
+    A group of mentions that the reader finds joins a labelled event that it overlaps. Otherwise it
+    is a new event, unless the analyst rejected one of its words.
+    """
     event_of, events = example.arrays["event"].copy(), events_in_order(article)
     rejected = {slot for span in example.slots.of(article.rejected) for slot in span}
     labelled = {
-        slot: e
-        for e, event in enumerate(events)
+        slot: event_number
+        for event_number, event in enumerate(events)
         for span in example.slots.of(event.spans["mentions"])
         for slot in span
     }
@@ -80,29 +84,34 @@ def _event_of_slots(
     return event_of
 
 
-def _believe(arrays: Batch, e: int, members: Ints, logits: Batch) -> None:
+def _believe(arrays: Batch, event_number: int, members: Ints, logits: Batch) -> None:
     """Gives an event the facts that the reader gives the candidates that name it."""
     ties, present = logits["roles"][members], logits["present"]  # [M, K, ROLES], [K]
     pooled = (softmax(ties.clip(-15, 15), 0) * ties).sum(0)
-    arrays["roles"][:, e] = 0
-    arrays["roles"][logits["slots"][present], e] = expit(pooled[present])
+    arrays["roles"][:, event_number] = 0
+    arrays["roles"][logits["slots"][present], event_number] = expit(pooled[present])
     traits = logits["traits"][members]
-    arrays["traits"][e] = expit(traits.mean(0)[_EVENT_TRAITS])
-    arrays["kind"][e] = logits["kinds"][members].mean(0).argmax()
-    arrays["count"][e] = logits["counts"][members].mean(0).argmax(-1)
-    arrays["title"][e] = logits["title ends"][members[traits[:, TRAITS.index("title")].argmax()]]
+    arrays["traits"][event_number] = expit(traits.mean(0)[_EVENT_TRAITS])
+    arrays["kind"][event_number] = logits["kinds"][members].mean(0).argmax()
+    arrays["count"][event_number] = logits["counts"][members].mean(0).argmax(-1)
+    arrays["title"][event_number] = logits["title ends"][
+        members[traits[:, TRAITS.index("title")].argmax()]
+    ]
 
 
-def _overrule(arrays: Batch, given: Batch, e: int, event: LabelledEvent) -> None:
+def _overrule(arrays: Batch, given: Batch, event_number: int, event: LabelledEvent) -> None:
     """Puts an event's labels in the place of the reader's beliefs."""
-    roles, labelled = arrays["roles"][:, e], given["roles"][:, e]  # [W, ROLES]
+    roles, labelled = (
+        arrays["roles"][:, event_number],
+        given["roles"][:, event_number],
+    )  # [W, ROLES]
     believed = roles.copy()
     known_traits = 3 if "day" in event.values else 2  # Only its day tells whether it is fresh.
-    arrays["traits"][e, :known_traits] = given["traits"][e, :known_traits]
+    arrays["traits"][event_number, :known_traits] = given["traits"][event_number, :known_traits]
     if event.kind:
-        arrays["kind"][e] = given["kind"][e]
-    if given["title"][e, 0] >= 0:
-        arrays["title"][e] = given["title"][e]
+        arrays["kind"][event_number] = given["kind"][event_number]
+    if given["title"][event_number, 0] >= 0:
+        arrays["title"][event_number] = given["title"][event_number]
     for r, role in enumerate(ROLES):
         if role in TOLLS and role in event.values:
             roles[:, r] = _toll_words(believed, labelled[:, r], role, event)
@@ -111,11 +120,13 @@ def _overrule(arrays: Batch, given: Batch, e: int, event: LabelledEvent) -> None
         elif role in event.values or labelled[:, r].any():
             roles[:, r] = labelled[:, r]
         if role in COUNTED and role in event.values:
-            arrays["count"][e, COUNTED.index(role)] = given["count"][e, COUNTED.index(role)]
+            arrays["count"][event_number, COUNTED.index(role)] = given["count"][
+                event_number, COUNTED.index(role)
+            ]
 
 
 def _toll_words(believed: Floats, labelled: Floats, toll: str, event: LabelledEvent) -> Floats:
-    """[W]: how surely each word states a toll whose value is labelled.
+    """Returns how surely each word [W] states a toll whose value is labelled.
 
     A label has only the toll's numbers, and none for "a man", so the reader's own words stay.
     """

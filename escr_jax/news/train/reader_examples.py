@@ -1,4 +1,4 @@
-"""Labelled articles as the reader's network sees them. Axes: W slots for words, E events."""
+"""Turns labelled articles into the reader's training examples. Axes: W word slots, E events."""
 
 import datetime
 from bisect import bisect_left, bisect_right
@@ -46,18 +46,20 @@ class _Slots:
 
     def of(self, extents: Sequence[Extent]) -> list[list[int]]:
         """Returns the slots of each span that has any."""
-        found = (
+        slots = (
             self._slots[bisect_right(self._ends, start) : bisect_left(self._starts, end)]
             for start, end in extents
         )
-        return list(filter(None, found))
+        return list(filter(None, slots))
 
 
 def example_of(article: LabelledArticle) -> Example:
     document = article.document
     (page,) = split_pages([document], MAX_WORDS)
     sentences = [split_words(document.title or "")[:MAX_WORDS]]
-    sentences += [s for s in page.sentences if article.text_start + s.starts[0] < article.read_to]
+    sentences += [
+        words for words in page.sentences if article.text_start + words.starts[0] < article.read_to
+    ]
     starts = sentence_starts([words.forms for words in sentences])
     sentences = sentences[: np.searchsorted(starts, _LONGEST, "right") - 1]
     forms = [words.forms for words in sentences]
@@ -74,7 +76,7 @@ def example_of(article: LabelledArticle) -> Example:
 
 
 def events_in_order(article: LabelledArticle) -> list[LabelledEvent]:
-    """The main event comes last, so that it has any word that names two events."""
+    """Returns the events with the main one last, so that it gets any word that names two."""
     return sorted(article.events, key=lambda event: event.main)[-_MOST_EVENTS:]
 
 
@@ -95,14 +97,14 @@ def _labels(article: LabelledArticle, slots: _Slots, length: int) -> Batch:
     tags[:, TAGS.index("name start")] &= ~tags[:, TAGS.index("name rest")]
     times = [match.span() for match in find_times(text[: article.read_to])]
 
-    for e, event in enumerate(events_in_order(article)):
-        event_of[[span[0] for span in slots.of(event.spans["mentions"])]] = e
+    for event_number, event in enumerate(events_in_order(article)):
+        event_of[[span[0] for span in slots.of(event.spans["mentions"])]] = event_number
         # The labels quote a place's name a few times, and its other occurrences mean the same.
         quoted = {text[start:end].casefold() for start, end in event.spans["place"]}
         places = [(start, end) for start, end in names if text[start:end].casefold() in quoted]
         fillers = {
             "day": [
-                span[-1] for span in slots.of([_widened(s, times) for s in event.spans["day"]])
+                span[-1] for span in slots.of([_widened(day, times) for day in event.spans["day"]])
             ],
             "place": [
                 span[0] for span in slots.of(places) if tags[span[0], TAGS.index("name start")]
@@ -116,13 +118,13 @@ def _labels(article: LabelledArticle, slots: _Slots, length: int) -> Batch:
             fillers[role] = [span[-1] for span in people]
             for *rest, last in people:
                 tags[rest, TAGS.index("person rest")] = tags[last, TAGS.index("person end")] = True
-        for role, found in fillers.items():
-            roles[found, e, ROLES.index(role)] = True
-        traits[e] = event.planned, event.main, _is_fresh(event, article.document.date)
-        kinds[e] = KINDS.index(event.kind or "other")
-        counts[e] = [min(event.values.get(toll) or 0, COUNTS - 1) for toll in COUNTED]
+        for role, filler_slots in fillers.items():
+            roles[filler_slots, event_number, ROLES.index(role)] = True
+        traits[event_number] = event.planned, event.main, _is_fresh(event, article.document.date)
+        kinds[event_number] = KINDS.index(event.kind or "other")
+        counts[event_number] = [min(event.values.get(toll) or 0, COUNTS - 1) for toll in COUNTED]
         for span in slots.of(event.spans["title"][:1]):
-            titles[e] = span[0], span[-1]
+            titles[event_number] = span[0], span[-1]
     tags[:, TAGS.index("mention")] = event_of >= 0
     return {
         "tags": tags,  # [W, TAGS]

@@ -1,4 +1,4 @@
-"""Training the two judges of status: the linear model on words, and the head on vectors."""
+"""Trains the two classifiers of status: a linear model on words, and a head on vectors."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,34 +13,43 @@ from escr_jax.grouping import numbered
 from escr_jax.news.link.status import KINDS, judge_status, status_features, status_vectors
 from escr_jax.news.models.news import NewsModel
 from escr_jax.news.networks.news import StatusHead
-from escr_jax.news.train.news_scenes import UNKNOWN, NewsScene
+from escr_jax.news.train.labelled_mentions import UNKNOWN, LabelledMentions
 from escr_jax.news.train.word_models import fit_linear
 from escr_jax.nn.loop import Task, fit
 from escr_jax.nn.samplers import Sampler
 from escr_jax.progress import log
 
+# These settings replace the config's while the head trains.
 _HEAD_TRAINING = {"epochs": 10, "batch_size": 256, "learning_rate": 1e-3}
-_STATUS_C = 0.2
+_INVERSE_PENALTY = 0.2  # the inverse of the linear model's L2 penalty
 
 
-def train_status(model: NewsModel, scenes: Sequence[NewsScene], folder: Path) -> list[Floats]:
-    """Returns the statuses in each scene, by weights that have not seen its corpus."""
+def train_status(
+    model: NewsModel, mention_sets: Sequence[LabelledMentions], folder: Path
+) -> list[Floats]:
+    """Trains both classifiers, and returns the out-of-fold statuses of each set's mentions."""
     config = model.config.replace(_HEAD_TRAINING)
-    known = [(s, rows) for s in scenes if len(rows := np.flatnonzero(s.status != UNKNOWN))]
-    if not known:
+    labelled = [
+        (mentions, rows)
+        for mentions in mention_sets
+        if len(rows := np.flatnonzero(mentions.status != UNKNOWN))
+    ]
+    if not labelled:
         raise InputError(f"{config.data}: no mention in it has a word with a status. Label some.")
-    words = vstack([status_features(s.evidence, rows) for s, rows in known], format="csr")
-    vectors = np.vstack([status_vectors(s.evidence, rows) for s, rows in known])
-    labels = np.concatenate([s.status[rows] for s, rows in known])
-    folds = numbered(scene.corpus for scene in scenes) % config.folds
-    fold = np.repeat(folds, [(scene.status != UNKNOWN).sum() for scene in scenes])
+    words = vstack(
+        [status_features(mentions.evidence, rows) for mentions, rows in labelled], format="csr"
+    )
+    vectors = np.vstack([status_vectors(mentions.evidence, rows) for mentions, rows in labelled])
+    labels = np.concatenate([mentions.status[rows] for mentions, rows in labelled])
+    folds = numbered(mentions.corpus for mentions in mention_sets) % config.folds
+    fold = np.repeat(folds, [(mentions.status != UNKNOWN).sum() for mentions in mention_sets])
 
     def fitted(kept: Ints, name: str) -> tuple[Floats, StatusHead]:
         def collate(rows: Ints) -> Batch:
             return {"features": vectors[kept[rows]], "label": labels[kept[rows]]}
 
         log.info("Training the status: %s.", name)
-        weights = fit_linear([(words[kept], labels[kept])], KINDS, _STATUS_C, config)
+        weights = fit_linear([(words[kept], labels[kept])], KINDS, _INVERSE_PENALTY, config)
         head = StatusHead(vectors.shape[1], len(KINDS), config)
         head.standardise.measure(vectors)
         sampler = Sampler(np.ones(len(kept), int), config.batch_size, config.seed)
@@ -51,5 +60,6 @@ def train_status(model: NewsModel, scenes: Sequence[NewsScene], folder: Path) ->
     model.network.status[...] = jnp.asarray(weights)
     judges = {k: fitted(np.flatnonzero(fold != k), f"fold-{k}") for k in np.unique(folds)}
     return [
-        judge_status(s.evidence, *judges[k], config) for s, k in zip(scenes, folds, strict=True)
+        judge_status(mentions.evidence, *judges[k], config)
+        for mentions, k in zip(mention_sets, folds, strict=True)
     ]

@@ -1,4 +1,4 @@
-"""Labelled reports as the linkers meet them: read by the model, and matched with their labels."""
+"""Reads labelled articles with a model, and matches the reports that it finds with the labels."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -22,10 +22,10 @@ from escr_jax.news.workers import ThisProcess
 
 @dataclass(frozen=True)
 class ReadCorpus:
-    """Articles that are linked together."""
+    """These are labelled articles that are linked together, with what reading found in each."""
 
     articles: Sequence[LabelledArticle]
-    reads: Sequence[Read]  # for each
+    reads: Sequence[Read]  # one for each article
 
     def labelled_reports(self) -> Iterator[list[LabelledEvent]]:
         """Yields for each report the labelled event of each of its mentions that has one."""
@@ -34,8 +34,8 @@ class ReadCorpus:
 
 
 @dataclass(frozen=True)
-class Scene:
-    """A corpus with its mentions linked, which is where the linking of events starts."""
+class ClusteredCorpus:
+    """This is a corpus whose mentions are in clusters, from which the linking of events starts."""
 
     corpus: ReadCorpus
     clustered: Clustered
@@ -48,21 +48,28 @@ class Scene:
 
 
 def events_of(report: Report, article: LabelledArticle) -> list[LabelledEvent]:
-    """A main event with no mentions, as coders give it, is that of the article's main report."""
-    found = []
+    """Returns a labelled event once for each of its mentions that overlaps one of the report's.
+
+    Coders may give a main event with no mentions. It then belongs to the article's main report.
+    """
+    events = []
     for event in article.events:
         spans = [
-            (a - article.text_start, b - article.text_start) for a, b in event.spans["mentions"]
+            (first - article.text_start, last - article.text_start)
+            for first, last in event.spans["mentions"]
         ]
-        found += [
-            event for a, b in spans if any(a < end and start < b for start, end in report.mentions)
+        events += [
+            event
+            for first, last in spans
+            if any(first < end and start < last for start, end in report.mentions)
         ]
         if event.main and not spans and report.is_main:
-            found.append(event)
-    return found
+            events.append(event)
+    return events
 
 
 def likeliest(events: Sequence[LabelledEvent]) -> LabelledEvent | None:
+    """Returns the event that is listed most often, or None if there is none."""
     slugs = Counter(event.slug for event in events)
     return max(events, key=lambda event: slugs[event.slug], default=None)
 
@@ -70,20 +77,23 @@ def likeliest(events: Sequence[LabelledEvent]) -> LabelledEvent | None:
 def read_corpus(articles: Sequence[LabelledArticle], model: FastModel, run: Run) -> ReadCorpus:
     """Reads each article as far as its labels go."""
     documents = [
-        replace(a.document, text=a.document.text[: a.read_to - a.text_start]) for a in articles
+        replace(
+            article.document, text=article.document.text[: article.read_to - article.text_start]
+        )
+        for article in articles
     ]
     batch = start_reading(ThisProcess(model, run), documents, ()).result()
     by_id = {article.document.id: article for article in articles}
     return ReadCorpus([by_id[document.id] for document in batch.documents], batch.reads)
 
 
-def scene_of(corpus: ReadCorpus, model: FastModel, run: Run) -> Scene:
+def cluster_corpus(corpus: ReadCorpus, model: FastModel, run: Run) -> ClusteredCorpus:
     with model.running(run) as cache:
         table, copies, _, reports = tabulate_reads(
             corpus.reads, model.sentence_encoder, model.config, cache
         )
         clustered = cluster_table(table, model.networks, model.news.network, model.news.config)
-    return Scene(corpus, clustered, reports, copies.document)
+    return ClusteredCorpus(corpus, clustered, reports, copies.document)
 
 
 def mixed_days(corpora: Mapping[str, ReadCorpus], config: EventsConfig) -> Iterator[ReadCorpus]:
