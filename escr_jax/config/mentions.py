@@ -9,12 +9,16 @@ from escr_jax.config.encoders import MPNET, ROBERTA_MNLI
 
 @dataclass(frozen=True, kw_only=True)
 class StudentConfig(Config):
-    """Three layers that learn the states of `encoder`. `data` is any articles, with no labels."""
+    """A student is three layers that imitate `encoder`. `data` is any articles, with no labels."""
 
     kind: ClassVar[str] = "student"
 
     tuning: Literal["frozen"] = "frozen"  # of the encoder
     corpus: str = ""  # ECB+ or labelled documents, whose training text it reads too
+    start: str = ""  # a student to train further: a bundled name or a folder
+    # A `fast` model. If one is named, the student also learns to give its detector and its reader
+    # the outputs that the encoder gives them.
+    mentions: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)

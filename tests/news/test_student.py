@@ -6,7 +6,7 @@ from escr_jax.cli import predict, train
 from escr_jax.formats.hub import find_encoder
 from escr_jax.news.models.student import StudentModel
 from escr_jax.news.networks.detector import word_states
-from escr_jax.news.read.encoding import run_sentences
+from escr_jax.news.read.sentence_batches import run_sentences
 from escr_jax.text.words import split_words
 
 

@@ -36,7 +36,7 @@ from escr_jax.news.link.stories import (
 )
 from escr_jax.news.networks.linker import FoldHeads, mean_logits
 from escr_jax.news.networks.news import EventsNetwork, NewsNetwork
-from escr_jax.news.read.encoding import SentenceEncoder
+from escr_jax.news.read.sentence_batches import SentenceEncoder
 
 
 @dataclass(frozen=True)

@@ -13,9 +13,10 @@ from escr_jax.formats.cache import Cache
 from escr_jax.grouping import group, numbered
 from escr_jax.news.link.events.profiles import ReportTable
 from escr_jax.news.link.evidence import Mentions
-from escr_jax.news.read.encoding import VIEWS, Encodings, Forms, Request, SentenceEncoder, encode
+from escr_jax.news.read.encoding import VIEWS, Encodings, Request, encode
 from escr_jax.news.read.furniture import Page
 from escr_jax.news.read.reads import Read, encodings_of, page_mentions, requests_of
+from escr_jax.news.read.sentence_batches import Forms, SentenceEncoder
 from escr_jax.news.vectors.directions import Directions, directions
 from escr_jax.news.vectors.terms import index_terms
 from escr_jax.text.duplicates import canonical_order, find_originals

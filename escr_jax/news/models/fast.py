@@ -28,7 +28,7 @@ from escr_jax.news.networks.detector import Detector, SentencePass
 from escr_jax.news.networks.linker import FoldHeads
 from escr_jax.news.networks.reader import WordEncoder
 from escr_jax.news.read.articles import Readers
-from escr_jax.news.read.encoding import SentenceEncoder
+from escr_jax.news.read.sentence_batches import SentenceEncoder
 from escr_jax.news.run import Run
 from escr_jax.nn.encoder import Encoder
 from escr_jax.nn.model import EncoderModel, load_as

@@ -39,14 +39,20 @@ def sentence_means(states: Array, batch: Batch) -> Array:
     return _pooled(states, batch["sentence"], states.shape[1] // TOKENS_PER_SENTENCE)
 
 
-def word_states(encoder: Encoder, batch: Batch) -> tuple[Array, Array]:
-    """Returns a packed batch's words at three depths [B, W, L × D], and its sentences [B, N, D].
+def pooled_words(states: Sequence[Array], batch: Batch) -> Array:
+    """Returns the words [B, W, L × D] of a packed batch, from its tokens' states at L depths.
 
     `word` [B, T] is each token's word, or -1. W is T, as a word has at least one token.
     """
+    tokens = jnp.concatenate(states, -1)
+    return _pooled(tokens, batch["word"], tokens.shape[1])
+
+
+def word_states(encoder: Encoder, batch: Batch) -> tuple[Array, Array]:
+    """Returns a packed batch's words at three depths [B, W, L × D], and its sentences [B, N, D]."""
     states = encoder(batch).states
-    tokens = jnp.concatenate([states[depth] for depth in read_depths(encoder)], -1)
-    return _pooled(tokens, batch["word"], tokens.shape[1]), sentence_means(states[-1], batch)
+    words = pooled_words([states[depth] for depth in read_depths(encoder)], batch)
+    return words, sentence_means(states[-1], batch)
 
 
 class _Tagger(nnx.Module):

@@ -41,6 +41,7 @@ COUNTED = ("dead", "injured")  # Their small tolls are counted, as reports seldo
 COUNTS = 7  # nobody or no report, 1 to 5, and more
 GAP = 2  # The empty slots between two sentences, which no convolution reaches across.
 WORD_SCALE = 16  # A word's vector is kept as whole multiples of one over this.
+TAG_OFFSET = -3  # It is added to the logits of tags, as most words have none.
 
 # An article has so many candidates, and one more for every so many of its slots.
 _BASE_CANDIDATES, _SLOTS_PER_CANDIDATE = 24, 8
@@ -136,7 +137,7 @@ class ArticleNetwork(nnx.Module):
 
         Training also gives `labelled` [B, W], the words that must be among the candidates.
         """
-        keys, tags = split_key(key, len(self.layers) + 2), self.tags(vectors) - 3
+        keys, tags = split_key(key, len(self.layers) + 2), self.tags(vectors) + TAG_OFFSET
         promise = tags[..., : len(CANDIDATE_TAGS)].max(-1) + 100 * batch.get("labelled", 0)
         count = _BASE_CANDIDATES + vectors.shape[1] // _SLOTS_PER_CANDIDATE
         slots = jax.lax.top_k(jnp.where(batch["words"], promise, -jnp.inf), count)[1]

@@ -15,15 +15,14 @@ from escr_jax.news.read.claims import JudgedPassage, report_of
 from escr_jax.news.read.encoding import (
     EncodedSentence,
     Encodings,
-    Forms,
     Request,
-    SentenceEncoder,
     collect,
     encoded_sentences,
 )
 from escr_jax.news.read.furniture import Page
 from escr_jax.news.read.judging import grouped_mentions, judge_passages, passages_of, title_words
 from escr_jax.news.read.reads import Read, reads_of, requests_of
+from escr_jax.news.read.sentence_batches import Forms, SentenceEncoder
 from escr_jax.news.reports import Extent, PlaceName, Report
 from escr_jax.news.vectors.large_array import LargeArray, Rows
 from escr_jax.text.sentences import locate

@@ -3,55 +3,24 @@
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 
-from escr_jax.arrays import Batch, Floats, Ints
+from escr_jax.arrays import Floats, Ints
 from escr_jax.config import FastConfig
 from escr_jax.formats.cache import Cache
-from escr_jax.news.networks.detector import DEPTHS, SentencePass, read, tagged_spans
+from escr_jax.news.networks.detector import DEPTHS, read, tagged_spans
+from escr_jax.news.read.sentence_batches import Forms, SentenceEncoder, run_sentences
 from escr_jax.news.vectors.directions import quantise
 from escr_jax.news.vectors.large_array import LargeArray
-from escr_jax.nn.batching import batch_rows, pad_rows, run_stream
-from escr_jax.progress import log, progress
+from escr_jax.progress import log
 from escr_jax.text.lemmas import head
-from escr_jax.text.packing import pack, packed_batch
-from escr_jax.text.sentences import MAX_WORDS
-from escr_jax.text.shapes import SHAPES, word_case, word_shapes
-from escr_jax.text.tokens import Tokenizer
 
-Forms: TypeAlias = tuple[str, ...]
 # A sentence's words, and its mentions as (first word, word after the last) or None to detect them.
 Request: TypeAlias = tuple[Forms, tuple[tuple[int, int], ...] | None]
-# A sentence's index, its row in a batch, its number in that row, and the slots of its words.
-_Place: TypeAlias = tuple[int, int, int, slice]
 
 VIEWS = ("low", "middle", "top", "left", "right")  # a mention at three depths, and its context
-_SENTENCES_AT_ONCE = 4_000  # that are tokenised and packed together
-
-
-@dataclass(frozen=True)
-class SentenceEncoder:
-    network: SentencePass
-    tokenizer: Tokenizer
-    budget: int  # tokens of text that fit in one input
-
-    @property
-    def most_words(self) -> int:
-        return min(MAX_WORDS, self.budget)
-
-    @property
-    def widths(self) -> tuple[int, int]:
-        """Returns the width of the encoder's vectors, and that of the reader's."""
-        return self.network.encoder.width, self.network.words.width if self.network.words else 0
-
-
-class _Input(NamedTuple):
-    number: int
-    forms: Forms
-    ids: Ints  # with the special tokens
-    words: Ints  # the word of each token, apart from the special ones
 
 
 @dataclass(frozen=True)
@@ -103,60 +72,6 @@ class Encodings:
         for request, n in self.number.items():
             spans = self.spans[slice(*self.starts[n : n + 2])]
             yield request, EncodedSentence(spans, self.vectors[slice(*rows[n : n + 2])])
-
-
-def _batch(
-    model: SentenceEncoder, rows: Sequence[Sequence[_Input]], length: int
-) -> tuple[list[_Place], Batch]:
-    """Returns where each sentence lies, and the batch of these rows of packed sentences.
-
-    A sentence's words are numbered from where its tokens start in the row.
-    """
-    batch = packed_batch([[sentence.ids for sentence in row] for row in rows], length)
-    word, is_word = np.full((len(rows), length), -1), np.zeros((len(rows), length), bool)
-    case = np.zeros((len(rows), length), np.int32)
-    shapes, places = np.zeros((len(rows), length, SHAPES), np.float32), []
-    for b, row in enumerate(rows):
-        start = 0
-        for n, sentence in enumerate(row):
-            words = slice(start, start + len(sentence.forms))
-            word[b, start + model.tokenizer.leading :][: len(sentence.words)] = (
-                start + sentence.words
-            )
-            shapes[b, words], is_word[b, words] = word_shapes(sentence.forms), True
-            case[b, words] = list(map(word_case, sentence.forms))
-            places.append((sentence.number, b, n, words))
-            start += len(sentence.ids)
-    batch |= {"word": word, "words": is_word, "shapes": shapes, "case": case}
-    return places, pad_rows(batch, batch_rows(length))
-
-
-def _batches(
-    model: SentenceEncoder, sentences: Sequence[Forms]
-) -> Iterator[tuple[list[_Place], Batch]]:
-    for offset in range(0, len(sentences), _SENTENCES_AT_ONCE):
-        part, inputs = sentences[offset : offset + _SENTENCES_AT_ONCE], []
-        for n, (forms, tokens) in enumerate(zip(part, model.tokenizer.encode(part), strict=True)):
-            kept = tokens.within(model.budget)
-            spare = [0] * (len(forms) - len(kept.ids))  # an invisible word has a slot and no token
-            ids = model.tokenizer.alone(kept.ids.tolist() + spare)
-            inputs.append(_Input(offset + n, forms, ids, kept.words))
-        for length, indices in pack([len(sentence.ids) for sentence in inputs]).items():
-            rows, size = [[inputs[i] for i in row] for row in indices], batch_rows(length)
-            for start in range(0, len(rows), size):
-                yield _batch(model, rows[start : start + size], length)
-
-
-def run_sentences(
-    model: SentenceEncoder, function: Any, network: Any, sentences: Sequence[Forms], stage: str
-) -> Iterator[tuple[int, tuple[Floats, ...]]]:
-    """Yields each sentence's index and its part of each output of `word_states` or `read`."""
-    with progress(stage, len(sentences)) as advance:
-        for places, outputs in run_stream(function, network, _batches(model, sentences)):
-            states, vectors, *tags = outputs
-            for i, b, n, words in places:
-                yield i, (states[b, words], vectors[b, n], *(output[b, words] for output in tags))
-            advance(len(places))
 
 
 def encode(

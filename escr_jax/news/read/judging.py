@@ -15,9 +15,9 @@ from escr_jax.config import ReaderConfig
 from escr_jax.corpus import Document
 from escr_jax.grouping import group
 from escr_jax.news.networks.reader import GAP, TRAITS, WORD_SCALE, ArticleNetwork
-from escr_jax.news.read.encoding import Forms
 from escr_jax.news.read.furniture import Page
 from escr_jax.news.read.layout import lay_out, sentence_starts
+from escr_jax.news.read.sentence_batches import Forms
 from escr_jax.nn.batching import run_batches
 from escr_jax.text.words import Words, split_words
 

@@ -24,8 +24,9 @@ from escr_jax.news.networks.detector import (
     word_states,
 )
 from escr_jax.news.read.cleaning import split_pages
-from escr_jax.news.read.encoding import Forms, Request, run_sentences
+from escr_jax.news.read.encoding import Request
 from escr_jax.news.read.reads import requests_of
+from escr_jax.news.read.sentence_batches import Forms, run_sentences
 from escr_jax.nn.batching import run_batches
 from escr_jax.nn.loop import Task, fit
 from escr_jax.nn.samplers import Sampler

@@ -13,7 +13,8 @@ from escr_jax.corpus import Mention
 from escr_jax.formats.inputs.labelled_news import LabelledNews
 from escr_jax.grouping import numbered
 from escr_jax.news.link.pairs.cross_encoding import PassageEncoder, Passages
-from escr_jax.news.read.encoding import Forms, with_heads
+from escr_jax.news.read.encoding import with_heads
+from escr_jax.news.read.sentence_batches import Forms
 from escr_jax.text.lemmas import lemma
 from escr_jax.text.sentences import locate, split_sentences
 

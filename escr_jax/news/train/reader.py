@@ -24,7 +24,7 @@ from escr_jax.news.models.fast import FastModel
 from escr_jax.news.models.reader import ReaderModel
 from escr_jax.news.networks.detector import DEPTHS, word_states
 from escr_jax.news.networks.reader import CANDIDATE_TAGS, TRAITS, ReaderNetwork
-from escr_jax.news.read.encoding import run_sentences
+from escr_jax.news.read.sentence_batches import run_sentences
 from escr_jax.news.train.reader_completion import beliefs, completed
 from escr_jax.news.train.reader_examples import Example, example_of
 from escr_jax.nn.batching import run_batches

@@ -12,8 +12,8 @@ from escr_jax.formats.inputs.labelled_reports import Extent, LabelledArticle, La
 from escr_jax.kinds import KINDS, TOLLS
 from escr_jax.news.networks.reader import COUNTED, COUNTS, ROLES, TAGS
 from escr_jax.news.read.cleaning import split_pages
-from escr_jax.news.read.encoding import Forms
 from escr_jax.news.read.layout import lay_out, sentence_starts
+from escr_jax.news.read.sentence_batches import Forms
 from escr_jax.text.sentences import MAX_WORDS
 from escr_jax.text.shapes import word_case, word_shapes
 from escr_jax.text.times import find_times

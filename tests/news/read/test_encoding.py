@@ -13,7 +13,7 @@ import escr_jax
 from escr_jax.formats.outputs.predictions import clustering_json
 from escr_jax.news.networks.detector import read, word_states
 from escr_jax.news.read import encoding
-from escr_jax.news.read.encoding import run_sentences
+from escr_jax.news.read.sentence_batches import run_sentences
 from escr_jax.text.packing import pack
 
 WORDS = "a storm hit the Orsa valley , and 12 ferries capsized in Kelmhaven".split()  # noqa: SIM905
