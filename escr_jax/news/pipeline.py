@@ -1,7 +1,7 @@
-"""The one path from articles to events: read, link, describe.
+"""This is the one path from articles to events: read, link, describe.
 
-Every run takes it, from Python or the command, with a cluster or without. A run that names no
-store is a run into a temporary one.
+Every run takes it, from Python or the command, with Dask or without. A run that names no store
+is a run into a temporary one.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -78,16 +78,16 @@ def _read_batches(
 ) -> Iterator[tuple[ReadBatch, bool]]:
     """Yields each batch as it was read, and whether it is the last.
 
-    A cluster reads one batch while the one before it is linked. So that a run on one machine gives
-    the same, every batch is handed out that early.
+    Dask reads one batch while the one before it is linked. So that a run on one machine gives
+    the same result, every batch is handed out that early.
     """
-    size, config = workers.run.batch_characters, workers.model.news.config
+    size = workers.run.batch_characters
     if several := staged.characters > size:
         log.info("The input is linked in batches of %d characters, by date (--part_size).", size)
     with progress("Articles" if several else None, len(staged)) as advance:
         waiting, count = None, 0
         for batch in batches(documents, size):
-            following = start_reading(workers, batch, recall.outlet_pages(db, batch, config))
+            following = start_reading(workers, batch, recall.outlet_pages(db, batch))
             if waiting:
                 yield waiting.result(), False
                 advance(count)

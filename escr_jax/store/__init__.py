@@ -1,1 +1,1 @@
-"""The event store: one SQLite file. `interface.py` has the class that users call."""
+"""The event store is one SQLite file. `interface.py` has the class that users call."""

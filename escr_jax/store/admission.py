@@ -1,4 +1,4 @@
-"""Which of an input's documents enter a store, and which stored ones they replace."""
+"""This decides which of an input's documents enter a store, and which stored ones they replace."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -24,7 +24,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class Admission:
-    """Checks a whole input against the store at once, so that a refusal precedes any work."""
+    """This checks a whole input against the store at once, so that a refusal precedes any work."""
 
     def __init__(self, db: Database, staged: StagedInput) -> None:
         self._db, self._staged = db, staged
@@ -51,10 +51,14 @@ class Admission:
 
     def note_read(self, documents: Iterable[Document], skipped: Iterable[Skipped]) -> None:
         """Takes note of what reading kept and skipped, before any of it is written."""
-        self._replaced += [d.id for d in documents if articles.number_of(self._db, d.id)]
+        self._replaced += [
+            document.id for document in documents if articles.number_of(self._db, document.id)
+        ]
         self._skipped += skipped
 
     def skipped(self) -> list[Skipped]:
+        """Returns all the documents that were left out, each with its reason."""
+
         def position(entry: Skipped) -> int:
             query = "SELECT position FROM input_order WHERE id = ?"
             return self._db.value(query, str(entry.doc)) or 0
@@ -62,11 +66,13 @@ class Admission:
         return [*self._staged.skipped, *sorted(self._skipped, key=position)]
 
     def report(self) -> None:
+        """Warns if stored articles were replaced."""
         if self._replaced:
             count, first = len(self._replaced), self._replaced[0]
             log.warning("Replaced %d stored articles by new versions (first: %r).", count, first)
 
     def _admitted(self, entry: Entry, document: Document) -> Document | Skipped:
+        """Returns the document to store, or why it is skipped. Another article's id is refused."""
         db = self._db
         number = articles.number_of(db, document.id)
         by_id = entry.named and number is not None
@@ -112,11 +118,18 @@ def _storable(document: Document) -> Document:
 
     cells = {name: getattr(document, name) for name in ("id", "text", "title", "source", "url")}
     broken = {name: mended(cell) for name, cell in cells.items() if _SURROGATE.search(str(cell))}
-    if not broken and not any(_SURROGATE.search(m.type or "") for m in document.mentions or ()):
+    if not broken and not any(
+        _SURROGATE.search(mention.type or "") for mention in document.mentions or ()
+    ):
         return document
     document = replace(document, **broken)  # type: ignore[arg-type]
     mentions = document.mentions and tuple(
-        replace(m, doc=document.id, text=mended(m.text), type=m.type and mended(m.type))
-        for m in document.mentions
+        replace(
+            mention,
+            doc=document.id,
+            text=mended(mention.text),
+            type=mention.type and mended(mention.type),
+        )
+        for mention in document.mentions
     )
     return replace(document, mentions=mentions)

@@ -1,4 +1,4 @@
-"""Stored documents and their mentions: to rows, and back."""
+"""This turns documents and their mentions into the store's rows, and back."""
 
 import datetime
 import hashlib
@@ -24,13 +24,15 @@ from escr_jax.store.keys import CLUSTER, EVENT, Kind
 from escr_jax.store.sketches import restore, sketch
 from escr_jax.text.words import split_words, tidy
 
-# Bytes of a vector's sketch. Text that is dense with mentions gets less, to bound the store's size.
-_LEAST, _MOST, _FOR_A_CHARACTER = 8, 48, 6
+# These bound the bytes of a vector's sketch. A document's sketches share a budget that goes by its
+# length, so text that is dense with mentions does not swell the store.
+_LEAST_BYTES, _MOST_BYTES = 8, 48
+_BYTES_PER_CHARACTER = 6
 
 
 @dataclass(frozen=True)
 class Stored:
-    """A document that was recalled. Axes: K its mentions."""
+    """This is a stored document, loaded to be linked with new ones. Axes: K its mentions."""
 
     number: int
     story: int
@@ -41,10 +43,23 @@ class Stored:
     status: Floats  # [K, KINDS]
 
 
-def digest(d: Document) -> bytes:
-    """Of all that is given, apart from the id."""
-    spans = None if d.mentions is None else [(m.start, m.end, m.type) for m in d.mentions]
-    given = json.dumps([d.text, d.title, day_text(d.date), d.source, d.url, spans])
+def digest(document: Document) -> bytes:
+    """Returns a hash of all that was given of a document, apart from its id."""
+    spans = (
+        None
+        if document.mentions is None
+        else [(mention.start, mention.end, mention.type) for mention in document.mentions]
+    )
+    given = json.dumps(
+        [
+            document.text,
+            document.title,
+            day_text(document.date),
+            document.source,
+            document.url,
+            spans,
+        ]
+    )
     return hashlib.sha256(given.encode()).digest()[:12]
 
 
@@ -57,6 +72,7 @@ def day(text: str | None) -> datetime.date | None:
 
 
 def name_of(row: sqlite3.Row) -> Name:
+    """Returns a document's id as it was given, a number or a string."""
     return int(row["id"]) if row["numeric"] else row["id"]
 
 
@@ -78,7 +94,7 @@ def given_text(db: Database, number: int) -> str:
 
 
 def read_text(db: Database, number: int) -> str:
-    """With blanks for what was passed over."""
+    """Returns a document's text as the model read it, with blanks for what was passed over."""
     packed = db.value("SELECT read FROM stored_texts WHERE document = ?", number)
     return zlib.decompress(packed).decode() if packed else given_text(db, number)
 
@@ -89,7 +105,10 @@ def mention_rows(db: Database, number: int) -> list[sqlite3.Row]:
 
 
 def member_rows(db: Database, kind: Kind, number: int) -> list[sqlite3.Row]:
-    """Returns its mentions with their documents' rows, in the order that evidence counts in."""
+    """Returns the mentions of a cluster or an event, each joined with its document's row.
+
+    The positions in a row's `evidence` refer to this order.
+    """
     return db.run(
         f"""SELECT m.*, d.* FROM stored_mentions m
         CROSS JOIN stored_documents d ON d.number = m.document LEFT JOIN input_order USING (id)
@@ -99,7 +118,7 @@ def member_rows(db: Database, kind: Kind, number: int) -> list[sqlite3.Row]:
 
 
 def as_mention(row: sqlite3.Row, doc: Name, read_text: str = "") -> Mention:
-    """With the document's `read_text`, the mention's text has blanks for any markup inside it."""
+    """Returns a row's mention. Given `read_text`, its text has blanks for any markup inside."""
     start, end, span = row["start"], row["end"], (row["sentence_start"], row["sentence_end"])
     text = read_text[start:end] or row["text"]
     return Mention(doc, start, end, text, row["type"], sentence_span=span)
@@ -112,14 +131,14 @@ def packed_judgements(status: Floats, prominence: Floats) -> list[bytes]:
 
 
 def judged(rows: Iterable[sqlite3.Row]) -> tuple[Floats, Floats]:
-    """The status [K, KINDS] and the prominence [K] of these mentions."""
+    """Returns the status [K, KINDS] and the prominence [K] of these mentions."""
     values = np.frombuffer(b"".join(row["judged"] for row in rows), np.uint8)
     shares = values.reshape(-1, len(KINDS) + 1).astype(np.float32) / 255
     return shares[:, :-1], shares[:, -1]
 
 
 def read_document(db: Database, number: int) -> Document:
-    """As the model read it, with its mentions."""
+    """Returns a document as the model read it, with its mentions."""
     document = as_document(document_row(db, number), read_text(db, number))
     mentions = (as_mention(row, document.id, document.text) for row in mention_rows(db, number))
     return replace(document, mentions=tuple(mentions))
@@ -143,11 +162,9 @@ def numbers_in(rows: Iterable[sqlite3.Row], kind: Kind) -> Ints:
 
 
 def load(db: Database, number: int, width: int) -> Stored:
-    row, page, mentions = (
-        document_row(db, number),
-        stored_page(db, number),
-        mention_rows(db, number),
-    )
+    """Returns a document with its reports, and its vectors restored to this width."""
+    row, page = document_row(db, number), stored_page(db, number)
+    mentions = mention_rows(db, number)
     sketches = db.value("SELECT sketches FROM stored_texts WHERE document = ?", number)
     count = len(page.sentences) + len(VIEWS) * len(mentions)
     vectors, gain = restore(sketches, row["digest"], count, width)
@@ -189,9 +206,10 @@ def insert(db: Database, given: Document, read: Document, story: int, original: 
 
 
 def _vectors(read: Read, seed: bytes) -> tuple[bytes, bytes]:
+    """Returns the packed sentence spans and the sketches of a document."""
     spans = np.array([(words.starts[0], words.ends[-1]) for words in read.page.sentences], "<i4")
-    room = _FOR_A_CHARACTER * len(read.page.document.text) // len(read.rows)
-    return spans.tobytes(), sketch(read.vectors, seed, min(max(room, _LEAST), _MOST))
+    room = _BYTES_PER_CHARACTER * len(read.page.document.text) // len(read.rows)
+    return spans.tobytes(), sketch(read.vectors, seed, min(max(room, _LEAST_BYTES), _MOST_BYTES))
 
 
 def replace_vectors(db: Database, number: int, read: Read) -> None:
@@ -200,7 +218,7 @@ def replace_vectors(db: Database, number: int, read: Read) -> None:
 
 
 class Placing(NamedTuple):
-    """Where a mention stands in the store. These are the last columns of its row."""
+    """This says where a mention stands in the store. The fields are columns of its row."""
 
     cluster: int
     judged: bytes
@@ -222,15 +240,15 @@ def write_contents(
     rows = (
         (
             number,
-            m.start,
-            m.end,
+            mention.start,
+            mention.end,
             cluster,
-            given.text[m.start : m.end],
-            m.type,
-            *(m.sentence_span or (m.start, m.end)),
+            given.text[mention.start : mention.end],
+            mention.type,
+            *(mention.sentence_span or (mention.start, mention.end)),
             *cells,
         )
-        for m, (cluster, *cells) in zip(mentions, placings, strict=True)
+        for mention, (cluster, *cells) in zip(mentions, placings, strict=True)
     )
     db.executemany(f"INSERT INTO stored_mentions VALUES ({', '.join('?' * 12)})", rows)
     text = read_text(db, number) if reports else ""
@@ -258,7 +276,7 @@ def touch_contents(db: Database, documents: str, *values: object) -> None:
 
 
 def delete(db: Database, number: int) -> None:
-    """Its clusters, events and story are touched, and so are those whose first copy it was."""
+    """Deletes a document. It touches its story, and its and its copies' clusters and events."""
     row = document_row(db, number)
     copies = db.column("SELECT number FROM stored_documents WHERE original = ?", number)
     for document in {number, *copies}:

@@ -1,4 +1,4 @@
-"""A whole copy of a store, whatever other programs are doing with it."""
+"""This makes a whole copy of a store, whatever other programs are doing with it."""
 
 import shutil
 import sqlite3

@@ -1,4 +1,4 @@
-"""The facts and verdicts that an analyst has given events, which overrule the reports' votes."""
+"""An analyst's facts and verdicts for an event are kept here, and overrule the reports' votes."""
 
 import json
 import sqlite3

@@ -1,4 +1,4 @@
-"""What an analyst changes in a store. Each leaves the events that it changed touched."""
+"""These are an analyst's changes to a store. Each touches the events that it changes."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeAlias
@@ -13,7 +13,7 @@ from escr_jax.store.keys import CLUSTER, EVENT, STORY
 from escr_jax.store.membership import HOLDS
 from escr_jax.text.words import LONGEST_TITLE
 
-# A mention, a document's id with a mention's start, or an id alone for all in that document.
+# A user chooses a mention, a document's id with a mention's start, or all mentions under an id.
 Chosen: TypeAlias = Mention | tuple[Name, int] | Name
 
 
@@ -53,7 +53,7 @@ def _hold_if_corrected(db: Database, event: int) -> None:
 
 
 def correct(db: Database, key: str, cells: Mapping[str, Any]) -> int:
-    """Sets some facts of an event, or its verdict. With no title it has the reports' one."""
+    """Sets some facts of an event, or its verdict. A title of None brings back the reports'."""
     event, _ = _event_named(db, key)
     facts = corrected_facts(db, event) | dict(cells)
     if "verdict" in facts:
@@ -65,17 +65,19 @@ def correct(db: Database, key: str, cells: Mapping[str, Any]) -> int:
 
 def revert(db: Database, key: str, names: Sequence[str]) -> int:
     """Takes back some corrected facts or the verdict, or all of them if none is named."""
-    known = (*FACTS, "verdict")
-    for name in set(names).difference(known):
-        raise InputError(f"{name!r:.40} is no fact of an event. {suggest(name, known)}")
+    revertible = (*FACTS, "verdict")
+    for name in set(names).difference(revertible):
+        raise InputError(f"{name!r:.40} is no fact of an event. {suggest(name, revertible)}")
     kind, number = keys.resolve(db, key, EVENT, CLUSTER)
     if not (event := number if kind == EVENT else keys.event_of(db, number)):
         raise InputError(f"{db.path}: {key} is in no event, so it has no correction to revert.")
-    reverted = set(names or known)
+    reverted = set(names or revertible)
     if not reverted.isdisjoint(PLACE_FACTS):
         reverted.update(PLACE_FACTS)
     facts = corrected_facts(db, event)
-    set_corrected_facts(db, event, {n: value for n, value in facts.items() if n not in reverted})
+    set_corrected_facts(
+        db, event, {name: value for name, value in facts.items() if name not in reverted}
+    )
     if "verdict" in reverted:
         db.update(EVENT.table, event, {"verdict": None})
     _hold_if_corrected(db, event)
@@ -102,55 +104,62 @@ def merge(db: Database, names: Sequence[str], heir: int | None = None) -> int:
         _hold(db, kept)
         db.update(EVENT.table, kept, {"change": "merged"})
         db.update(CLUSTER.table, cluster, {"change": "merged"})
-        chosen = ("event", kept) if len(events) > 1 else ("cluster", cluster)
-        db.run(f"UPDATE stored_mentions SET corrected = 1 WHERE {chosen[0]} = ?", chosen[1])
+        column, number = ("event", kept) if len(events) > 1 else ("cluster", cluster)
+        db.run(f"UPDATE stored_mentions SET corrected = 1 WHERE {column} = ?", number)
     return kept
 
 
 def _place(chosen: Chosen) -> tuple[object, ...]:
+    """Returns as much as was given of a mention's document id, start and end."""
     if isinstance(chosen, Mention):
         return str(chosen.doc), chosen.start, chosen.end
     return (str(chosen[0]), *chosen[1:]) if isinstance(chosen, tuple | list) else (str(chosen),)
 
 
 def split(db: Database, key: str, chosen: Iterable[Chosen]) -> tuple[int, int]:
-    """The numbers of the rest and of the part that is split off."""
+    """Splits mentions off an event, and returns the numbers of the rest and of that part."""
     event, _ = _event_named(db, key)
     rows = articles.member_rows(db, EVENT, event)
-    off: set[int] = set()
+    leaving: set[int] = set()
     for place in map(_place, chosen):
-        own = {k for k, r in enumerate(rows) if (r["id"], *r[1:3])[: len(place)] == place}
-        if not own:
+        matching = {
+            k for k, row in enumerate(rows) if (row["id"], *row[1:3])[: len(place)] == place
+        }
+        if not matching:
             at = f" at {place[1]}" if len(place) > 1 else ""
             raise InputError(
                 f"{db.path}: {key} has no mention in the document {place[0]!r:.60}{at}. "
                 f"See its mentions with: escr-store show --store={db.path} {key}"
             )
-        off |= own
-    if not 0 < len(off) < len(rows):
+        leaving |= matching
+    if not 0 < len(leaving) < len(rows):
         raise InputError(f"{db.path}: one part of {key} would be empty. Name some of its mentions.")
-    larger = 2 * len(off) > len(rows)
-    new = keys.create(db, EVENT, "split")
+    # The larger part keeps the key, so the smaller one moves to a new event.
+    most_leave = 2 * len(leaving) > len(rows)
+    created = keys.create(db, EVENT, "split")
     keys.move(
-        db, EVENT, event, {row[:3]: new for k, row in enumerate(rows) if (k in off) != larger}
+        db,
+        EVENT,
+        event,
+        {row[:3]: created for k, row in enumerate(rows) if (k in leaving) != most_leave},
     )
     db.executemany(
         "UPDATE stored_mentions SET corrected = 1 WHERE (document, start, end) = (?, ?, ?)",
-        (rows[k][:3] for k in off),
+        (rows[k][:3] for k in leaving),
     )
     for other in (*keys.held_apart(db, event), event):
-        keys.hold_apart(db, new, other)
-    for number in (event, new):
+        keys.hold_apart(db, created, other)
+    for number in (event, created):
         keys.mark(db, EVENT, number, "split")
         db.update(EVENT.table, number, {"change": "split"})
         _hold(db, number)
     for row in rows:
         db.touch(CLUSTER.plural, row["cluster"])
-    return (new, event) if larger else (event, new)
+    return (created, event) if most_leave else (event, created)
 
 
 def retitle(db: Database, key: str, title: str) -> None:
-    """An empty title gives the reports' own back."""
+    """Sets the title of an event or a story. An empty title brings back the reports' one."""
     title = " ".join(title.split())
     if len(title) > LONGEST_TITLE:
         raise InputError(f"the title has {len(title)} characters. Cut it to {LONGEST_TITLE}.")

@@ -1,4 +1,4 @@
-"""The store's SQLite file: opening it, changing it all or nothing, and its faults."""
+"""This opens the store's SQLite file, changes it all or nothing, and explains its faults."""
 
 import dataclasses
 import json
@@ -17,17 +17,23 @@ from escr_jax.progress import log
 FORMAT = 2
 _APPLICATION = int.from_bytes(b"escr")
 _SECONDS_TO_WAIT = 5  # for another writer
-_SCRATCH = ("touched_clusters", "touched_events", "touched_stories", "touched_documents")
+_TOUCHED_TABLES = ("touched_clusters", "touched_events", "touched_stories", "touched_documents")
 
 
 class Database(sqlite3.Connection):
+    """This is a connection to a store.
+
+    A change *touches* clusters, events, stories and documents: it notes their numbers in temporary
+    tables. What was touched is then described anew, and makes up the outputs.
+    """
+
     path: Path
     lasting = True  # false for the temporary store of a run that names none
     done: str | None = None  # a sentence on what this connection has committed
     _warned = False
 
     def value(self, query: str, *values: object) -> Any:
-        """The first cell, or None."""
+        """Returns the first cell of a query's result, or None."""
         row = self.execute(query, values).fetchone()
         return row[0] if row else None
 
@@ -56,15 +62,15 @@ class Database(sqlite3.Connection):
         self.run("DELETE FROM meta WHERE name = ?", name)
 
     def touch(self, kind: str, number: int) -> None:
-        """Note a cluster, event, story or document for describing and for the outputs."""
+        """Notes a cluster, event, story or document for describing and for the outputs."""
         self.run(f"INSERT OR IGNORE INTO touched_{kind} VALUES (?)", number)
 
     def forget_touched(self) -> None:
-        for table in _SCRATCH:
+        for table in _TOUCHED_TABLES:
             self.run(f"DELETE FROM {table}")
 
     def settings(self) -> NewsConfig:
-        """Those of the latest addition, so that a correction needs no model."""
+        """Returns the settings of the latest addition, so that a correction needs no model."""
         return NewsConfig.from_stored(json.loads(self.meta("settings") or "{}"), self.path)
 
     def note_settings(self, config: NewsConfig) -> None:
@@ -105,7 +111,10 @@ class Database(sqlite3.Connection):
             )
 
     def scrub(self) -> bool:
-        """Rewrites the file and empties its log, where old rows linger. Readers can stop it."""
+        """Rewrites the file and empties its log, where old rows linger.
+
+        It returns False if another program's reading kept the log from being emptied.
+        """
         self.execute("VACUUM")
         return not self.value("PRAGMA wal_checkpoint(TRUNCATE)")
 
@@ -189,7 +198,7 @@ def _prepare(database: Database, create: bool) -> None:
     if database.lasting:
         database.execute("PRAGMA synchronous = FULL")
         database.execute("PRAGMA secure_delete = ON")
-    for table in _SCRATCH:
+    for table in _TOUCHED_TABLES:
         database.execute(f"CREATE TEMP TABLE {table} (number INTEGER PRIMARY KEY)")
     # A temporary store lists its documents, and each event's mentions, in the order of the input.
     database.execute("CREATE TEMP TABLE input_order (id TEXT PRIMARY KEY, position) WITHOUT ROWID")

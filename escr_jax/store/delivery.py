@@ -1,4 +1,4 @@
-"""Remembers that an addition's changes have yet to reach the user, so that a retry gives them."""
+"""This remembers that an addition's changes have yet to reach the user, so a retry gives them."""
 
 import sqlite3
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Brings the rows of touched clusters, events and stories up to date, a few at a time."""
+"""This brings the rows of touched clusters, events and stories up to date, a few at a time."""
 
 import json
 import sqlite3
@@ -10,6 +10,7 @@ from operator import itemgetter
 from typing import Any
 
 from escr_jax.config import NewsConfig
+from escr_jax.config.news import RankingSettings
 from escr_jax.grouping import Item, numbered
 from escr_jax.news.describe.coverage import Source, coverage, first_key
 from escr_jax.news.describe.facts import NO_FACTS, event_facts
@@ -33,64 +34,65 @@ from escr_jax.text.en import REPORTING_WORDS
 from escr_jax.text.words import shortened
 
 _MENTIONS_AT_ONCE, _TEXTS_KEPT = 5000, 128
-_LONG_TEXT = 50_000  # characters. SQLite takes too long to cut each sentence out of more.
+# From so many characters on, SQLite is too slow at cutting a sentence out of a text.
+_LONG_TEXT = 50_000
 _Rows = Sequence[sqlite3.Row]
 _dump = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
-_VOTERS = 100  # reports of a stored event or story that describe it
-_STORY_TITLE_SHARE = 0.5  # of its reports, for an event to name a story
+_MOST_VOTERS = 100  # At most so many reports or documents are read to describe an event or a story.
+_STORY_TITLE_SHARE = 0.5  # An event can name a story if it is in this share of the documents.
 
 
 def describe_touched(db: Database, config: NewsConfig) -> None:
-    """Describes them all. One that has no member left ends."""
+    """Describes all touched clusters, events and stories, and deletes those that are empty."""
     settle_touched(db, config)
     texts = lru_cache(_TEXTS_KEPT)(partial(articles.read_text, db))
     for clusters in _touched(db, CLUSTER):
         standings = _standings(db, list(clusters.values()), config)
         for (number, rows), (weight, status) in zip(clusters.items(), standings, strict=True):
             cells = {"importance": weight, "status": status}
-            _write(db, CLUSTER, number, rows, cells, Support(), texts, config)
+            _write(db, CLUSTER, number, rows, cells, Support(), texts)
     for events in _touched(db, EVENT):
         for number, rows in events.items():
             keys.touch_story_of(db, number)
-            _write(db, EVENT, number, rows, *_facts(db, number, rows, config), texts, config)
+            _write(db, EVENT, number, rows, *_facts(db, number, rows, config), texts)
             keys.touch_story_of(db, number)
     for (number,) in db.run("SELECT number FROM touched_stories"):
-        _describe_story(db, number, config)
+        _describe_story(db, number)
 
 
 def _touched(db: Database, kind: Kind) -> Iterator[dict[int, _Rows]]:
     """Yields the mentions of a few touched clusters or events at a time."""
-    found, mentions, table = dict[int, _Rows](), 0, f"touched_{kind.plural}"
+    members, mention_count, table = dict[int, _Rows](), 0, f"touched_{kind.plural}"
     with progress(
         f"Describing {kind.plural}", db.value(f"SELECT count(*) FROM {table}")
     ) as advance:
         for (number,) in db.run(f"SELECT number FROM {table}"):
             if rows := articles.member_rows(db, kind, number):
-                found[number], mentions = rows, mentions + len(rows)
+                members[number], mention_count = rows, mention_count + len(rows)
             else:
                 keys.end(db, kind, number)
-            if mentions > _MENTIONS_AT_ONCE:
-                yield found
-                found, mentions = {}, 0
+            if mention_count > _MENTIONS_AT_ONCE:
+                yield members
+                members, mention_count = {}, 0
             advance(1)
-    if found:
-        yield found
+    if members:
+        yield members
 
 
 def _by_date(row: sqlite3.Row) -> tuple[object, ...]:
-    """Within a day the numbers decide, which were given in an order that is not the input's."""
+    """Returns a sort key by date and then by number, which does not depend on the input's order."""
     return row["date"] is None, row["date"], row["number"]
 
 
 def _spread(items: Sequence[Item], most: int) -> Sequence[Item]:
-    """The first ones, and others at even steps."""
+    """Returns at most about `most` items: the first ones, and others at even steps."""
     half = (most + 1) // 2
     return items if len(items) <= most else [*items[:half], *items[half :: -(-len(items) // half)]]
 
 
 def _standings(
-    db: Database, clusters: Sequence[_Rows], config: NewsConfig
+    db: Database, clusters: Sequence[_Rows], config: RankingSettings
 ) -> Iterable[tuple[float, str | None]]:
     """Returns each cluster's importance and status. The papers' models judge neither."""
     if not clusters[0][0]["judged"]:
@@ -100,7 +102,8 @@ def _standings(
     labels, (status, prominence) = numbered(row["cluster"] for row in rows), articles.judged(rows)
     originals = dict.fromkeys(row["original"] for row in rows)
     outlets = numbered(
-        (articles.document_row(db, n)["source"] or "").casefold() or n for n in originals
+        (articles.document_row(db, original)["source"] or "").casefold() or original
+        for original in originals
     )
     means, reports = mean_statuses(status, labels), numbered(row["original"] for row in rows)
     weights = importance(labels, reports, outlets, prominence, means, config).tolist()
@@ -130,25 +133,27 @@ def _facts(
         WHERE event = ? ORDER BY document, start""",
         event,
     ).fetchall()
+    # Of an article's copies, only the earliest votes.
     first_copies: dict[int, int] = {}
     reports = [
-        r
-        for r in sorted(reports, key=_by_date)
-        if first_copies.setdefault(r["original"], r["number"]) == r["number"]
+        report_row
+        for report_row in sorted(reports, key=_by_date)
+        if first_copies.setdefault(report_row["original"], report_row["number"])
+        == report_row["number"]
     ]
     voters = [
         Voter(
-            Report.from_json(r["report"]),
-            r["original"],
-            articles.day(r["date"]),
-            positions[r["number"]],
+            Report.from_json(report_row["report"]),
+            report_row["original"],
+            articles.day(report_row["date"]),
+            positions[report_row["number"]],
         )
-        for r in reports
+        for report_row in reports
     ]
     if not voters:
         judged = {"kind": "other", "status": "happened"} if rows[0]["judged"] else {}
         return NO_FACTS | judged | {"importance": _unjudged_importance(rows)}, Support()
-    cells, support = event_facts(_spread(voters, _VOTERS), config)
+    cells, support = event_facts(_spread(voters, _MOST_VOTERS), config)
     outlets = [(report["source"] or "").casefold() or report["original"] for report in reports]
     final = cells | corrected_facts(db, event)
     cells["importance"] = event_importance(voters, outlets, final["kind"], final["status"], config)
@@ -163,16 +168,16 @@ def _write(
     cells: dict[str, Any],
     support: Support,
     texts: Callable[[int], str],
-    config: NewsConfig,
 ) -> None:
     """Writes the given cells of a cluster or an event, and those that its mentions give."""
     documents = sorted({row["number"]: row for row in rows}.values(), key=_by_date)
-    read = {
-        row["number"] for row in (*_spread(documents, _VOTERS), *(rows[n] for n in support.title))
+    with_text = {
+        row["number"]
+        for row in (*_spread(documents, _MOST_VOTERS), *(rows[n] for n in support.title))
     }
     by_number = {
         row["number"]: Source(
-            articles.as_document(row, texts(row["number"]) if row["number"] in read else ""),
+            articles.as_document(row, texts(row["number"]) if row["number"] in with_text else ""),
             rank,
             row["original"],
         )
@@ -180,19 +185,19 @@ def _write(
     }
     sources = [by_number[row["number"]] for row in rows]
     mentions = [
-        articles.as_mention(row, s.document.id, s.document.text)
-        for row, s in zip(rows, sources, strict=True)
+        articles.as_mention(row, source.document.id, source.document.text)
+        for row, source in zip(rows, sources, strict=True)
     ]
     shown_cells, first, shown = coverage(mentions, sources, support.title)
     key = first_key(mentions[first], sources[first].document, "" if kind == CLUSTER else kind.name)
-    votes = Counter({row["original"]: row["story"] for row in documents}.values())
+    story_votes = Counter({row["original"]: row["story"] for row in documents}.values())
     support = replace(support, title=support.title or (shown,), sentence=(shown,))
     if kind == EVENT:
         decided, support = overruled(db, number, rows, support)
         cells = cells | decided
     cells = {"title": shortened(shown_cells["sentence"]), **shown_cells, **cells} | {
         "key": keys.key_of(db, kind, number) or keys.unused(db, key),
-        "story": max(votes, key=lambda story: (votes[story], -story)),
+        "story": max(story_votes, key=lambda story: (story_votes[story], -story)),
         "first_report": documents[0]["number"]
         if documents[0]["date"] or not documents[1:]
         else None,
@@ -202,7 +207,10 @@ def _write(
     db.update(
         kind.table,
         number,
-        {name: _dump(c) if isinstance(c, tuple | list) else c for name, c in cells.items()},
+        {
+            name: _dump(cell) if isinstance(cell, tuple | list) else cell
+            for name, cell in cells.items()
+        },
     )
 
 
@@ -221,7 +229,7 @@ def _sentence_cells(db: Database, mention: sqlite3.Row, sentence: str) -> dict[s
     }
 
 
-def _describe_story(db: Database, number: int, config: NewsConfig) -> None:
+def _describe_story(db: Database, number: int) -> None:
     rows = sorted(db.run("SELECT * FROM stored_documents WHERE story = ?", number), key=_by_date)
     if not rows:
         keys.end(db, STORY, number)
@@ -239,16 +247,17 @@ def _describe_story(db: Database, number: int, config: NewsConfig) -> None:
         )""",
         number,
     ).fetchone()
-    wide = main and main[1] > 1 and main[2] >= _STORY_TITLE_SHARE * len(rows)
+    event_title, distinct_documents, in_story = main or (None, 0, 0)
+    names_story = main and distinct_documents > 1 and in_story >= _STORY_TITLE_SHARE * len(rows)
     voters = [
         articles.as_document(row, "" if row["title"] else articles.read_text(db, row["number"]))
-        for row in _spread(rows, _VOTERS)
+        for row in _spread(rows, _MOST_VOTERS)
     ]
     dates = [row["date"] for row in rows if row["date"]]
     cells = {
         "key": keys.key_of(db, STORY, number)
         or keys.unused(db, f"s-{rows[0]['digest'][:6].hex()}"),
-        "title": story_title(voters, main[0] if wide else None),
+        "title": story_title(voters, event_title if names_story else None),
         "documents": len(rows),
         "first_date": min(dates, default=None),
         "last_date": max(dates, default=None),

@@ -1,4 +1,4 @@
-"""An event store: one SQLite file in which events keep their keys from day to day."""
+"""An event store is one SQLite file in which events keep their keys from day to day."""
 
 import datetime
 from collections.abc import Iterable, Iterator, Mapping
@@ -65,11 +65,14 @@ def _edited_rows(rows: Any, encoding: str | None) -> list[Record]:
         rows = (rows.reset_index() if rows.index.name == "key" else rows).to_dict("records")
     listed = enumerate([rows] if isinstance(rows, dict) else rows)
     records = (as_record(f"row {n}", row) for n, row in listed)
-    return [Record(r.place, {column_name(n): x for n, x in r.fields.items()}) for r in records]
+    return [
+        Record(record.place, {column_name(name): cell for name, cell in record.fields.items()})
+        for record in records
+    ]
 
 
 class Store:
-    """The file is made by the first `add`. Each call opens it, and is all or nothing.
+    """This is an event store. The first `add` makes its file, and each call is all or nothing.
 
     Without a `model` the store's own is used, or `fast` for a new one.
     """
@@ -87,7 +90,7 @@ class Store:
         keep_furniture: bool = False,
         replace: bool = False,
     ) -> Clustering:
-        """Add documents, in any form that `predict` takes. Returns the events that changed.
+        """Adds documents, in any form that `predict` takes. Returns the events that changed.
 
         A stored article is replaced only by a new version of itself, or with `replace` by any
         article that has its id.
@@ -98,12 +101,12 @@ class Store:
             return selection.whole()
 
     def read(self, since: Day = None, until: Day = None) -> Clustering:
-        """The events, whole, that have a report in these days. Both are included."""
+        """Returns the whole events that have a report in these days, both included."""
         with self._period(since, until) as selection:
             return selection.whole()
 
     def event(self, key: str) -> Event:
-        """The event that a key names today, also after a merge.
+        """Returns the event that a key names today, also after a merge.
 
         A cluster's key names the event that holds it. A cluster in none is returned as one.
         """
@@ -111,10 +114,10 @@ class Store:
             db.execute("BEGIN")
             kind, number = keys.resolve(db, key, keys.EVENT, keys.CLUSTER)
             db.touch(kind.plural, number)
-            found = Selection(db)
-            if event := next(chain(found.events, found.rejected), None):
+            selection = Selection(db)
+            if event := next(chain(selection.events, selection.rejected), None):
                 return event
-            (cluster,) = found.clusters
+            (cluster,) = selection.clusters
             return Event(**{field.name: getattr(cluster, field.name) for field in fields(Cluster)})
 
     def apply(
@@ -124,7 +127,7 @@ class Store:
         encoding: str | None = None,
         date_order: str | None = None,
     ) -> list[Change]:
-        """Apply what was edited in an events file, in `event_records()` or in a table of them.
+        """Applies what was edited in an events file, in `event_records()` or in a table of them.
 
         Returns each cell that changed, with its `key`, `column`, `before` and `after`.
         """
@@ -133,24 +136,24 @@ class Store:
             return apply_edits(db, find_edits(db, records, date_order))
 
     def correct(self, key: str, /, **cells: object) -> Event:
-        """Set an event's facts, `verdict` or `duplicate_of`, as in `correct(key, dead=3)`."""
+        """Sets an event's facts, `verdict` or `duplicate_of`, as in `correct(key, dead=3)`."""
         edit = given_edit(key, cells)
         with self._correcting() as db:
             apply_edits(db, [edit])
         return self.event(key)
 
     def revert(self, key: str, *facts: str) -> Event:
-        """Take back these corrected facts, or "verdict". With none named, take back all."""
+        """Takes back these corrected facts, or "verdict". With none named, it takes back all."""
         with self._correcting() as db:
             return _described(db, corrections.revert(db, key, facts))[0]
 
     def merge(self, *events: str) -> Event:
-        """Make one event of those with these keys. The oldest key lives on."""
+        """Makes one event of those with these keys. The oldest key lives on."""
         with self._correcting() as db:
             return _described(db, corrections.merge(db, events))[0]
 
     def split(self, key: str, mentions: Iterable[Chosen]) -> tuple[Event, Event]:
-        """Split some mentions off an event. Returns the rest and that part. The larger has the key.
+        """Splits mentions off an event. Returns the rest and that part. The larger keeps the key.
 
         Each is a `Mention`, a pair of a document's id and a start, or an id for all in a document.
         """
@@ -160,29 +163,29 @@ class Store:
             return rest, part
 
     def retitle(self, key: str, title: str) -> None:
-        """Give an event or a story your own title. "" gives the reports' one back."""
+        """Gives an event or a story your own title. "" gives the reports' one back."""
         with self._correcting() as db:
             corrections.retitle(db, key, title)
             describe_touched(db, db.settings())
 
     def remove(self, *ids: Name) -> None:
-        """Remove documents, and leave none of their text in the file."""
+        """Removes documents, and leaves none of their text in the file."""
         with self._open() as db:
             removal.remove(db, ids)
 
     def backup(self, copy: str | PathLike[str]) -> None:
-        """Write a whole copy of the store to a new file, even while other programs use it."""
+        """Writes a whole copy of the store to a new file, even while other programs use it."""
         with connect(self.path) as db:
             back_up(db, Path(copy).expanduser())
 
     def export(self) -> Iterator[dict[str, Any]]:
-        """The documents of corrected events, labelled, in the form that training takes."""
+        """Yields the documents of corrected events, labelled, in the form that training takes."""
         with self._open() as db:
             db.execute("BEGIN")
             yield from labels.labelled(db)
 
     def reencode(self, model: AnyModel) -> None:
-        """Change the store's model. Every key and correction stays.
+        """Changes the store's model. Every key and correction stays.
 
         With another reader the articles are read again, and the events' facts may change.
         """
@@ -201,7 +204,7 @@ class Store:
     def _added(
         self, staged: StagedInput, run: Run, make_workers: MakeWorkers = ThisProcess
     ) -> AbstractContextManager[Selection]:
-        """This and `_period` serve the command, whose outputs need not fit in memory."""
+        """Adds the input and opens what changed. The command uses it, to stream large outputs."""
         if self._model is None and self.path.is_file() and self.path.stat().st_size:
             with connect(self.path) as db:
                 self._model = models.stored_model(db)
@@ -210,6 +213,7 @@ class Store:
 
     @contextmanager
     def _period(self, since: Day, until: Day) -> Iterator[Selection]:
+        """Opens the events of these days. The command uses it, to stream large outputs."""
         first, last = _day("since", since), _day("until", until)
         if first and last and first > last:
             raise InputError(f"since={first} is after until={last}. Swap them.")
@@ -227,5 +231,5 @@ class Store:
 def _described(db: Database, *numbers: int) -> list[Event]:
     describe_touched(db, db.settings())
     selection = Selection(db)
-    found = {event.key: event for event in chain(selection.events, selection.rejected)}
-    return [found[keys.key_of(db, keys.EVENT, number)] for number in numbers]
+    by_key = {event.key: event for event in chain(selection.events, selection.rejected)}
+    return [by_key[keys.key_of(db, keys.EVENT, number)] for number in numbers]

@@ -1,4 +1,4 @@
-"""Clusters, events and stories under their keys: how they begin, merge and end."""
+"""This begins, merges and ends clusters, events and stories, and keeps their keys valid."""
 
 import hashlib
 import json
@@ -13,12 +13,15 @@ from escr_jax.results import CONFIRM, REJECT
 from escr_jax.store.database import Database
 
 MentionPlace: TypeAlias = tuple[int, int, int]  # a document's number, a start and an end
-_CHANGES = ("same", "grew", "split", "merged", "new")  # of two in one addition, the later is told
+# Of two changes in one addition, the one that is later here is reported.
+_CHANGES = ("same", "grew", "split", "merged", "new")
 
 
 @dataclass(frozen=True)
 class Kind:
-    name: str  # and that of the columns that hold its numbers
+    """This says how clusters, events or stories are stored."""
+
+    name: str  # The columns that hold its numbers have this name too.
     plural: str
     members: str  # the table of what it is made of
     also_in: tuple[str, ...] = ()  # the other tables that name it
@@ -66,14 +69,14 @@ def former_keys(db: Database, kind: Kind, number: int) -> tuple[str, ...]:
 
 
 def unused(db: Database, key: str) -> str:
-    """This key, or one made from it if the store has ever given it out."""
+    """Returns this key, or one made from it if the store has ever given it out."""
     while db.value("SELECT 1 FROM keys WHERE key = ?", key):
         key = key[:2] + hashlib.sha256(key.encode()).hexdigest()[: len(key) - 2]
     return key
 
 
 def create(db: Database, kind: Kind, change: str = "new") -> int:
-    """It gets its key when it is first described."""
+    """Adds an empty cluster, event or story. It gets its key when it is first described."""
     addition = db.meta("addition")
     changed = {} if kind == STORY else {"change": change, "changed": addition}
     number = db.insert(kind.table, born=addition, **changed)
@@ -92,7 +95,10 @@ def mark(db: Database, kind: Kind, number: int, change: str) -> None:
 
 
 def merge(db: Database, kind: Kind, numbers: Iterable[int], heir: int | None = None) -> int:
-    """The `heir` lives on, or else the oldest or, of those from one addition, the largest."""
+    """Merges clusters, events or stories, and returns the number of the one that lives on.
+
+    That is the `heir`, or else the oldest or, of those from one addition, the largest.
+    """
     query = f"""SELECT *, (SELECT count(*) FROM {kind.members} WHERE {kind.name} = ?1) AS size
         FROM {kind.table} WHERE number = ?1"""
     rows = [db.run(query, number).fetchone() for number in set(numbers)]
@@ -105,11 +111,10 @@ def merge(db: Database, kind: Kind, numbers: Iterable[int], heir: int | None = N
             if kind == STORY
             else db.value(f"SELECT {places} FROM stored_mentions WHERE {kind.name} = ?", number)
         )
-        for table in (kind.members, *kind.also_in):
-            db.run(f"UPDATE {table} SET {kind.name} = ? WHERE {kind.name} = ?", kept, number)
+        hand_over(db, kind, number, kept)
         mark(db, kind, kept, "merged" if row["key"] else "grew")
         if kind == EVENT:
-            for other in set(held_apart(db, number)) - {each["number"] for each in rows}:
+            for other in set(held_apart(db, number)) - {merged["number"] for merged in rows}:
                 hold_apart(db, kept, other)
         end(db, kind, number, kept, mentions)
     if kind != CLUSTER:
@@ -119,6 +124,12 @@ def merge(db: Database, kind: Kind, numbers: Iterable[int], heir: int | None = N
         db.update(kind.table, kept, _joint_corrections(rows))
     db.touch(kind.plural, kept)
     return kept
+
+
+def hand_over(db: Database, kind: Kind, number: int, heir: int | None) -> None:
+    """Gives all that belongs to a cluster, an event or a story to its heir."""
+    for table in (kind.members, *kind.also_in):
+        db.run(f"UPDATE {table} SET {kind.name} = ? WHERE {kind.name} = ?", heir, number)
 
 
 def _joint_corrections(events: Sequence[sqlite3.Row]) -> dict[str, object]:
@@ -138,13 +149,13 @@ def _joint_corrections(events: Sequence[sqlite3.Row]) -> dict[str, object]:
 
 
 def parts(db: Database, kind: Kind, number: int) -> dict[str, list[tuple[int, int]]]:
-    """The keys that were merged into it, with the document and start of their mentions."""
+    """Returns the keys that were merged into this one, with each mention's document and start."""
     rows = db.run(f"SELECT key, mentions FROM former_keys WHERE {kind.name} = ?", number)
     return {key: list(map(tuple, json.loads(mentions or "[]"))) for key, mentions in rows}
 
 
 def move(db: Database, kind: Kind, number: int, targets: Mapping[MentionPlace, int]) -> None:
-    """Mentions leave a cluster or an event. A former key follows its own."""
+    """Moves mentions out of a cluster or an event. A former key follows most of its mentions."""
     db.executemany(
         f"UPDATE stored_mentions SET {kind.name} = ? WHERE (document, start, end) = (?, ?, ?)",
         ((target, *place) for place, target in targets.items()),
@@ -158,7 +169,7 @@ def move(db: Database, kind: Kind, number: int, targets: Mapping[MentionPlace, i
 def end(
     db: Database, kind: Kind, number: int, heir: int | None = None, mentions: str | None = None
 ) -> None:
-    """Its keys pass to the heir, or name nothing from now on."""
+    """Deletes a cluster, event or story. Its keys pass to the heir, or else name nothing."""
     if key := key_of(db, kind, number):
         db.insert("former_keys", key=key, mentions=mentions, **{kind.name: heir})
     db.run(f"UPDATE former_keys SET {kind.name} = ? WHERE {kind.name} = ?", heir, number)
@@ -178,6 +189,7 @@ def touch_story_of(db: Database, event: int) -> None:
 
 
 def held_apart(db: Database, event: int) -> list[int]:
+    """Returns the events that an analyst has split from this one."""
     return db.column("SELECT other FROM apart WHERE one = ?", event)
 
 

@@ -1,4 +1,4 @@
-"""An analyst's corrections as training data: labelled documents that are labelled reports too.
+"""This turns an analyst's corrections into training data, for both linking and reading.
 
 An analyst gives a fact's value, and the reader learns from the words that state it, so those are
 looked for in each article of the event.
@@ -51,7 +51,9 @@ def labelled(db: Database) -> Iterator[dict[str, Any]]:
             "id": articles.name_of(row),
             **{key: row[key] for key in ("title", "date", "source", "url")},
             "text": articles.given_text(db, number),
-            "mentions": [dict(m) | {"corrected": bool(m["corrected"])} for m in mentions],
+            "mentions": [
+                dict(mention) | {"corrected": bool(mention["corrected"])} for mention in mentions
+            ],
             **_report_labels(db, number),
         }
 
@@ -70,8 +72,12 @@ def _report_labels(db: Database, number: int) -> dict[str, list[Any]]:
     for mentions in group(rows, (row["event"] for row in rows)):
         account = _Account(document, mentions, reports)
         if mentions[0]["verdict"] == REJECT:
-            rejected += account.shifted((m["start"], m["end"]) for m in mentions)
-        elif account.reports or any(m["corrected"] for m in mentions) or _is_unread(db, mentions):
+            rejected += account.shifted((mention["start"], mention["end"]) for mention in mentions)
+        elif (
+            account.reports
+            or any(mention["corrected"] for mention in mentions)
+            or _is_unread(db, mentions)
+        ):
             events.append(account.label(stored_row(db, mentions[0]["key"])))
     return {"events": events, "rejected": rejected}
 
@@ -84,21 +90,28 @@ def _is_unread(db: Database, mentions: Sequence[sqlite3.Row]) -> bool:
 
 
 class _Account:
-    """What one article has of one event. Offsets count in the title, a line break and the text."""
+    """This is what one article says of one event.
+
+    Its offsets count through the title, a line break and the text.
+    """
 
     def __init__(
         self, document: Document, mentions: Sequence[sqlite3.Row], reports: Iterable[Report]
     ) -> None:
         self._document, title = document, document.title or ""
         self._text, self._text_start = f"{title}\n{document.text}", len(title) + 1
-        extents = {(m["start"], m["end"]): m for m in mentions}
+        extents = {(mention["start"], mention["end"]): mention for mention in mentions}
         self.reports = [report for report in reports if report.mentions[0] in extents]
         self._is_main = any(report.is_main for report in self.reports)
         # The other mentions only follow their clusters, and are the least sure.
         reported = {extent for report in self.reports for extent in report.mentions}
-        kept = [m for at, m in extents.items() if at in reported or m["corrected"]] or mentions
-        self._mentions = self.shifted((m["start"], m["end"]) for m in kept)
-        sentences = self.shifted({(m["sentence_start"], m["sentence_end"]) for m in kept})
+        kept = [
+            mention for span, mention in extents.items() if span in reported or mention["corrected"]
+        ] or mentions
+        self._mentions = self.shifted((mention["start"], mention["end"]) for mention in kept)
+        sentences = self.shifted(
+            {(mention["sentence_start"], mention["sentence_end"]) for mention in kept}
+        )
         self._sentences = [[0, len(title)]] * self._is_main + sentences
 
     def shifted(self, extents: Iterable[Extent]) -> list[list[int]]:
@@ -106,17 +119,19 @@ class _Account:
 
     def label(self, event: Mapping[str, Any]) -> dict[str, Any]:
         """Returns the labelled event. Confirming labels its kind, day, place and tolls."""
-        known = FACTS if event["verdict"] == CONFIRM else event["corrections"]
+        vouched = FACTS if event["verdict"] == CONFIRM else event["corrections"]
         label = {"slug": event["key"], "main": self._is_main, "status": event["status"]}
         label["mentions"] = self._mentions
-        if "kind" in known:
+        if "kind" in vouched:
             label["kind"] = event["kind"]
         # Where no words of this article state a fact, only a correction says that others are wrong.
-        for name, fact, found in (("day", "date", self._day), ("place", "place", self._place)):
-            if fact in known and ((value := found(event))["spans"] or fact in event["corrections"]):
+        for name, fact, label_of in (("day", "date", self._day), ("place", "place", self._place)):
+            if fact in vouched and (
+                (value := label_of(event))["spans"] or fact in event["corrections"]
+            ):
                 label[name] = value
         for toll in TOLLS:
-            if toll in known and (figure := self._toll(event, toll)):
+            if toll in vouched and (figure := self._toll(event, toll)):
                 label[toll] = figure
         for role in ("title", "actors", "victims"):
             names = [event[role]] if role == "title" else event[role]
@@ -126,8 +141,10 @@ class _Account:
 
     def _occurrences(self, names: Iterable[str | None]) -> list[list[int]]:
         patterns = (r"\s+".join(map(re.escape, name.split())) for name in names if name)
-        found = (re.finditer(rf"(?<!\w){p}(?!\w)", self._text, re.I) for p in patterns)
-        return sorted(map(list, {match.span() for matches in found for match in matches}))
+        searches = (
+            re.finditer(rf"(?<!\w){pattern}(?!\w)", self._text, re.I) for pattern in patterns
+        )
+        return sorted(map(list, {match.span() for matches in searches for match in matches}))
 
     def _day(self, event: Mapping[str, Any]) -> dict[str, Any]:
         """Labels the phrases that mean the event's date, if possible those beside its mentions."""
@@ -137,7 +154,9 @@ class _Account:
             period = resolve(phrase, self._document.date, tense)
             if period and all(str(day).startswith(date) for day in (period.first, period.last)):
                 spans.append(list(phrase.span()))
-        near = [s for s in spans if any(a <= s[0] < b for a, b in self._sentences)]
+        near = [
+            span for span in spans if any(start <= span[0] < end for start, end in self._sentences)
+        ]
         return {"spans": near or spans, "value": date}
 
     def _place(self, event: Mapping[str, Any]) -> dict[str, Any]:
@@ -152,7 +171,11 @@ class _Account:
             and bare(meant.name) in ((place,) if meant.level == "town" else (region, country))
         ]
         spans = self._occurrences([place, region, country, *spellings])
-        codes = (p.country_code for p, _ in places_named(country or "") if p.level == "country")
+        codes = (
+            namesake.country_code
+            for namesake, _ in places_named(country or "")
+            if namesake.level == "country"
+        )
         town = place if event["precision"] == "town" or place not in (region, country) else None
         return {
             "spans": [span for span in spans if self._text[span[0]].isupper()],
@@ -166,18 +189,25 @@ class _Account:
         """
         people = event[toll] or 0
         spans = [span for span, value in self._counts() if people and value == people]
-        claims = [claims[0] for r in self.reports if (claims := r.tolls.get(toll))]
-        read = next((claim.value for claim in claims if claim.weight > 0.5), 0)
+        claims = [claims[0] for report in self.reports if (claims := report.tolls.get(toll))]
+        people_read = next((claim.value for claim in claims if claim.weight > 0.5), 0)
         is_latest = articles.day_text(self._document.date) == event["last_date"]
-        is_too_high = toll == "dead" and read > people  # The injured can die, and so become fewer.
+        is_too_high = (
+            toll == "dead" and people_read > people
+        )  # The injured can die, and so become fewer.
         is_unstated = people <= _LARGEST_UNSTATED and (is_latest or is_too_high)
-        if not (spans or read == people or is_unstated):
+        if not (spans or people_read == people or is_unstated):
             return None
-        if read == people or any(event[other] == people for other in TOLLS if other != toll):
+        if people_read == people or any(event[other] == people for other in TOLLS if other != toll):
             # In "two dead and two hurt", only the reader can tell which number is which.
-            figures = (f for report in self.reports for f in report.figures if f.kind == toll)
+            figures = (
+                figure
+                for report in self.reports
+                for figure in report.figures
+                if figure.kind == toll
+            )
             stated = self.shifted((figure.start, figure.end) for figure in figures)
-            spans = [span for span in spans if any(a <= span[0] < b for a, b in stated)]
+            spans = [span for span in spans if any(start <= span[0] < end for start, end in stated)]
         return {"spans": spans, "value": event[toll]}
 
     def _counts(self) -> Iterator[tuple[list[int], float]]:

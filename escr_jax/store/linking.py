@@ -1,4 +1,4 @@
-"""Links a batch of articles with each other, and with the stored ones that they recall.
+"""This links a batch of articles with each other, and with the stored ones that they recall.
 
 Axes: M mentions, R reports and N documents of the table in which the two meet.
 """
@@ -32,8 +32,8 @@ from escr_jax.store.versions import Incoming
 
 
 @dataclass(frozen=True)
-class Known:
-    """What the store has that bears on a batch."""
+class Context:
+    """This is a batch's documents, with what the store has that bears on them."""
 
     incoming: Sequence[Incoming]
     recalled: Sequence[Stored]
@@ -43,9 +43,9 @@ class Known:
 
 @dataclass(frozen=True)
 class BatchLinks:
-    """What linking made of a batch. The new documents come first, and then the recalled."""
+    """This is what linking made of a batch. New documents come first, then the recalled."""
 
-    known: Known
+    context: Context
     copies: Copies
     rows_of: list[Ints]  # each document's mentions, among M
     earlier: Earlier
@@ -61,92 +61,106 @@ def link_batch(
     db: Database, incoming: Sequence[Incoming], model: FastModel, run: Run
 ) -> BatchLinks:
     """Places the batch's reports on the map, and links the batch at once, with its full vectors."""
-    linkers, reads = model.linkers(run.threshold), [each.read for each in incoming]
-    settings = recall.outlet_settings(db, [read.page.document for read in reads], model.news.config)
+    linkers, reads = model.linkers(run.threshold), [document.read for document in incoming]
+    settings = recall.outlet_settings(db, [read.page.document for read in reads])
     reads = geocode(reads, settings, partial(mean_logits, linkers.events.places))
-    known = _known(
-        db, [replace(x, read=read) for x, read in zip(incoming, reads, strict=True)], model
+    context = _context(
+        db,
+        [replace(document, read=read) for document, read in zip(incoming, reads, strict=True)],
+        model,
     )
-    reads += [stored.read for stored in known.recalled]
+    reads += [stored.read for stored in context.recalled]
     with model.running(run) as cache:
         table, copies, rows_of, reports = tabulate_reads(
             reads, model.sentence_encoder, model.config, cache
         )
-    earlier = _earlier(db, table, copies, rows_of, known)
+    earlier = _earlier(db, table, copies, rows_of, context)
     is_alone = (earlier.stories.numbers == OPEN).all()
     links = link_table(table, reports, linkers, None if is_alone else earlier)
-    found = links.clustered
-    prominence = prominences(found.evidence, model.news.config)
+    clustered = links.clustered
+    prominence = prominences(clustered.evidence, model.news.config)
     return BatchLinks(
-        known,
+        context,
         copies,
         rows_of,
         earlier,
-        found.clusters,
+        clustered.clusters,
         links.events,
         links.firm,
         links.stories,
-        found.status,
+        clustered.status,
         prominence,
     )
 
 
-def _known(db: Database, incoming: Sequence[Incoming], model: FastModel) -> Known:
+def _context(db: Database, incoming: Sequence[Incoming], model: FastModel) -> Context:
+    """Recalls the stored documents for a batch, and reopens their recent clusters."""
     if not db.value("SELECT 1 FROM stored_documents"):
-        return Known(incoming, [], {}, None)
-    config, pages = model.news.config, [each.read.page for each in incoming]
+        return Context(incoming, [], {}, None)
+    config, pages = model.news.config, [arrival.read.page for arrival in incoming]
     documents, keys = [page.document for page in pages], search_keys(pages, config)
     # While a store is read again, only the documents before the batch are up to date.
     before = incoming[0].number
-    numbers = recall.recall(db, keys, sum(len(d.text) for d in documents), config, before)
+    numbers = recall.recall(db, keys, sum(len(document.text) for document in documents), before)
     recalled = [articles.load(db, number, model.encoder.width) for number in numbers]
     # A new version of an article is no news, and so is no reason to link its clusters anew.
-    updated = {cluster for each in incoming for cluster in each.clusters.tolist()}
+    updated = {cluster for arrival in incoming for cluster in arrival.clusters.tolist()}
     reopened = {} if before else open_clusters(db, documents, recalled, config)
-    return Known(incoming, recalled, {c: n for c, n in reopened.items() if c not in updated}, keys)
+    reopened = {cluster: size for cluster, size in reopened.items() if cluster not in updated}
+    return Context(incoming, recalled, reopened, keys)
 
 
 def _earlier(
-    db: Database, table: Mentions, copies: Copies, rows_of: Sequence[Ints], known: Known
+    db: Database, table: Mentions, copies: Copies, rows_of: Sequence[Ints], context: Context
 ) -> Earlier:
+    """Returns what the store has settled of the table's mentions, reports and documents."""
     clusters, stories = np.full(len(table.sentence), OPEN), np.full(len(table.days), OPEN)
-    status, new = np.full((len(clusters), len(KINDS)), np.nan, np.float32), len(known.incoming)
-    places: list[Incoming | Stored] = [*known.incoming, *known.recalled]
-    for family, rows, place in zip(copies.document, rows_of, places, strict=True):
-        settled = place.clusters != OPEN
-        clusters[rows[settled]] = place.clusters[settled]
-        if place.story != OPEN:
-            stories[family] = place.story
-    for rows, stored in zip(rows_of[new:], known.recalled, strict=True):
+    status, new_count = (
+        np.full((len(clusters), len(KINDS)), np.nan, np.float32),
+        len(context.incoming),
+    )
+    documents: list[Incoming | Stored] = [*context.incoming, *context.recalled]
+    for family, rows, document in zip(copies.document, rows_of, documents, strict=True):
+        settled = document.clusters != OPEN
+        clusters[rows[settled]] = document.clusters[settled]
+        if document.story != OPEN:
+            stories[family] = document.story
+    for rows, stored in zip(rows_of[new_count:], context.recalled, strict=True):
         status[rows] = stored.status
-    again = np.isin(clusters, list(known.reopened))
-    clusters[again] = OPEN
+    reopened = np.isin(clusters, list(context.reopened))
+    clusters[reopened] = OPEN
 
     def fresh(size: int, items: Ints) -> Flags:
         return np.isin(np.arange(size), items)
 
     # What a new version inherits is no news, and so no reason for two stored ones to join.
-    news = [
-        rows[each.clusters == OPEN] for rows, each in zip(rows_of, known.incoming, strict=False)
+    new_mentions = [
+        rows[arrival.clusters == OPEN]
+        for rows, arrival in zip(rows_of, context.incoming, strict=False)
     ]
-    added = copies.document[:new][[each.number is None for each in known.incoming]]
-    events = np.array([event for place in places for event in _events_of_reports(place)], int)
-    nothing = np.zeros((2, 0), int)
+    added = copies.document[:new_count][[arrival.number is None for arrival in context.incoming]]
+    events = np.array(
+        [event for document in documents for event in _events_of_reports(document)], int
+    )
+    no_pairs = np.zeros((2, 0), int)
     return Earlier(
-        Settled(clusters, fresh(len(clusters), np.concatenate(news)) | again, nothing),
+        Settled(clusters, fresh(len(clusters), np.concatenate(new_mentions)) | reopened, no_pairs),
         Settled(events, events == OPEN, _apart(db, events)),
-        Settled(stories, fresh(len(stories), added), nothing),
+        Settled(stories, fresh(len(stories), added), no_pairs),
         status,
     )
 
 
-def _events_of_reports(place: Incoming | Stored) -> list[int]:
+def _events_of_reports(document: Incoming | Stored) -> list[int]:
     """Returns for each report the event that most of its mentions are in already, or OPEN."""
-    extents = ((mention.start, mention.end) for mention in place.read.mentions)
-    event = dict(zip(extents, place.events.tolist(), strict=True))
-    if isinstance(place, Stored):
-        return [event[report.mentions[0]] for report in place.read.reports]
-    votes = (Counter(event[m] for m in r.mentions if event[m] != OPEN) for r in place.read.reports)
+    extents = ((mention.start, mention.end) for mention in document.read.mentions)
+    event = dict(zip(extents, document.events.tolist(), strict=True))
+    if isinstance(document, Stored):
+        return [event[report.mentions[0]] for report in document.read.reports]
+    votes = (
+        Counter(event[extent] for extent in report.mentions if event[extent] != OPEN)
+        for report in document.read.reports
+    )
     return [counts.most_common(1)[0][0] if counts else OPEN for counts in votes]
 
 

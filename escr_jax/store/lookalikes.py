@@ -1,4 +1,4 @@
-"""Finds the events that are likely to duplicate one, for an analyst to judge.
+"""This finds the events that are likely to duplicate one, for an analyst to judge.
 
 They are of its kind, day and region as far as those are known, and alike in their words. The town
 may be a neighbouring one, as that is often what kept two rows apart.
@@ -9,13 +9,13 @@ import math
 import sqlite3
 from functools import lru_cache
 
-from escr_jax.config import NewsConfig
 from escr_jax.news.vectors.terms import term_of
 from escr_jax.results import Lookalike
 from escr_jax.store.database import Database
 from escr_jax.text.words import split_words
 
-_MOST, _COMPARED = 3, 50
+_MOST = 3  # An event lists at most so many likely duplicates.
+_COMPARED = 50  # They are sought among so many candidates, the most important ones.
 # `e` is the event and `o` another. A comparison with an unknown fact is null, and so no conflict.
 _CANDIDATES = """
 SELECT o.key, coalesce(o.own_title, o.title) AS title, o.date, o.place, o.actors, o.victims,
@@ -46,31 +46,31 @@ AND (
 ORDER BY o.importance DESC, o.number LIMIT :compared
 """
 
-_DUPLICATE_DAYS = 1  # between their dates, at most
-_DUPLICATE_DEGREES = 0.3  # between their towns, at most
-_DUPLICATE_LIKENESS = 0.5  # at least: the cosine of their words, and
-_DUPLICATE_FACT = 0.1  # this much for each fact that they share
+_MOST_DAYS_APART = 1  # The dates of duplicates differ by at most this.
+_MOST_DEGREES_APART = 0.3  # Their towns differ by at most this in latitude and longitude.
+_LEAST_LIKENESS = 0.5  # A duplicate needs this score from `_likeness`.
+_SHARED_FACT_BONUS = 0.1  # Each fact that two events share adds this to their likeness.
 
 
-def lookalikes(db: Database, event: sqlite3.Row, config: NewsConfig) -> tuple[Lookalike, ...]:
+def lookalikes(db: Database, event: sqlite3.Row) -> tuple[Lookalike, ...]:
     """Returns the likeliest duplicates of a row of the view `events`, from the whole store."""
     values = {"event": event["number"], "compared": _COMPARED}
-    values |= {"days": _DUPLICATE_DAYS, "degrees": _DUPLICATE_DEGREES}
-    scored = [(_likeness(event, other, config), other) for other in db.execute(_CANDIDATES, values)]
+    values |= {"days": _MOST_DAYS_APART, "degrees": _MOST_DEGREES_APART}
+    scored = [(_likeness(event, other), other) for other in db.execute(_CANDIDATES, values)]
     scored.sort(key=lambda pair: -pair[0])
     return tuple(
         Lookalike(other["key"], other["title"], other["date"], other["place"])
         for likeness, other in scored[:_MOST]
-        if likeness >= _DUPLICATE_LIKENESS
+        if likeness >= _LEAST_LIKENESS
     )
 
 
-def _likeness(event: sqlite3.Row, other: sqlite3.Row, config: NewsConfig) -> float:
+def _likeness(event: sqlite3.Row, other: sqlite3.Row) -> float:
     """Returns the cosine of their titles and people, and more for each fact that they share."""
     ours, theirs = (_words(row["title"], row["actors"], row["victims"]) for row in (event, other))
     cosine = len(ours & theirs) / (math.sqrt(len(ours) * len(theirs)) or 1)
     shared = sum(bool(other[f"same_{fact}"]) for fact in ("story", "day", "town", "toll"))
-    return cosine + _DUPLICATE_FACT * shared
+    return cosine + _SHARED_FACT_BONUS * shared
 
 
 @lru_cache(maxsize=2**14)

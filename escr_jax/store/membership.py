@@ -1,4 +1,4 @@
-"""Keeps each cluster inside one event.
+"""This keeps each cluster inside one event.
 
 Mentions are linked into clusters and reports into events, and the two can disagree. A mention then
 goes with its cluster, unless the two events surely differ, and the cluster is cut.
@@ -8,20 +8,20 @@ import sqlite3
 from collections import Counter
 from collections.abc import Sequence
 
-from escr_jax.config import NewsConfig
+from escr_jax.config.news import MembershipSettings
 from escr_jax.grouping import group
-from escr_jax.news.link.status import GENERIC
+from escr_jax.news.link.status import particular
 from escr_jax.store import articles, keys
 from escr_jax.store.database import Database
 from escr_jax.store.keys import CLUSTER, EVENT
 
-# How firmly a mention is in its event.
+# A mention's tie says how firmly it is in its event.
 FOLLOWS = 0  # It is in no report, and goes with its cluster.
 VOTES = 1  # It is in a report, and has a say in where its cluster goes.
 HOLDS = 2  # Its report conflicts with its cluster, or an analyst has corrected its event.
 
 
-def settle_touched(db: Database, config: NewsConfig) -> None:
+def settle_touched(db: Database, config: MembershipSettings) -> None:
     """Gives all the mentions of each touched cluster one event, or else cuts the cluster."""
     clusters = db.column(
         """SELECT number FROM touched_clusters JOIN stored_clusters c USING (number)
@@ -43,7 +43,7 @@ def settle_touched(db: Database, config: NewsConfig) -> None:
         _follow_last_report(db, event, mention)
 
 
-def _events_of(rows: Sequence[sqlite3.Row], config: NewsConfig) -> list[int | None]:
+def _events_of(rows: Sequence[sqlite3.Row], config: MembershipSettings) -> list[int | None]:
     """Returns the event of each of a cluster's mentions.
 
     A generic cluster is in no event, but an article's main report is never given up for that.
@@ -51,9 +51,10 @@ def _events_of(rows: Sequence[sqlite3.Row], config: NewsConfig) -> list[int | No
     votes = Counter(row["event"] for row in rows if row["tie"] != FOLLOWS and row["event"])
     if all(row["tie"] == HOLDS for row in rows):  # as in the papers' models, which judge no status
         return [row["event"] for row in rows]
-    particular = articles.judged(rows)[0][:, :GENERIC].sum(1).mean()
+    status, _ = articles.judged(rows)
+    mean_particular = particular(status).mean()
     is_generic = (
-        votes.total() < config.follow_share * len(rows) or particular < config.follow_status
+        votes.total() < config.follow_share * len(rows) or mean_particular < config.follow_status
     )
     is_wanted = any(row["is_main"] or row["tie"] == HOLDS for row in rows)
     leader = votes.most_common(1)[0][0] if votes and (is_wanted or not is_generic) else None
@@ -70,14 +71,14 @@ def _follow_last_report(db: Database, event: int, mention: sqlite3.Row) -> None:
     heir = db.value(query, *mention[:3])
     for cluster in db.column("SELECT number FROM stored_clusters WHERE event = ?", event):
         db.touch(CLUSTER.plural, cluster)
-    for table in (EVENT.members, CLUSTER.table):
-        db.run(f"UPDATE {table} SET event = ? WHERE event = ?", heir, event)
+    keys.hand_over(db, EVENT, event, heir)
     keys.end(db, EVENT, event, heir)
 
 
 def _settle(
     db: Database, cluster: int, rows: Sequence[sqlite3.Row], events: Sequence[int | None]
 ) -> None:
+    """Puts a cluster's mentions in their events, and cuts it into one cluster for each event."""
     moved = [(event, row) for row, event in zip(rows, events, strict=True) if event != row["event"]]
     db.executemany(
         "UPDATE stored_mentions SET event = ? WHERE (document, start, end) = (?, ?, ?)",

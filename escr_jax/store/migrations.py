@@ -1,4 +1,4 @@
-"""Gives a store of format 1 today's tables, with every article, key and correction kept.
+"""This gives a store of format 1 today's tables, with every article, key and correction kept.
 
 What format 1 called an event is now a cluster. The events come from reading the articles again,
 which `upgrading.py` does in the same transaction.
@@ -36,7 +36,10 @@ def migrate_format_1(db: Database) -> None:
 
 
 def _copy_rows(db: Database) -> None:
-    """Each corrected cluster becomes an event of the same number, so `apart` holds as it is."""
+    """Fills the new tables from the old.
+
+    Each corrected cluster becomes an event of the same number, so the table `apart` stays true.
+    """
     db.run(
         f"""INSERT INTO stored_clusters ({_CLUSTER_COLUMNS}, event)
         SELECT {_CLUSTER_COLUMNS}, CASE WHEN corrected THEN number END FROM old_stored_events"""

@@ -1,4 +1,4 @@
-"""The model that a store was filled with, and changing over to another."""
+"""This keeps track of the model that filled a store, and changes over to another."""
 
 import hashlib
 import json
@@ -30,7 +30,7 @@ def stored_model(db: Database) -> str:
 
 
 def _weights(name: str) -> str:
-    """A model is known by these, wherever its folder is and whatever code runs it."""
+    """Returns a hash of a model's weights, which identifies it wherever its folder is."""
     return hashlib.sha256((find_model(name) / WEIGHTS).read_bytes()).hexdigest()
 
 
@@ -41,6 +41,7 @@ def is_outdated(db: Database) -> bool:
 
 
 def check_model(db: Database, model: FastModel) -> None:
+    """Refuses a model with other weights than the one that filled the store."""
     if db.meta("weights") and db.meta("weights") != _weights(model.name):
         command = ["escr-store", "reencode", f"--store={db.path}", f"--model={model.name}"]
         raise InputError(

@@ -1,4 +1,4 @@
-"""Removing documents so that none of their words stay in the store's file."""
+"""This removes documents so that none of their words stay in the store's file."""
 
 import hashlib
 import json
@@ -19,7 +19,7 @@ _HALF_DONE = (
 
 
 def _digest(name: str) -> str:
-    """An id can be a headline's words, so it is not kept as it is."""
+    """Returns a hash of an id, which is not kept as it is since it can hold a headline's words."""
     return hashlib.sha256(name.encode(errors="replace")).hexdigest()[:16]
 
 
@@ -49,7 +49,7 @@ def remove(db: Database, names: Iterable[Name]) -> None:
 
 
 def _touch_stories_with_borrowed_titles(db: Database) -> None:
-    """A story can have its title from an event, and so from another story's article."""
+    """Touches the stories whose title may have come, through an event, from another's article."""
     db.run(
         """INSERT OR IGNORE INTO touched_stories SELECT number FROM stored_stories s
         WHERE NOT EXISTS (SELECT 1 FROM stored_documents WHERE story = s.number AND title = s.title)

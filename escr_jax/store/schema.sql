@@ -1,4 +1,4 @@
--- Format 2 of the event store. The views are for users: see docs/store.md.
+-- This is format 2 of the event store. The views are for users: see docs/store.md.
 
 CREATE TABLE meta (name TEXT PRIMARY KEY, value) WITHOUT ROWID;
 INSERT INTO meta VALUES ('addition', 0);
@@ -8,12 +8,12 @@ CREATE TABLE stored_documents (
     number INTEGER PRIMARY KEY AUTOINCREMENT,
     id TEXT NOT NULL UNIQUE,
     numeric INTEGER NOT NULL,  -- whether the id was given as a number
-    digest BLOB NOT NULL,  -- of all that was given; it seeds the sketches too
+    digest BLOB NOT NULL,  -- a hash of all that was given, which also seeds the sketches
     title TEXT, date TEXT, source TEXT, url TEXT,
     story INTEGER NOT NULL,
-    original INTEGER NOT NULL,  -- the first of its copies
+    original INTEGER NOT NULL,  -- the number of the first of its copies
     characters INTEGER NOT NULL,
-    passed_over TEXT NOT NULL,  -- JSON
+    passed_over TEXT NOT NULL,  -- JSON: the spans that the model did not read
     added INTEGER  -- the addition that brought it, or null for a new version of a stored article
 );
 CREATE INDEX documents_by_date ON stored_documents (date);
@@ -44,7 +44,8 @@ CREATE TABLE stored_mentions (
 CREATE INDEX mentions_by_cluster ON stored_mentions (cluster);
 CREATE INDEX mentions_by_event ON stored_mentions (event) WHERE event NOT NULL;
 
--- What one document says of one event. It belongs to the event of the mention at start and end.
+-- A report is what one document says of one event.
+-- It belongs to the event of the mention at start and end.
 CREATE TABLE stored_reports (
     document INTEGER NOT NULL, start INTEGER NOT NULL, end INTEGER NOT NULL,
     is_main INTEGER NOT NULL,
@@ -62,8 +63,8 @@ CREATE INDEX figures_by_mention ON stored_figures (document, mention_start, ment
 CREATE TABLE stored_clusters (
     number INTEGER PRIMARY KEY AUTOINCREMENT,
     key TEXT UNIQUE,  -- null only during the addition that makes it
-    born INTEGER NOT NULL,  -- that addition
-    change TEXT, changed INTEGER,  -- the last one, and its addition
+    born INTEGER NOT NULL,  -- the addition that made it
+    change TEXT, changed INTEGER,  -- its latest change, and the addition that made that
     story INTEGER, importance REAL, status TEXT, title TEXT, label TEXT,
     -- The sentence is null where it is just this stretch of a text.
     sentence TEXT, sentence_document INTEGER, sentence_start INTEGER, sentence_end INTEGER,
@@ -75,7 +76,7 @@ CREATE TABLE stored_clusters (
 CREATE INDEX clusters_by_event ON stored_clusters (event) WHERE event NOT NULL;
 CREATE INDEX clusters_by_story ON stored_clusters (story);
 
--- Its first columns are those of a cluster.
+-- An event's first columns are those of a cluster.
 CREATE TABLE stored_events (
     number INTEGER PRIMARY KEY AUTOINCREMENT,
     key TEXT UNIQUE, born INTEGER NOT NULL, change TEXT, changed INTEGER,
@@ -85,7 +86,7 @@ CREATE TABLE stored_events (
     first_date TEXT, last_date TEXT, first_report INTEGER,
     source_names TEXT, evidence TEXT,  -- JSON
     corrected INTEGER NOT NULL DEFAULT 0,  -- whether an analyst has touched it in any way
-    own_title TEXT, verdict TEXT,  -- an analyst's
+    own_title TEXT, verdict TEXT,  -- the title and the verdict that an analyst gave
     corrected_facts TEXT NOT NULL DEFAULT '{}',  -- JSON: an analyst's values for the next columns
     corrections TEXT NOT NULL DEFAULT '[]',  -- JSON: the names of all that was corrected
     kind TEXT, date TEXT, place TEXT, region TEXT, country TEXT,
@@ -105,7 +106,8 @@ CREATE TABLE stored_stories (
     own_title TEXT, title TEXT, documents INTEGER, first_date TEXT, last_date TEXT
 );
 
--- The key of what was merged away or left empty. The latter names nothing.
+-- These are the keys of what was merged away or left empty. A merged key names its heir, and the
+-- key of what was left empty names nothing.
 CREATE TABLE former_keys (
     key TEXT PRIMARY KEY, cluster INTEGER, event INTEGER, story INTEGER,
     mentions TEXT  -- JSON: the document and start of each that it had. In a split it follows them.
@@ -114,10 +116,11 @@ CREATE INDEX former_keys_by_cluster ON former_keys (cluster);
 CREATE INDEX former_keys_by_event ON former_keys (event);
 CREATE INDEX former_keys_by_story ON former_keys (story);
 
--- Events that an analyst has split, both ways round.
+-- These are the pairs of events that an analyst has split. Each pair stands in both orders.
 CREATE TABLE apart (one INTEGER, other INTEGER, PRIMARY KEY (one, other)) WITHOUT ROWID;
 
--- See store/search_keys.py. A row may outlive a document that was replaced.
+-- This lists the documents under each search key: see store/search_keys.py.
+-- A row may outlive a document that was replaced.
 CREATE TABLE postings (key INTEGER, document INTEGER, PRIMARY KEY (key, document)) WITHOUT ROWID;
 
 CREATE VIEW stories AS

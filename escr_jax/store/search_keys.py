@@ -1,4 +1,4 @@
-"""The keys under which a store finds a page again: its terms, and pairs of those at a mention.
+"""A store finds a page again by its search keys: its terms, and pairs of terms at a mention.
 
 A key is a hash of the terms' spelling, so it does not depend on the corpus.
 """
@@ -10,7 +10,7 @@ from itertools import combinations, pairwise
 import numpy as np
 
 from escr_jax.arrays import Ints
-from escr_jax.config import NewsConfig
+from escr_jax.config.news import CleaningSettings
 from escr_jax.news.read.encoding import with_heads
 from escr_jax.news.read.furniture import Page
 from escr_jax.news.read.reads import requests_of
@@ -20,9 +20,9 @@ from escr_jax.news.vectors.sparse import weighted
 from escr_jax.news.vectors.terms import context, index_terms
 from escr_jax.text.en import REPORTING_WORDS
 
-_RECALL_TERMS = 3  # near a mention, which pair with each other and it
-_RECALL_NAMES = 1.0  # what a name counts more among them
-_RECALL_SENTENCES = 8  # the first ones, whose terms are keys too
+_NEAR_TERMS = 3  # So many terms near a mention are paired with it and with each other.
+_NAME_BONUS = 1.0  # In choosing those terms, a name weighs this much more than 1.
+_OPENING_SENTENCES = 8  # The terms of so many first sentences are keys by themselves.
 
 
 @dataclass(frozen=True)
@@ -39,16 +39,16 @@ def _key(text: str) -> int:
     return code(text) - 2**31  # four bytes in SQLite
 
 
-def search_keys(pages: Sequence[Page], config: NewsConfig) -> list[SearchKeys]:
-    """The pages' documents have their mentions."""
+def search_keys(pages: Sequence[Page], config: CleaningSettings) -> list[SearchKeys]:
+    """Returns the keys of each page. The pages' documents must have their mentions."""
     requests = [request for page in pages for request in requests_of(page)]
     sizes = [len(page.sentences) for page in pages]
     owner, starts = np.repeat(np.arange(len(pages)), sizes), np.cumsum([0, *sizes])
     terms = index_terms([forms for forms, _ in requests], owner, config.unseen_documents)
     heads: Ints = np.fromiter(
         (
-            terms.starts[s] + head
-            for s, (forms, spans) in enumerate(requests)
+            terms.starts[sentence] + head
+            for sentence, (forms, spans) in enumerate(requests)
             for head in with_heads(forms, spans or ())[:, 1]
             if forms[head].lower() not in REPORTING_WORDS
         ),
@@ -56,15 +56,19 @@ def search_keys(pages: Sequence[Page], config: NewsConfig) -> list[SearchKeys]:
     )
     pairs: list[set[int]] = [set() for _ in requests]
     if len(heads):
-        weights = terms.idf * (1 + _RECALL_NAMES * terms.names) * ~terms.times
-        near = largest(weighted(context(terms, heads), weights), _RECALL_TERMS)
-        for head, own in zip(heads, np.split(near.indices, near.indptr[1:-1]), strict=True):
-            words = sorted({terms.spelled[t] for t in (terms.term[head], *own) if t})
-            pairs[terms.sentence[head]].update(_key(" ".join(p)) for p in combinations(words, 2))
-    found = []
+        weights = terms.idf * (1 + _NAME_BONUS * terms.names) * ~terms.times
+        near = largest(weighted(context(terms, heads), weights), _NEAR_TERMS)
+        for head, near_terms in zip(heads, np.split(near.indices, near.indptr[1:-1]), strict=True):
+            words = sorted(
+                {terms.spelled[term] for term in (terms.term[head], *near_terms) if term}
+            )
+            pairs[terms.sentence[head]].update(
+                _key(" ".join(pair)) for pair in combinations(words, 2)
+            )
+    keys = []
     for first, last in pairwise(starts):
-        opening = terms.in_sentence[first : min(last, first + _RECALL_SENTENCES)]
-        found.append(
-            SearchKeys({_key(terms.spelled[t]) for t in opening.indices}, pairs[first:last])
+        opening = terms.in_sentence[first : min(last, first + _OPENING_SENTENCES)]
+        keys.append(
+            SearchKeys({_key(terms.spelled[term]) for term in opening.indices}, pairs[first:last])
         )
-    return found
+    return keys

@@ -1,4 +1,4 @@
-"""Some of a store's events and clusters, with their documents and stories, read when needed."""
+"""This reads some of a store's events and clusters when needed, with documents and stories."""
 
 import datetime
 import json
@@ -27,7 +27,7 @@ from escr_jax.store.edits.checksums import revision_of
 from escr_jax.store.keys import CLUSTER, EVENT, STORY, Kind
 from escr_jax.store.lookalikes import lookalikes
 
-_PART = 2000  # clusters or events
+_PART = 2000  # A part of the output has at most so many clusters or events.
 _SHOWN = """key title label sentence status date place country latitude longitude documents
 distinct_documents sources""".split()  # noqa: SIM905
 _SHOWN_OF_EVENT = ("kind", "region", "precision", *TOLLS, "confidence", "verdict")
@@ -42,14 +42,14 @@ def touch_period(db: Database, since: datetime.date | None, until: datetime.date
 
 
 class Selection:
-    """The touched events and clusters, whole, as the store stands now. It is a `Result`."""
+    """This is a `Result` that holds the touched events and clusters, as the store has them now."""
 
     def __init__(
         self, db: Database, skipped: Sequence[Skipped] = (), scope: Scope = "addition"
     ) -> None:
         self._db, self.skipped = db, tuple(skipped)
         self.scope: Scope = scope if db.lasting else "run"
-        self._addition, self._config = db.meta("addition"), db.settings()
+        self._addition = db.meta("addition")
         if not db.in_transaction:
             db.execute("BEGIN")
         for touching in (
@@ -102,11 +102,12 @@ class Selection:
 
     @property
     def outlets(self) -> tuple[str, ...]:
-        """The sources of all the store's documents, and not only of the selected ones."""
+        """Returns the sources of all the store's documents, and not only of the selected ones."""
         query = "SELECT DISTINCT source FROM stored_documents WHERE source NOT NULL"
         return tuple(self._db.column(query))
 
     def whole(self) -> Clustering:
+        """Reads the whole selection into memory."""
         return Clustering(
             clusters=tuple(self.clusters),
             skipped=self.skipped,
@@ -133,7 +134,10 @@ class Selection:
         return self._parts(EVENT, self._rows(EVENT, kinds), characters)
 
     def front(self, mentions: int, characters: int, kinds: Collection[str] = ()) -> Clustering:
-        """Returns the events that fit in so many mentions and characters. Shared ones go first."""
+        """Returns the events that fit in so many mentions and characters.
+
+        Those that several articles report go first.
+        """
         events, sizes = [], dict[int, int]()
         for row in self._rows(EVENT, kinds, "v.distinct_documents = 1, c.place"):
             if mentions <= 0:
@@ -178,6 +182,7 @@ class Selection:
         yield self._part(kind, part, sizes)
 
     def _sizes(self, kind: Kind, row: sqlite3.Row) -> dict[int, int]:
+        """Returns the length of each document that mentions a cluster or an event, by number."""
         query = f"""SELECT number, characters FROM stored_documents
             WHERE number IN (SELECT document FROM stored_mentions WHERE {kind.name} = ?)"""
         return dict(self._db.run(query, row["number"]))
@@ -233,19 +238,21 @@ class Selection:
         return Cluster(id=row["id"], event=event, **self._cells(CLUSTER, row, mentions))
 
     def _event(self, row: sqlite3.Row) -> Event:
-        mentions, clusters = (
-            articles.member_rows(self._db, EVENT, row["number"]),
-            self._cluster_ids(row["number"]),
-        )
+        mentions = articles.member_rows(self._db, EVENT, row["number"])
+        clusters = self._cluster_ids(row["number"])
         cells = self._cells(EVENT, row, mentions) | {name: row[name] for name in _SHOWN_OF_EVENT}
         cells["victims"] = tuple(json.loads(row["victims"]))
         if self._db.lasting:
-            gained = (articles.name_of(m) for m in mentions if m["added"] == self._addition)
+            gained = (
+                articles.name_of(mention)
+                for mention in mentions
+                if mention["added"] == self._addition
+            )
             cells |= {
                 "corrected": tuple(json.loads(row["corrections"])),
                 "revision": revision_of(cells),
                 "gained": tuple(dict.fromkeys(gained)),
-                "likely_duplicates": lookalikes(self._db, row, self._config),
+                "likely_duplicates": lookalikes(self._db, row),
             }
         holder = None if row["verdict"] == REJECT else clusters[0]
         return Event(id=clusters[0], event=holder, clusters=tuple(clusters), **cells)
@@ -257,9 +264,15 @@ class Selection:
         *plain, actors, victims = json.loads(row["evidence"])
         title, sentence, date, place = map(tuple, plain)
         people = tuple(map(tuple, actors)), tuple(map(tuple, victims))
-        first = (articles.name_of(m) for m in mentions if m["id"] == row["first_report"])
+        first = (
+            articles.name_of(mention)
+            for mention in mentions
+            if mention["id"] == row["first_report"]
+        )
         cells = {name: row[name] for name in _SHOWN} | {
-            "mentions": tuple(articles.as_mention(m, articles.name_of(m)) for m in mentions),
+            "mentions": tuple(
+                articles.as_mention(mention, articles.name_of(mention)) for mention in mentions
+            ),
             "story": self._story_id(row["story_number"]),
             "first_date": day(row["first_date"]),
             "last_date": day(row["last_date"]),
@@ -280,7 +293,7 @@ class Selection:
         """Returns the figures that are tied to these mentions, by the day of their report."""
         query = """SELECT kind, value, text, start, end FROM stored_figures
             WHERE (document, mention_start, mention_end) = (?, ?, ?)"""
-        found = []
+        figures = []
         for k, row in enumerate(mentions):
             for kind, value, text, start, end in (
                 self._db.run(query, *row[:3]) if row["event"] else ()
@@ -294,5 +307,5 @@ class Selection:
                     start,
                     kind,
                 )
-                found.append((order, Figure(kind, value, text, *place)))
-        return tuple(figure for _, figure in sorted(found, key=lambda pair: pair[0]))
+                figures.append((order, Figure(kind, value, text, *place)))
+        return tuple(figure for _, figure in sorted(figures, key=lambda pair: pair[0]))

@@ -1,4 +1,4 @@
-"""Opens a store, and first reads it again if a release has changed its format or model."""
+"""This opens a store, and first reads it again if a release has changed its format or model."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -37,8 +37,8 @@ def open_store(
 
 
 def _reason_to_upgrade(db: Database) -> str | None:
-    if (found := db.value("PRAGMA user_version")) < FORMAT:
-        return f"it has format {found}, and this release writes format {FORMAT}"
+    if (version := db.value("PRAGMA user_version")) < FORMAT:
+        return f"it has format {version}, and this release writes format {FORMAT}"
     return "this release has changed its model" if models.is_outdated(db) else None
 
 

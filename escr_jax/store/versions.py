@@ -18,12 +18,15 @@ from escr_jax.store.database import Database
 from escr_jax.text.sentences import locate
 from escr_jax.text.words import Words, split_words
 
-_SAME_SENTENCE = 0.5  # of the words of both versions
+_SAME_SENTENCE = 0.5  # Two versions of a sentence share at least this much of their words.
 
 
 @dataclass(frozen=True)
 class Incoming:
-    """A document to be added, with what it takes over from an earlier version. Axes: K mentions."""
+    """This is a document to add, with what it inherits from an earlier version.
+
+    Axes: K mentions.
+    """
 
     read: Read
     story: int  # or OPEN
@@ -42,7 +45,7 @@ def _is_held(db: Database, row: sqlite3.Row) -> bool:
 def _inheriting(
     db: Database, read: Read, story: int, rows: Sequence[sqlite3.Row | None]
 ) -> Incoming:
-    """`rows` has for each mention the earlier one whose place it takes, if any."""
+    """Returns the document to add. `rows` has each mention's earlier one, if it has one."""
     return Incoming(
         read,
         story,
@@ -82,33 +85,35 @@ def take_place(db: Database, read: Read, model: FastModel) -> Incoming:
 
 def _overlapping(mentions: Sequence[Mention], span: tuple[int, int]) -> list[int]:
     """Returns the positions of the mentions over a span, with one that has just that span first."""
-    found = [k for k, m in enumerate(mentions) if m.start < span[1] and span[0] < m.end]
-    return sorted(found, key=lambda k: (mentions[k].start, mentions[k].end) != span)
+    positions = [
+        k for k, mention in enumerate(mentions) if mention.start < span[1] and span[0] < mention.end
+    ]
+    return sorted(positions, key=lambda k: (mentions[k].start, mentions[k].end) != span)
 
 
 def _moved_spans(before: Document, sentences: Sequence[Words]) -> Iterator[tuple[int, int] | None]:
     """Yields where each earlier mention stands now, or None where its sentence or word is gone."""
-    free = list(sentences)
+    unmatched = list(sentences)
     successors: dict[tuple[int, ...], Words | None] = {}
     for mention in before.mentions or ():
         extent = mention.sentence_span or (mention.start, mention.end)
         old = split_words(before.text, *extent)
         if extent not in successors:
-            successors[extent] = _take_most_alike(old, free)
+            successors[extent] = _take_most_alike(old, unmatched)
         new = successors[extent]
         yield _aligned_span(old, new, *locate([old], mention)[1:]) if new else None
 
 
-def _take_most_alike(old: Words, free: list[Words]) -> Words | None:
+def _take_most_alike(old: Words, unmatched: list[Words]) -> Words | None:
     """Removes from the list the sentence that is much the same as this one, and returns it."""
     words = set(old.forms)
 
     def share(n: int) -> float:
-        return len(words.intersection(free[n].forms)) / len(words.union(free[n].forms))
+        return len(words.intersection(unmatched[n].forms)) / len(words.union(unmatched[n].forms))
 
-    best = next((n for n, new in enumerate(free) if new.forms == old.forms), None)
-    best = max(range(len(free)), key=share, default=None) if best is None else best
-    return free.pop(best) if best is not None and share(best) >= _SAME_SENTENCE else None
+    best = next((n for n, new in enumerate(unmatched) if new.forms == old.forms), None)
+    best = max(range(len(unmatched)), key=share, default=None) if best is None else best
+    return unmatched.pop(best) if best is not None and share(best) >= _SAME_SENTENCE else None
 
 
 def _aligned_span(old: Words, new: Words, first: int, last: int) -> tuple[int, int] | None:
@@ -130,7 +135,7 @@ def _with_mentions_at(read: Read, spans: Sequence[tuple[int, int]], model: FastM
     if not lacking or not read.page.detected:
         return read
     more = (Mention(document.id, start, end, document.text[start:end]) for start, end in lacking)
-    mentions = sorted([*read.mentions, *more], key=lambda m: (m.start, m.end))
+    mentions = sorted([*read.mentions, *more], key=lambda mention: (mention.start, mention.end))
     page = replace(read.page, document=replace(document, mentions=tuple(mentions)))
     (anew,) = reads_of([page], encode(model.sentence_encoder, requests_of(page), model.config))
     return replace(read, page=replace(anew.page, detected=True), table=anew.table, rows=anew.rows)

@@ -1,4 +1,4 @@
-"""Writes linked documents into a store, and leaves what they changed touched."""
+"""This writes linked documents into a store, and touches what they change."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -18,7 +18,7 @@ from escr_jax.store.revision import Numbers, revise
 from escr_jax.store.search_keys import search_keys
 from escr_jax.text.duplicates import canonical_order, find_originals
 
-_MATURE = 30  # mentions. Two such events merge only while both are open.
+_MATURE_MENTIONS = 30  # Clusters of this size merge with each other only while all are reopened.
 
 
 def write_batch(
@@ -29,25 +29,33 @@ def write_batch(
     `given` are the new documents, with their whole texts. Only if they must be `recallable` by a
     later batch are their vectors and search keys kept.
     """
-    known, earlier, count = links.known, links.earlier, len(given)
+    context, earlier, count = links.context, links.earlier, len(given)
     placer, stories = _Placer(db, links), Numbers(db, STORY, links.stories, earlier.stories.numbers)
     labels = [links.clusters[rows] for rows in links.rows_of]
-    news = (labels[n][incoming.clusters == OPEN] for n, incoming in enumerate(known.incoming))
-    fresh = dict.fromkeys(np.concatenate(list(news)).tolist())
-    recalled = zip(known.recalled, labels[count:], strict=True)
-    revise(db, placer.clusters, known.reopened, recalled, fresh, config)
+    labels_of_new = (
+        labels[n][incoming.clusters == OPEN] for n, incoming in enumerate(context.incoming)
+    )
+    fresh = dict.fromkeys(np.concatenate(list(labels_of_new)).tolist())
+    recalled = zip(context.recalled, labels[count:], strict=True)
+    revise(db, placer.clusters, context.reopened, recalled, fresh)
 
-    families, pages = links.copies.document.tolist(), [x.read.page for x in known.incoming]
-    originals = {f: s.original for f, s in zip(families[count:], known.recalled, strict=True)}
-    numbers = [incoming.number or 0 for incoming in known.incoming]
+    families, pages = (
+        links.copies.document.tolist(),
+        [incoming.read.page for incoming in context.incoming],
+    )
+    originals = {
+        family: stored.original
+        for family, stored in zip(families[count:], context.recalled, strict=True)
+    }
+    numbers = [incoming.number or 0 for incoming in context.incoming]
     for n in canonical_order([page.document for page in pages]):  # An original comes first.
-        family, read = families[n], known.incoming[n].read
+        family, read = families[n], context.incoming[n].read
         if not numbers[n]:
-            story = stories.of(links.stories[family])
+            story = stories.number_for(links.stories[family])
             numbers[n] = articles.insert(
                 db, given[n], pages[n].document, story, originals.get(family)
             )
-            if known.incoming[n].story == OPEN:  # It takes the place of no earlier version.
+            if context.incoming[n].story == OPEN:  # It takes the place of no earlier version.
                 db.update("stored_documents", numbers[n], {"added": db.meta("addition")})
             originals.setdefault(family, numbers[n])
         if recallable:
@@ -55,25 +63,25 @@ def write_batch(
         placings = list(placer.placings(n))
         articles.write_contents(db, numbers[n], given[n], read.mentions, placings, read.reports)
     placer.events.merge(links.events[earlier.events.fresh].tolist())
-    placer.clusters.merge(fresh, placer.clusters.mature(known.reopened, _MATURE))
+    placer.clusters.merge(fresh, placer.clusters.mature(context.reopened, _MATURE_MENTIONS))
     stories.merge(links.stories[earlier.stories.fresh].tolist())
-    if recallable and known.incoming[0].number is None:
-        recall.index(db, numbers, known.search_keys or search_keys(pages, config))
+    if recallable and context.incoming[0].number is None:
+        recall.index(db, numbers, context.search_keys or search_keys(pages, config))
 
 
 class _Placer:
-    """Gives the mentions of a batch the store's numbers for their clusters and events."""
+    """This gives the mentions of a batch the store's numbers for their clusters and events."""
 
     def __init__(self, db: Database, links: BatchLinks) -> None:
         self._db, self._links, earlier = db, links, links.earlier
         self.clusters = Numbers(db, CLUSTER, links.clusters, earlier.clusters.numbers)
         self.events = Numbers(db, EVENT, links.events, earlier.events.numbers)
-        sizes = [len(incoming.read.reports) for incoming in links.known.incoming]
+        sizes = [len(incoming.read.reports) for incoming in links.context.incoming]
         self._first_report = np.cumsum([0, *sizes]).tolist()
 
     def placings(self, n: int) -> Iterator[Placing]:
         """Yields where each mention of the batch's nth document goes."""
-        links, incoming, rows = self._links, self._links.known.incoming[n], self._links.rows_of[n]
+        links, incoming, rows = self._links, self._links.context.incoming[n], self._links.rows_of[n]
         reported = {
             extent: event
             for report, event in zip(incoming.read.reports, self._events_of_reports(n), strict=True)
@@ -84,7 +92,7 @@ class _Placer:
         for k, mention in enumerate(incoming.read.mentions):
             cluster, event = int(incoming.clusters[k]), int(incoming.events[k])
             if cluster == OPEN:
-                cluster = self.clusters.of(links.clusters[rows[k]])
+                cluster = self.clusters.number_for(links.clusters[rows[k]])
             tie = HOLDS if incoming.held[k] else FOLLOWS
             if not incoming.held[k] and (mention.start, mention.end) in reported:
                 event, tie = reported[mention.start, mention.end], HOLDS if firm[k] else VOTES
@@ -92,35 +100,46 @@ class _Placer:
             yield Placing(cluster, judgements[k], None if event == OPEN else event, tie, corrected)
 
     def _events_of_reports(self, n: int) -> Iterator[int]:
-        """Where an analyst split the earlier version off an event, no new report leads it back."""
-        links, incoming = self._links, self._links.known.incoming[n]
+        """Yields the event of each report of the batch's nth document.
+
+        If an analyst split the earlier version off an event, no new report leads it back.
+        """
+        links, incoming = self._links, self._links.context.incoming[n]
         split_off = {
             other: event
             for event in sorted(incoming.corrected_events)
             for other in keys.held_apart(self._db, event)
             if other not in incoming.events
         }
-        for r in range(self._first_report[n], self._first_report[n + 1]):
-            label, inherited = int(links.events[r]), int(links.earlier.events.numbers[r])
+        for report in range(self._first_report[n], self._first_report[n + 1]):
+            label, inherited = int(links.events[report]), int(links.earlier.events.numbers[report])
             left = [
                 split_off[event] for event in self.events.held.get(label, ()) if event in split_off
             ]
-            yield inherited if inherited != OPEN else left[0] if left else self.events.of(label)
+            if inherited != OPEN:
+                yield inherited
+            else:
+                yield left[0] if left else self.events.number_for(label)
 
 
 def write_linked(db: Database, documents: Sequence[Document], linked: Linked) -> None:
     """Writes into an empty store the clusters of one of the papers' models, each as one event."""
     nothing = np.zeros(0, int)
-    clusters, events, stories = (Numbers(db, k, nothing, nothing) for k in (CLUSTER, EVENT, STORY))
+    clusters, events, stories = (
+        Numbers(db, kind, nothing, nothing) for kind in (CLUSTER, EVENT, STORY)
+    )
     positions: dict[Name, list[int]] = defaultdict(list)
     for k, mention in enumerate(linked.mentions):
         positions[mention.doc].append(k)
     order = canonical_order(documents)
     originals, numbers = find_originals(documents, order=order).tolist(), dict[int, int]()
     for n in order:
-        document, story = documents[n], stories.of(linked.stories[n])
+        document, story = documents[n], stories.number_for(linked.stories[n])
         numbers[n] = articles.insert(db, document, document, story, numbers.get(originals[n]))
         mentions = [linked.mentions[k] for k in positions[document.id]]
         labels = linked.labels[positions[document.id]].tolist()
-        placings = [Placing(clusters.of(x), b"", events.of(x), HOLDS, False) for x in labels]
+        placings = [
+            Placing(clusters.number_for(label), b"", events.number_for(label), HOLDS, False)
+            for label in labels
+        ]
         articles.write_contents(db, numbers[n], document, mentions, placings)

@@ -1,4 +1,4 @@
-"""What a cluster or an event shows of its mentions: its label, a sentence, and who reported it."""
+"""This gives a cluster or an event its label, an example sentence, and who reported it."""
 
 import hashlib
 import sys
@@ -11,15 +11,15 @@ from escr_jax.corpus import Document, Mention
 from escr_jax.text.en import FUNCTION_WORDS
 from escr_jax.text.words import tidy, visible
 
-READABLE_WORDS = range(6, 46)
+READABLE_WORDS = range(6, 46)  # the lengths at which a sentence is easy to read
 
 
 class Source(NamedTuple):
-    """The document of a mention. In a large event most have no text, and only count."""
+    """This is the document of a mention. In a large event most are only counted, and lack text."""
 
     document: Document
-    rank: int  # by date, in an order that owes nothing to the input's
-    original: int  # which copies share
+    rank: int  # its position by date, which does not depend on the input's order
+    original: int  # the number of its first copy, which all its copies share
 
 
 @lru_cache(2**12)
@@ -35,18 +35,19 @@ def first_key(mention: Mention, document: Document, salt: str = "") -> str:
 
 def _label(wordings: Sequence[str], sentences: Sequence[str]) -> str:
     """Returns the commonest wording, in lower case if it occurs so."""
-    said = set(zip(wordings, sentences, strict=True))
-    counts = Counter(wording.lower() for wording, sentence in said if sentence)
-    commonest = min(counts, key=lambda w: (w in FUNCTION_WORDS, -counts[w], w))
+    distinct = set(zip(wordings, sentences, strict=True))
+    counts = Counter(wording.lower() for wording, sentence in distinct if sentence)
+    commonest = min(counts, key=lambda form: (form in FUNCTION_WORDS, -counts[form], form))
     return sys.intern(max(wording for wording in wordings if wording.lower() == commonest))
 
 
 def coverage(
     mentions: Sequence[Mention], sources: Sequence[Source], preferred: Sequence[int] = ()
 ) -> tuple[dict[str, Any], int, int]:
-    """Returns the cells, the position of the first mention, and that of the one which is shown.
+    """Returns the cells, the position of the first mention, and that of the mention to show.
 
-    That is one of the `preferred`, or else the earliest that has the label, if it is easy to read.
+    The mention to show is the first one with a readable sentence, among the `preferred` positions
+    and then among the mentions that are worded like the label.
     """
     order = sorted(range(len(mentions)), key=lambda n: sources[n].rank)
     documents = list({sources[n].rank: sources[n].document for n in order}.values())

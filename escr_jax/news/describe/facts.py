@@ -1,10 +1,10 @@
-"""All the facts of one event, each by a vote over its reports."""
+"""This gathers all the facts of one event, each by a vote over its reports."""
 
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from escr_jax.config import NewsConfig
+from escr_jax.config.news import FactSettings
 from escr_jax.kinds import TOLLS
 from escr_jax.news.describe.confidence import event_confidence
 from escr_jax.news.describe.dates import event_date
@@ -15,22 +15,23 @@ from escr_jax.news.describe.tolls import event_toll
 from escr_jax.news.describe.votes import Voter
 from escr_jax.results import Support
 
-# The cells of an event that has no report.
+# These are the cells of an event that has no report.
 NO_FACTS: dict[str, Any] = dict.fromkeys(
     (*TOLLS, *PLACE_CELLS, "kind", "status", "date", "confidence")
 ) | {"actors": (), "victims": ()}
 
 
-def event_facts(voters: Sequence[Voter], config: NewsConfig) -> tuple[dict[str, Any], Support]:
+def event_facts(voters: Sequence[Voter], config: FactSettings) -> tuple[dict[str, Any], Support]:
     """Returns the event's cells, and the mentions that gave them. It has at least one report."""
     kinds: Counter[str] = Counter()
     for voter in voters:
-        kinds.update({k: p * voter.standing(config) for k, p in voter.report.kinds.items()})
+        standing = voter.standing(config)
+        kinds.update({name: share * standing for name, share in voter.report.kinds.items()})
     ((kind, _),) = kinds.most_common(1) or [("other", 0)]
     planned = _is_planned(voters, config)
-    title, titled = event_title(voters, config)
-    date, dated = event_date(voters, planned, config)
-    place, placed = event_place(voters, config)
+    title, title_mention = event_title(voters, config)
+    date, date_mentions = event_date(voters, planned, config)
+    place, place_mentions = event_place(voters, config)
     actors = event_people(voters, lambda report: report.actors, config)
     victims = event_people(voters, lambda report: report.victims, config)
     cells = {
@@ -44,15 +45,24 @@ def event_facts(voters: Sequence[Voter], config: NewsConfig) -> tuple[dict[str, 
         "victims": tuple(victims),
         "confidence": event_confidence(voters),
     }
-    return cells, Support((titled,), (), dated, placed, (*actors.values(),), (*victims.values(),))
+    return cells, Support(
+        (title_mention,),
+        (),
+        date_mentions,
+        place_mentions,
+        (*actors.values(),),
+        (*victims.values(),),
+    )
 
 
-def _is_planned(voters: Sequence[Voter], config: NewsConfig) -> bool:
-    """The latest reports count most, as a plan comes to pass."""
+def _is_planned(voters: Sequence[Voter], config: FactSettings) -> bool:
+    """Tells whether the event is still a plan. Late reports count most, as plans come to pass."""
     last = max((voter.published for voter in voters if voter.published), default=None)
     ages = [(last - voter.published).days if last and voter.published else 0 for voter in voters]
     weights = [
         voter.standing(config) / (1 + age) ** 2 for voter, age in zip(voters, ages, strict=True)
     ]
-    planned = sum(w * voter.report.planned for w, voter in zip(weights, voters, strict=True))
+    planned = sum(
+        weight * voter.report.planned for weight, voter in zip(weights, voters, strict=True)
+    )
     return planned > sum(weights) / 2

@@ -1,67 +1,66 @@
-"""Where an event happened, by its reports' votes: a town, or an area where they are unsure."""
+"""This decides where an event happened: in a town, or in an area if its reports are unsure."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from escr_jax.config import NewsConfig
+from escr_jax.config.news import FactSettings
 from escr_jax.news.describe.votes import Voter, Votes, least_votes
 from escr_jax.places.gazetteer import Place, area_around, places_named
 from escr_jax.places.spelling import bare, spelling
 
 PLACE_CELLS = ("place", "region", "country", "latitude", "longitude", "precision")
-_SAME_TOWN_KM = 20  # as from a city to its districts
-_COMPARED = 12  # places with the most votes
+_SAME_TOWN_KM = 20  # Places this near count as one town, as a city and its districts do.
+_COMPARED = 12  # Only so many places, those with the most votes, are compared.
 
 
 def _belief(
-    voters: Sequence[Voter], holds: Callable[[Place], bool], speaks: Callable[[Place], bool]
+    voters: Sequence[Voter], matches: Callable[[Place], bool], is_precise: Callable[[Place], bool]
 ) -> tuple[float, float]:
-    """Returns the probability that the event's place `holds`, and the votes for that.
+    """Returns the probability that the event's place `matches`, and the votes for that.
 
-    A report counts by how sure it is of a place that `speaks` to the question.
+    A report counts by how sure it is of a place that `is_precise` enough to settle the question.
     """
     votes = weighted = weights = 0.0
     for voter in voters:
         places = voter.report.places
-        probability = sum(claim.weight for claim in places if holds(claim.value))
-        weight = max(probability, *(c.weight for c in places if speaks(c.value)), 0) ** 3
-        votes, weighted, weights = (
-            votes + probability,
-            weighted + weight * probability,
-            weights + weight,
-        )
+        probability = sum(claim.weight for claim in places if matches(claim.value))
+        precise = (claim.weight for claim in places if is_precise(claim.value))
+        weight = max(probability, *precise, 0) ** 3
+        votes += probability
+        weighted += weight * probability
+        weights += weight
     return weighted / (weights + 1e-9), votes
 
 
-def _votes_for_pin(voters: Sequence[Voter], config: NewsConfig) -> float:
-    """Returns the votes that a town or region needs. Of several reports, one names a stray town."""
+def _votes_for_pin(voters: Sequence[Voter], config: FactSettings) -> float:
+    """Returns the votes that a town or region needs.
+
+    They grow with the number of articles, as one among several often names a stray town.
+    """
     articles = len({voter.article for voter in voters})
     return max(least_votes(voters, config), config.fact_least * articles**config.place_power)
 
 
-def _chosen(voters: Sequence[Voter], ranked: Sequence[Place], config: NewsConfig) -> Place | None:
+def _chosen(voters: Sequence[Voter], ranked: Sequence[Place], config: FactSettings) -> Place | None:
     """Returns the finest place that the reports are sure enough of."""
+    least_for_country, least_for_pin = least_votes(voters, config), _votes_for_pin(voters, config)
 
     def sure_of(place: Place, level: str) -> float:
-        least = (
-            least_votes(voters, config) if level == "country" else _votes_for_pin(voters, config)
-        )
+        least = least_for_country if level == "country" else least_for_pin
 
-        def speaks(other: Place) -> bool:
-            return (
-                other.level == "town"
-                if level == "town"
-                else bool(level == "country" or other.region)
-            )
-
-        def holds(other: Place) -> bool:
+        def is_precise(other: Place) -> bool:
             if level == "town":
-                return speaks(other) and place.kilometres_to(other) < _SAME_TOWN_KM
+                return other.level == "town"
+            return bool(level == "country" or other.region)
+
+        def matches(other: Place) -> bool:
+            if level == "town":
+                return is_precise(other) and place.kilometres_to(other) < _SAME_TOWN_KM
             return other.country == place.country and (
                 level == "country" or other.region == place.region
             )
 
-        probability, votes = _belief(voters, holds, speaks) if speaks(place) else (0, 0)
+        probability, votes = _belief(voters, matches, is_precise) if is_precise(place) else (0, 0)
         return probability if probability >= config.place_sure and votes >= least else 0
 
     if town := next((place for place in ranked if sure_of(place, "town")), None):
@@ -73,7 +72,7 @@ def _chosen(voters: Sequence[Voter], ranked: Sequence[Place], config: NewsConfig
 
 
 def _unlisted_name(
-    voters: Sequence[Voter], config: NewsConfig
+    voters: Sequence[Voter], config: FactSettings
 ) -> tuple[str, tuple[int, ...]] | None:
     """Returns the name that the reports give for a town or county that could not be pinned."""
     votes = Votes(voters, lambda report: report.names, lambda claim: spelling(claim.value))
@@ -87,16 +86,16 @@ def _unlisted_name(
 
 
 def event_place(
-    voters: Sequence[Voter], config: NewsConfig
+    voters: Sequence[Voter], config: FactSettings
 ) -> tuple[dict[str, Any], tuple[int, ...]]:
     """Returns the cells from `place` to `precision`, and the mentions that gave the place."""
     votes = Votes[Place](voters, lambda report: report.places, lambda claim: claim.value)
     ranked = sorted(votes.totals, key=lambda place: -votes.totals[place])[:_COMPARED]
     cells = dict.fromkeys(PLACE_CELLS)
-    found: dict[str, Any] = {}
+    decided: dict[str, Any] = {}
     mentions: tuple[int, ...] = ()
     if place := _chosen(voters, ranked, config):
-        found = {
+        decided = {
             "place": bare(place.name) if place.level == "region" else place.name,
             "region": place.region and bare(place.region),
             "country": place.country,
@@ -107,6 +106,6 @@ def event_place(
         mentions = votes.mentions(
             [place] if place.level == "town" else [p for p in ranked if p.country == place.country]
         )
-    if found.get("precision") != "town" and (named := _unlisted_name(voters, config)):
-        found["place"], mentions = named
-    return cells | found, mentions
+    if decided.get("precision") != "town" and (named := _unlisted_name(voters, config)):
+        decided["place"], mentions = named
+    return cells | decided, mentions

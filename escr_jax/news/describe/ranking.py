@@ -1,4 +1,7 @@
-"""The status and importance of clusters and events. Axes: M mentions, E clusters, N documents."""
+"""This gives clusters and events their status and importance.
+
+Axes: M mentions, E clusters, N documents.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -6,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from escr_jax.arrays import Floats, Ints
-from escr_jax.config import NewsConfig
+from escr_jax.config.news import RankingSettings
 from escr_jax.news.describe.votes import Voter
 from escr_jax.news.link.clusters.profiles import in_title
 from escr_jax.news.link.evidence import Evidence
@@ -17,21 +20,23 @@ from escr_jax.news.vectors.cosines import distinct
 STATUSES = (*KINDS[:GENERIC], "not actual")
 
 
-def mean_statuses(status: Floats, events: Ints) -> Floats:
-    """[E, KINDS]."""
-    return (membership(events) @ status) / np.bincount(events)[:, None]
+def mean_statuses(status: Floats, clusters: Ints) -> Floats:
+    """Returns the mean of each cluster's status probabilities: [E, KINDS]."""
+    return (membership(clusters) @ status) / np.bincount(clusters)[:, None]
 
 
 def cluster_statuses(means: Floats) -> list[str]:
+    """Returns the likeliest of STATUSES for each cluster, from its `mean_statuses`."""
     shares = np.column_stack([means[:, :GENERIC], means[:, GENERIC:].sum(1)])
     return [STATUSES[k] for k in shares.argmax(1).tolist()]
 
 
-def prominences(e: Evidence, config: NewsConfig) -> Floats:
-    """[M]: from 0 to 1, for being in the title and the lead."""
-    if not len(e.sentence):
+def prominences(evidence: Evidence, config: RankingSettings) -> Floats:
+    """Returns how prominent each mention is, from 0 to 1, by being in the title or lead: [M]."""
+    if not len(evidence.sentence):
         return np.zeros(0)
-    return (1 / (1 + (e.position[e.sentence] / config.order_lead) ** 2) + in_title(e)) / 2
+    in_lead = 1 / (1 + (evidence.position[evidence.sentence] / config.order_lead) ** 2)
+    return (in_lead + in_title(evidence)) / 2
 
 
 def importance(
@@ -40,9 +45,12 @@ def importance(
     outlets: Ints,
     prominent: Floats,
     means: Floats,
-    config: NewsConfig,
+    config: RankingSettings,
 ) -> Floats:
-    """[E], from each mention's event, document and prominence, and each document's outlet.
+    """Returns the importance of each cluster: [E].
+
+    `events`, `documents` and `prominent` give each mention's cluster, document and prominence, and
+    `outlets` gives each document's outlet.
 
     A report counts more with the event in its title or lead, and less the more its outlet has.
     Copies are one report, and a document of no known outlet is an outlet of its own.
@@ -61,7 +69,11 @@ def importance(
 
 
 def event_importance(
-    voters: Sequence[Voter], outlets: Sequence[object], kind: str, status: str, config: NewsConfig
+    voters: Sequence[Voter],
+    outlets: Sequence[object],
+    kind: str,
+    status: str,
+    config: RankingSettings,
 ) -> float:
     """Returns the same measure for an event, from its reports and the outlet of each."""
     weights: dict[object, dict[int, float]] = defaultdict(dict)
@@ -69,8 +81,8 @@ def event_importance(
         weight = voter.report.certainty * (1 + config.order_prominence * voter.report.main)
         weights[outlet][voter.article] = max(weight, weights[outlet].get(voter.article, 0))
     damped = (
-        sum(each.values()) * len(each) ** (config.order_outlet_power - 1)
-        for each in weights.values()
+        sum(by_article.values()) * len(by_article) ** (config.order_outlet_power - 1)
+        for by_article in weights.values()
     )
     actual = config.order_planned if status == "planned" or kind == "statement" else 1
     return sum(damped) * actual**config.order_status_power

@@ -1,5 +1,6 @@
-"""The title of a story."""
+"""This chooses the title of a story."""
 
+import math
 import re
 import textwrap
 from collections import Counter
@@ -11,36 +12,48 @@ from escr_jax.text.en import FUNCTION_WORDS
 from escr_jax.text.sentences import split_sentences
 from escr_jax.text.words import visible
 
-_COMPARED = 50  # titles, of which the most typical one is shown
-_ABOUT = 0.6
-_OPENING, _TITLE = 2000, 120  # characters in which a first sentence is sought, and that it keeps
+_COMPARED = 50  # At most so many titles compete to be the most typical.
+# An event's title wins if it is this typical, relative to the best headline.
+_PREFERRED_SHARE = 0.6
+_OPENING = 2000  # A first sentence is sought in so many characters.
+_TITLE = 120  # As a title, it is cut to so many characters.
 
 
 def story_title(documents: Sequence[Document], event_title: str | None) -> str:
-    """That of its main event, which outlasts a day's headline, where it has one."""
-    titles = [d.title for d in documents if d.title] or map(_opening, documents[:_COMPARED])
+    """Returns the most typical headline, or the main event's title if that is about as typical.
+
+    The event's title is preferred because it outlasts a day's headline.
+    """
+    titles = [document.title for document in documents if document.title] or map(
+        _opening, documents[:_COMPARED]
+    )
     return _most_typical(
-        list(dict.fromkeys(" ".join(visible(own).split()) for own in titles)), event_title
+        list(dict.fromkeys(" ".join(visible(title).split()) for title in titles)), event_title
     )
 
 
 def _opening(document: Document) -> str:
+    """Returns the first sentence, which stands in for a missing title."""
     text = document.text.lstrip()[:_OPENING]
-    first = next((text[s.starts[0] : s.ends[-1]] for s in split_sentences(text)), text)
+    first = next((text[words.starts[0] : words.ends[-1]] for words in split_sentences(text)), text)
     return textwrap.shorten(first, _TITLE, placeholder=" ...")
 
 
 def _most_typical(titles: Sequence[str], preferred: str | None) -> str:
-    """That one is chosen where it has about as much of the others' words as any."""
+    """Returns the title that shares most words with the others, or `preferred` if it is close."""
     words = {
-        t: set(re.findall(r"\w+", t.lower())) - FUNCTION_WORDS for t in (*titles, preferred) if t
+        text: set(re.findall(r"\w+", text.lower())) - FUNCTION_WORDS
+        for text in (*titles, preferred)
+        if text
     }
     frequency = Counter(word for title in titles for word in words.get(title, ()))
 
     def typical(title: str) -> float:
-        own = words.get(title, set())
-        return sum(max(frequency[word] - 1, 0) for word in own) / (len(own) + 10)
+        title_words = words.get(title, set())
+        return sum(max(frequency[word] - 1, 0) for word in title_words) / (len(title_words) + 10)
 
-    choices = titles[:: -(-len(titles) // _COMPARED)]
+    choices = titles[:: math.ceil(len(titles) / _COMPARED)]
     best = max(choices, key=lambda title: (len(title.split()) in READABLE_WORDS, typical(title)))
-    return preferred if preferred and typical(preferred) >= _ABOUT * typical(best) else best
+    return (
+        preferred if preferred and typical(preferred) >= _PREFERRED_SHARE * typical(best) else best
+    )

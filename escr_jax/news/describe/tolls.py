@@ -1,13 +1,13 @@
-"""An event's toll, by the votes of its reports."""
+"""This decides an event's tolls, such as its number of dead, by the votes of its reports."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 
-from escr_jax.config import NewsConfig
+from escr_jax.config.news import FactSettings
 from escr_jax.news.describe.votes import Voter
 
 
-def event_toll(voters: Sequence[Voter], toll: str, config: NewsConfig) -> int | None:
+def event_toll(voters: Sequence[Voter], toll: str, config: FactSettings) -> int | None:
     """Returns the figure that most reports give, or a later, higher one that is borne out."""
     votes: dict[int, float] = defaultdict(float)
     first_given: dict[int, str] = {}
@@ -30,7 +30,7 @@ def event_toll(voters: Sequence[Voter], toll: str, config: NewsConfig) -> int | 
 
 
 def _votes_since(
-    voters: Sequence[Voter], toll: str, value: int, day: str, config: NewsConfig
+    voters: Sequence[Voter], toll: str, value: int, day: str, config: FactSettings
 ) -> float:
     """Returns the votes for a figure from a day on. Earlier ones could not know of a rise."""
     return sum(
@@ -43,18 +43,21 @@ def _votes_since(
     )
 
 
-def _is_reported(voters: Sequence[Voter], toll: str, since: str, config: NewsConfig) -> bool:
-    """Tells whether enough of the reports that could know of a toll give it, or one has strayed.
+def _is_reported(voters: Sequence[Voter], toll: str, since: str, config: FactSettings) -> bool:
+    """Tells whether enough of the reports that could know of a toll give it.
 
+    If too few do, the figure has probably strayed in from another event.
     Deaths and injuries often come out late. For other tolls, earlier silence counts too.
     """
     given = silent = 0.0
-    earlier = 0 if toll in ("dead", "injured") else config.early_silence
+    early_weight = 0 if toll in ("dead", "injured") else config.early_silence
     for voter in voters:
         probability = sum(claim.weight for claim in voter.report.tolls.get(toll, ()))
         standing = voter.standing(config)
         given += probability * standing**0.5
         silent += (
-            (1 - probability) * standing * (1 if str(voter.published or "") >= since else earlier)
+            (1 - probability)
+            * standing
+            * (1 if str(voter.published or "") >= since else early_weight)
         )
     return given >= config.toll_share * (given + silent)

@@ -1,11 +1,11 @@
-"""How the reports of an event vote on a fact."""
+"""This counts the votes of an event's reports for a fact."""
 
 import datetime
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from escr_jax.config import NewsConfig
+from escr_jax.config.news import FactSettings
 from escr_jax.news.reports import Claim, Extent, Report
 
 Value = TypeVar("Value", bound=Hashable)
@@ -13,30 +13,30 @@ Value = TypeVar("Value", bound=Hashable)
 
 @dataclass(frozen=True)
 class Voter:
-    """One report of an event. Voters come by date, and copies of an article have only one."""
+    """This is one report of an event. Voters come by date, and an article's copies have one."""
 
     report: Report
     article: int
     published: datetime.date | None
-    positions: Mapping[Extent, int]  # of its article's mentions, among the event's
+    positions: Mapping[Extent, int]  # where each mention of its article stands among the event's
 
     def position(self, claim: Claim) -> int:
         """Returns the position among the event's mentions of the one that a claim is tied to."""
         return self.positions.get(claim.mention, self.positions[self.report.mentions[0]])
 
-    def standing(self, config: NewsConfig) -> float:
-        """Returns how well it should know the event: a passing reference knows little."""
+    def standing(self, config: FactSettings) -> float:
+        """Returns how well the report should know the event: a passing reference knows little."""
         main = max(self.report.main, 0.8 * self.report.is_main)
         return self.report.certainty * (config.passing_vote + (1 - config.passing_vote) * main)
 
 
-def least_votes(voters: Sequence[Voter], config: NewsConfig) -> float:
+def least_votes(voters: Sequence[Voter], config: FactSettings) -> float:
     """Returns the votes that a fact needs. Among many reports, one always errs or is astray."""
     return max(config.fact_least, config.fact_share * len({voter.article for voter in voters}))
 
 
 class Votes(Generic[Value]):
-    """An article has one vote for a value: the surest of its claims."""
+    """This adds up the votes for each value. An article votes with its surest claim of it."""
 
     def __init__(
         self,
@@ -45,7 +45,7 @@ class Votes(Generic[Value]):
         value_of: Callable[[Claim], Value],
     ) -> None:
         self._claims = [
-            (value_of(c), c, voter) for voter in voters for c in claims_of(voter.report)
+            (value_of(claim), claim, voter) for voter in voters for claim in claims_of(voter.report)
         ]
         best: dict[tuple[Value, int], float] = {}
         for value, claim, voter in self._claims:
@@ -55,13 +55,21 @@ class Votes(Generic[Value]):
             self.totals[value] = self.totals.get(value, 0) + weight
 
     def surest(self, value: Value) -> Claim:
-        return max((c for given, c, _ in self._claims if given == value), key=lambda c: c.weight)
+        claims = (claim for given, claim, _ in self._claims if given == value)
+        return max(claims, key=lambda claim: claim.weight)
 
     def mentions(self, values: Iterable[Value]) -> tuple[int, ...]:
-        """Returns the mentions that gave one of these, the surest first, without faint ones."""
+        """Returns the positions of the mentions that gave one of these values, the surest first.
+
+        Those with under a third of the surest one's weight are left out.
+        """
         wanted = set(values)
-        found = [
-            (c.weight, voter.position(c)) for value, c, voter in self._claims if value in wanted
+        weighted = [
+            (claim.weight, voter.position(claim))
+            for value, claim, voter in self._claims
+            if value in wanted
         ]
-        found.sort(key=lambda pair: -pair[0])
-        return tuple(dict.fromkeys(n for weight, n in found if 3 * weight >= found[0][0]))
+        weighted.sort(key=lambda pair: -pair[0])
+        return tuple(
+            dict.fromkeys(position for weight, position in weighted if 3 * weight >= weighted[0][0])
+        )

@@ -1,1 +1,1 @@
-"""Applies an analyst's edits of the events file: from its cells, to edits, to the store."""
+"""This package reads an analyst's edits from the events file, and applies them to the store."""

@@ -1,4 +1,4 @@
-"""Carries out an analyst's edits, and tells what they have changed."""
+"""This carries out an analyst's edits, and tells what they have changed."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
@@ -86,7 +86,7 @@ def _correct(db: Database, edit: Edit) -> None:
 
 
 def _changes(db: Database, key: str, before: Mapping[str, Any]) -> Iterator[Change]:
-    """`before` is empty for a cluster that was in no event."""
+    """Yields the changes to one row. `before` is empty for a cluster that was in no event."""
     after = stored_row(db, key)
     if before and after["key"] != key:
         yield Change(key, before["title"], "duplicate_of", None, after["key"])

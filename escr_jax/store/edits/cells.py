@@ -1,4 +1,4 @@
-"""One cell of an edited file: whether a user has edited it, and the value that it then holds.
+"""This tells whether a user has edited a cell of a file, and which value it then holds.
 
 A spreadsheet also changes cells that nobody touched. It respells dates and numbers, takes some
 words for numbers, and loses the letters that its encoding lacks.
@@ -99,8 +99,8 @@ def _may_become(letter: str, saved: str) -> bool:
 
 
 def _digits(text: str) -> str | None:
-    found = _WHOLE.fullmatch(text)
-    return re.sub(r"\D", "", found[1]) if found else None
+    match = _WHOLE.fullmatch(text)
+    return re.sub(r"\D", "", match[1]) if match else None
 
 
 def _number(text: str) -> float | None:

@@ -1,4 +1,4 @@
-"""A row's `revision`, which is a short checksum of each cell as the row was written.
+"""A row's `revision` is a short checksum of each cell as the row was written.
 
 An edited file thus carries its own record of what it held. The store keeps no earlier rows, in
 which the words of a removed article would live on.
@@ -16,7 +16,7 @@ from escr_jax.results import FACTS
 
 # Nobody edits `first_date`, so it shows in which order a spreadsheet has written days and months.
 _CELLS = ("key", "first_date", "verdict", *FACTS)
-_WIDTH = 4  # characters, with which one edit in a million goes unseen
+_WIDTH = 4  # With so many characters for a cell, one edit in a million goes unseen.
 _PREFIX = "r"  # so that no spreadsheet takes a revision for a number
 _FORM = re.compile(f"{_PREFIX}[a-z2-7]{{{_WIDTH * len(_CELLS)}}}")
 _BLANKS = re.compile(r"[\s\x00-\x1f\ufffe\uffff]+")
@@ -45,14 +45,14 @@ def revision_of(cells: Mapping[str, Any]) -> str:
 
 @dataclass(frozen=True)
 class Revision:
-    """What a row held when it was written."""
+    """This records what a row held when it was written."""
 
     key: str
     text: str
 
     @property
     def is_intact(self) -> bool:
-        """Whether it is a whole revision, and of the row with this key."""
+        """Tells whether this is a whole revision, and belongs to the row with this key."""
         return bool(_FORM.fullmatch(self.text)) and self.had("key", self.key)
 
     def had(self, name: str, value: object) -> bool:

@@ -1,4 +1,4 @@
-"""The dates of an edited file, which a spreadsheet may have respelled in its own manner.
+"""This reads the dates of an edited file, which a spreadsheet may have respelled.
 
 A date is a day, a month or a year, and is named YYYY-MM-DD, YYYY-MM or YYYY.
 """
@@ -35,22 +35,22 @@ def _named(year: int, *month_and_day: int) -> str | None:
 
 
 def _numeric(text: str, order: str) -> str | None:
-    if not (found := _NUMERIC.fullmatch(text)):
+    if not (match := _NUMERIC.fullmatch(text)):
         return None
-    parts = dict(zip(order, map(int, found.groups()), strict=True))
+    parts = dict(zip(order, map(int, match.groups()), strict=True))
     return _named(_NAMES.convertyear(parts["y"]), parts["m"], parts["d"])
 
 
 def _clear(text: str) -> str | None:
     """Returns the date that a text names in every order of day and month."""
-    if found := _YEAR_FIRST.fullmatch(text):
-        return _named(*map(int, filter(None, found.groups())))
-    if found := _MONTH_FIRST.fullmatch(text):
-        return _named(int(found[2]), int(found[1]))
+    if match := _YEAR_FIRST.fullmatch(text):
+        return _named(*map(int, filter(None, match.groups())))
+    if match := _MONTH_FIRST.fullmatch(text):
+        return _named(int(match[2]), int(match[1]))
     if _SERIAL.fullmatch(text):
         return str(_SERIAL_ZERO + datetime.timedelta(int(text)))
-    if (found := _SHORT_MONTH.fullmatch(text)) and "-" in text:
-        return _named(_NAMES.convertyear(int(found[2])), _NAMES.month(found[1]) or 0)
+    if (match := _SHORT_MONTH.fullmatch(text)) and "-" in text:
+        return _named(_NAMES.convertyear(int(match[2])), _NAMES.month(match[1]) or 0)
     if not any(map(_NAMES.month, re.findall(r"[a-zA-Z]+", text))):
         return None
     try:
@@ -76,10 +76,12 @@ def likely_orders(cells: Iterable[tuple[str, str, Revision | None]]) -> tuple[st
     votes: Counter[str] = Counter()
     for column, text, revision in cells:
         days = {order: _numeric(_TIME.sub("", text), order) for order in ORDERS}
-        kept = [o for o, day in days.items() if day and revision and revision.had(column, day)]
+        kept = [
+            order for order, day in days.items() if day and revision and revision.had(column, day)
+        ]
         weight = 1 + bool(kept) * (1 if column == "date" else 3)
         votes.update(dict.fromkeys(kept or filter(days.get, _USUAL_ORDERS), weight))
-    return tuple(o for o in votes if votes[o] == max(votes.values())) or _USUAL_ORDERS
+    return tuple(order for order in votes if votes[order] == max(votes.values())) or _USUAL_ORDERS
 
 
 def earlier_dates(text: str, orders: Collection[str]) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""Finds the region, the country and the point of a place that a user has corrected."""
+"""This finds the region, the country and the pin (coordinates) of a place that a user corrected."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -12,8 +12,9 @@ from escr_jax.results import PLACE_FACTS
 _AREAS = ("region", "country")
 _NO_PIN = dict.fromkeys(("latitude", "longitude", "precision"))
 _ALL_NAMESAKES = 10_000
-_DOMINANT = 5  # times the people of the next namesake, from which a name means the larger
-_KNOWN_ABROAD = 50_000  # people. A smaller namesake abroad is less likely than an unlisted village.
+_DOMINANT = 5  # A name means the place that has so many times the people of the next namesake.
+# A namesake abroad with fewer people is less likely than an unlisted village.
+_KNOWN_ABROAD = 50_000
 
 
 def corrected_place(
@@ -58,6 +59,7 @@ def _given_pin(cells: Mapping[str, Any], edited: Mapping[str, Any]) -> dict[str,
 
 
 def _pin_at(cells: Mapping[str, Any], level: str | None) -> dict[str, Any]:
+    """Returns the cells that move the pin to the precision that a user has typed."""
     if level in (None, cells["precision"]):
         return {} if level else _NO_PIN
     if level == "town" or not (area := _area(cells[level], level, cells["country"])):
@@ -93,10 +95,10 @@ def _named_anew(
     if repeats_area and seen["precision"] != "town":
         name = None
     hints = {level: cells[level] for level in _AREAS if cells[level] and level not in typed}
-    found = (_meant(name, typed, hints) if name else None) or _enclosing(typed, hints)
+    place = (_meant(name, typed, hints) if name else None) or _enclosing(typed, hints)
     stale = dict.fromkeys(_AREAS if "country" in typed else ())
-    located = {**cells, **stale, **typed, **_cells_of(found), "place": name}
-    if found and found.level == "country":
+    located = {**cells, **stale, **typed, **_cells_of(place), "place": name}
+    if place and place.level == "country":
         located["region"] = typed.get("region")
     located |= {level: None for level in _AREAS if level in edited and not edited[level]}
     if repeats_area and not name:
@@ -109,7 +111,9 @@ def _without_qualifiers(name: str, typed: Mapping[str, str]) -> tuple[str, dict[
     (first, *qualifiers), areas = map(str.strip, name.split(",")), {}
     for qualifier in qualifiers:
         levels = [level for level in _AREAS if _areas(qualifier, level)]
-        fitting = [x for x in levels if _within(_namesakes(first), {x: qualifier})] or levels[::-1]
+        fitting = [
+            level for level in levels if _within(_namesakes(first), {level: qualifier})
+        ] or levels[::-1]
         if not fitting:
             return name, dict(typed)
         areas[fitting[0]] = qualifier
@@ -125,6 +129,7 @@ def _areas(name: str, level: str) -> list[Place]:
 
 
 def _within(places: Iterable[Place], areas: Mapping[str, str]) -> list[Place]:
+    """Returns the places that lie in all these areas, which are given as names by level."""
     allowed = {
         level: {(area.country, area.region) for area in _areas(name, level)}
         for level, name in areas.items()
@@ -149,10 +154,10 @@ def _area(name: str | None, level: str, country: str | None) -> Place | None:
 def _enclosing(typed: Mapping[str, str], hints: Mapping[str, str]) -> Place | None:
     """Returns the finest known area of a row. What the user typed overrules what was there."""
     region, country = ((dict(hints) | dict(typed)).get(level) for level in _AREAS)
-    found = _area(region, "region", country)
+    area = _area(region, "region", country)
     if "region" in typed and "country" not in typed:
-        found = found or _area(region, "region", None)
-    return found or _area(country, "country", None)
+        area = area or _area(region, "region", None)
+    return area or _area(country, "country", None)
 
 
 def _meant(name: str, typed: Mapping[str, str], hints: Mapping[str, str]) -> Place | None:
@@ -168,9 +173,9 @@ def _meant(name: str, typed: Mapping[str, str], hints: Mapping[str, str]) -> Pla
     for areas in (hints, in_country):
         if areas and (near := _within(places, areas)):
             return _dominant(name, near)
-    found = _dominant(name, places)
+    dominant = _dominant(name, places)
     is_abroad = "country" in hints and not typed
-    return None if found and is_abroad and found.population < _KNOWN_ABROAD else found
+    return None if dominant and is_abroad and dominant.population < _KNOWN_ABROAD else dominant
 
 
 def _dominant(name: str, places: Sequence[Place]) -> Place | None:
@@ -178,8 +183,8 @@ def _dominant(name: str, places: Sequence[Place]) -> Place | None:
     towns = [place for place in places if place.level == "town"]
     areas = [place for place in places if place.level != "town"]
     # A town gives its name to the area around it, and so an area counts only without one.
-    areas = [a for a in areas if not any(_lies_in(town, a) for town in towns[:1])]
-    named_so = [p for p in places if spelling(bare(p.name)) == spelling(bare(name))]
+    areas = [area for area in areas if not any(_lies_in(town, area) for town in towns[:1])]
+    named_so = [place for place in places if spelling(bare(place.name)) == spelling(bare(name))]
 
     def size(place: Place) -> float:
         return place.population / (1 if place in named_so else _DOMINANT)

@@ -1,4 +1,4 @@
-"""Finds what a user has edited in the rows of an events file."""
+"""This finds what a user has edited in the rows of an events file."""
 
 import json
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -21,7 +21,7 @@ EDITABLE = (*FACTS, "verdict")
 
 @dataclass(frozen=True)
 class Edit:
-    """What a user has asked of one event."""
+    """This is what a user has asked of one event."""
 
     origin: str  # the row, for messages
     key: str
@@ -51,9 +51,12 @@ def stored_row(db: Database, key: str) -> dict[str, Any]:
 
 def given_edit(key: str, values: Mapping[str, object]) -> Edit:
     """Returns the edit that sets just these cells."""
-    known, texts = (*EDITABLE, "duplicate_of"), {n: text_of(v) for n, v in values.items()}
-    for name in texts.keys() - known:
-        raise InputError(f"{name!r:.40} cannot be corrected. {suggest(name, known)}")
+    settable, texts = (
+        (*EDITABLE, "duplicate_of"),
+        {name: text_of(value) for name, value in values.items()},
+    )
+    for name in texts.keys() - settable:
+        raise InputError(f"{name!r:.40} cannot be corrected. {suggest(name, settable)}")
     duplicate_of = texts.pop("duplicate_of", None)
     with faults_at(key):
         cells = {name: parse_cell(name, text, ()) for name, text in texts.items()}
@@ -95,7 +98,7 @@ def find_edits(db: Database, records: Sequence[Record], order: str | None) -> li
 
 
 def _warn_of_renamed_columns(rows: Sequence["_Row"]) -> None:
-    """A column that is missing is unedited, but the user may only have given it another name."""
+    """Warns of unknown columns if an editable one is missing, as it may have been renamed."""
     given = {name for row in rows for name in row.texts}
     unknown = sorted(filter(None, given.difference(EVENT_COLUMNS, STORE_COLUMNS)))
     if unknown and not given.issuperset((*EDITABLE, "duplicate_of")):
@@ -107,7 +110,7 @@ def _warn_of_renamed_columns(rows: Sequence["_Row"]) -> None:
 
 
 class _Row:
-    """A row of the file, beside that of its event in the store."""
+    """This is a row of the file, beside that of its event in the store."""
 
     def __init__(self, db: Database, origin: str, texts: Mapping[str, str]) -> None:
         self.origin, self.texts, self._key = origin, texts, texts.get("key", "").lower()
@@ -132,7 +135,7 @@ class _Row:
         return Edit(self.origin, self._key, cells, duplicate_of, seen)
 
     def _check_is_note(self) -> None:
-        """A row with no key may hold a total or a remark, but no event."""
+        """Refuses a row with no key that looks like an event. A total or a remark is allowed."""
         if any(map(self.texts.get, ("revision", "verdict", "duplicate_of", "kind", "date"))):
             raise InputError(
                 "the row has no key. Put its key back, or delete the row: an event comes "
@@ -154,7 +157,10 @@ class _Row:
         ]
 
     def _filled_in(self, orders: Collection[str]) -> list[str]:
-        """With no revision, a fact that differs may be an edit or only out of date."""
+        """Returns the edited columns of a row with no revision, which can only be its verdict.
+
+        A fact that differs is refused, as it may be an edit or only out of date.
+        """
         today = Revision(self._key, revision_of(self._stored | {"key": self._key}))
         for name in FACTS if self._stored else ():
             text, stored = self.texts.get(name), self._stored[name]
