@@ -1,4 +1,4 @@
-"""Which sentences and phrases in news describe the same event.
+"""This package turns news articles into a dataset of events.
 
 The public interface is what this module exports. Everything in the submodules may change.
 """
@@ -20,7 +20,7 @@ __all__ = ["Cluster", "Clustering", "Event", "InputError", "Mention", "Skipped",
 
 
 def load(model: str | PathLike[str] = "fast") -> Any:
-    """Open a bundled model by name, or a model folder such as a finished workdir."""
+    """Opens a bundled model by name, or a model folder such as a finished workdir."""
     from escr_jax import loading  # here, so that scoring never imports JAX
 
     return loading.load(model)

@@ -1,4 +1,4 @@
-"""Names for arrays, and scored pairs."""
+"""Defines the type aliases for arrays, and `Pairs`, a list of scored pairs."""
 
 from dataclasses import dataclass
 from typing import Any, TypeAlias
@@ -14,7 +14,7 @@ Batch: TypeAlias = dict[str, Any]  # arrays that share their first axis
 
 @dataclass(frozen=True)
 class Pairs:
-    """A sparse list of scored pairs among `size` mentions, with first < second."""
+    """This is a sparse list of scored pairs among `size` mentions, with first < second."""
 
     size: int
     first: Ints
@@ -25,7 +25,7 @@ class Pairs:
         return Pairs(self.size, self.first[kept], self.second[kept], self.probability[kept])
 
     def matrix(self) -> Floats:
-        """[size, size] probabilities, mirrored; zero on the diagonal and for absent pairs."""
+        """Returns the probabilities as a symmetric [size, size] matrix, with 0 for no pair."""
         matrix = np.zeros((self.size, self.size))
         matrix[self.first, self.second] = matrix[self.second, self.first] = self.probability
         return matrix

@@ -1,4 +1,4 @@
-"""Percentile bootstrap intervals."""
+"""Computes percentile bootstrap intervals."""
 
 from collections.abc import Callable
 
@@ -10,7 +10,10 @@ from escr_jax.arrays import Ints
 def interval(
     statistic: Callable[[Ints], float], units: int, draws: int = 2000
 ) -> tuple[float, float]:
-    """The 95% interval of `statistic`, which is given how often a resample holds each unit."""
+    """Returns the 95% interval of `statistic`.
+
+    That function is given how many times a resample holds each unit.
+    """
     counts = np.random.default_rng(0).multinomial(units, np.full(units, 1 / units), size=draws)
     low, high = np.percentile([statistic(row) for row in counts], [2.5, 97.5])
     return float(low), float(high)

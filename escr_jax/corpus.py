@@ -1,4 +1,4 @@
-"""What a model is given: documents, articles and their mentions."""
+"""Defines what a model is given: documents, articles and their mentions."""
 
 import datetime
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ Span: TypeAlias = tuple[str, int, int]  # document, start, end
 
 @dataclass(frozen=True, slots=True)
 class Mention:
-    """A stretch of text that refers to an event. Offsets count code points, end excluded."""
+    """This is a phrase that refers to an event. Offsets count code points, end excluded."""
 
     doc: Name
     start: int
@@ -27,7 +27,7 @@ class Mention:
 
 @dataclass(frozen=True)
 class Document:
-    """A text and, where they are given, its mentions."""
+    """This is a text, with its mentions if the input gives them."""
 
     id: Name
     text: str
@@ -36,35 +36,37 @@ class Document:
     date: datetime.date | None = None
     source: str | None = None
     url: str | None = None
-    # Known to a corpus and never to a model: they serve to build training data and to score.
+    # These serve to build training data and to score. A model never sees them.
     topic: str | None = None
     annotated: tuple[tuple[int, int], ...] | None = None  # the spans with complete labels
-    # In a prediction.
+    # A prediction fills these in.
     story: int | None = None
-    event: int | None = None  # the one that it is mainly about
+    event: int | None = None  # the event that the document is mainly about
     copy_of: Name | None = None  # the id of the first of its copies
-    passed_over: tuple[tuple[int, int], ...] = ()  # the spans of furniture and markup
+    passed_over: tuple[tuple[int, int], ...] = ()  # the unread spans: markup, menus, footers
 
     def is_annotated(self, offset: int) -> bool:
-        return self.annotated is None or any(a <= offset < b for a, b in self.annotated)
+        return self.annotated is None or any(start <= offset < end for start, end in self.annotated)
 
 
 def without_gold(document: Document) -> Document:
     """Returns the document without the labels that only training and scoring may see."""
     given = document.mentions
-    mentions = None if given is None else tuple(replace(m, cluster=None) for m in given)
+    mentions = None if given is None else tuple(replace(mention, cluster=None) for mention in given)
     return replace(document, mentions=mentions, topic=None, annotated=None)
 
 
 def renamed(document: Document, name: Name) -> Document:
     """Returns the document, and its mentions, under another id."""
-    mentions = document.mentions and tuple(replace(m, doc=name) for m in document.mentions)
+    mentions = document.mentions and tuple(
+        replace(mention, doc=name) for mention in document.mentions
+    )
     return replace(document, id=name, mentions=mentions)
 
 
 @dataclass(frozen=True)
 class Skipped:
-    """Something in the input that could not be used."""
+    """This names a part of the input that could not be used, and says why."""
 
     doc: Name
     reason: str
@@ -72,22 +74,24 @@ class Skipped:
 
 @dataclass(frozen=True)
 class Corpus:
+    """These are the documents of an input, and the parts of it that were skipped."""
+
     documents: tuple[Document, ...]
     skipped: tuple[Skipped, ...] = ()
 
 
 @dataclass(frozen=True)
 class Article:
-    """The event sentences of one news article. Each is a mention that covers the sentence."""
+    """These are the event sentences of one news article. Each whole sentence is a mention."""
 
     name: Name
     sentences: tuple[str, ...]
-    numbers: tuple[int, ...]  # ascending
+    numbers: tuple[int, ...]  # each sentence's number in the article, ascending
     labels: tuple[int, ...] | None = None  # the gold cluster of each sentence
     name_key: str = "id"
 
     def mentions(self) -> list[Mention]:
-        """The sentences, with their offsets in the text that has one of them on each line."""
+        """Returns the sentences as mentions, with offsets in a text of one sentence a line."""
         mentions, start = [], 0
         for number, text in zip(self.numbers, self.sentences, strict=True):
             mentions.append(Mention(self.name, start, start + len(text), text, sentence_no=number))
@@ -97,7 +101,7 @@ class Article:
 
 @dataclass(frozen=True)
 class Predicate:
-    """A word that takes semantic roles, and its arguments as (role, start, end) in the text."""
+    """This is a word that takes semantic roles. Its arguments are (role, start, end)."""
 
     start: int
     end: int
@@ -107,7 +111,7 @@ class Predicate:
 
 @dataclass(frozen=True)
 class Linked:
-    """The clusters and stories that one of the papers' models finds in documents."""
+    """These are the clusters and stories that one of the papers' models finds in documents."""
 
     mentions: Sequence[Mention]  # each with its `sentence_span`
     labels: Ints  # the cluster of each mention

@@ -1,4 +1,4 @@
-"""Scoring a prediction file against a gold file. This loads neither JAX nor a model."""
+"""Scores a prediction file against a gold file. This loads neither JAX nor a model."""
 
 import io
 from collections.abc import Sequence
@@ -23,15 +23,16 @@ from escr_jax.metrics import article_scores, coreference_scores
 
 @dataclass(frozen=True)
 class Comparison:
-    """Gold and predicted clusters, ready to score."""
+    """These are gold and predicted clusters, ready to score."""
 
     gold: list[list[Span]]
     predicted: list[list[Span]]
-    documents: Sequence[Document] = ()  # where the spans are offsets in them
-    by_article: dict[str, Any] | None = None
+    documents: Sequence[Document] = ()  # given if the spans are offsets in these documents
+    by_article: dict[str, Any] | None = None  # ARI and F1, for input in the Articles form
     notes: tuple[str, ...] = ()
 
     def within_documents(self) -> "Comparison":
+        """Returns the comparison with every cluster cut at document borders."""
         gold, predicted = (
             [part for cluster in side for part in group(cluster, (span[0] for span in cluster))]
             for side in (self.gold, self.predicted)
@@ -39,7 +40,10 @@ class Comparison:
         return replace(self, gold=gold, predicted=predicted)
 
     def without_singletons(self) -> "Comparison":
-        gold, predicted = ([c for c in side if len(c) > 1] for side in (self.gold, self.predicted))
+        gold, predicted = (
+            [cluster for cluster in side if len(cluster) > 1]
+            for side in (self.gold, self.predicted)
+        )
         kept = ("ARI and F1 score whole partitions: they keep the singletons.",)
         notes = self.notes + (kept if self.by_article else ())
         return replace(self, gold=gold, predicted=predicted, notes=notes)
@@ -49,6 +53,7 @@ class Comparison:
 
 
 def compare(gold: Path, prediction: Path, reading: Reading) -> Comparison:
+    """Reads both files, which may be CoNLL-2012 files, documents or articles."""
     if suffix(prediction) == ".csv":
         raise InputError(f"{prediction}: a CSV cannot be scored. Predict with --output=NAME.json.")
     reading = replace(reading, mentions="gold")
@@ -87,11 +92,20 @@ def compare(gold: Path, prediction: Path, reading: Reading) -> Comparison:
 
 
 def compare_documents(documents: Sequence[Document], predicted: list[list[Span]]) -> Comparison:
-    """Where only some sentences are annotated, predicted mentions elsewhere are set aside."""
+    """Compares predicted clusters with the documents' gold ones.
+
+    Where only some sentences are annotated, predicted mentions elsewhere are set aside.
+    """
     mentions = [mention for document in documents for mention in document.mentions or ()]
-    gold = group(((str(m.doc), m.start, m.end) for m in mentions), (m.cluster for m in mentions))
-    named = {str(document.id): document for document in documents}
-    kept = [[s for s in cluster if named[s[0]].is_annotated(s[1])] for cluster in predicted]
+    gold = group(
+        ((str(mention.doc), mention.start, mention.end) for mention in mentions),
+        (mention.cluster for mention in mentions),
+    )
+    documents_by_id = {str(document.id): document for document in documents}
+    kept = [
+        [span for span in cluster if documents_by_id[span[0]].is_annotated(span[1])]
+        for cluster in predicted
+    ]
     notes = []
     if any(document.annotated is not None for document in documents):
         aside = sum(map(len, predicted)) - sum(map(len, kept))
@@ -106,11 +120,11 @@ def compare_documents(documents: Sequence[Document], predicted: list[list[Span]]
 
 
 def _pooled(articles: Sequence[Sequence[int]]) -> list[list[Span]]:
-    """The clusters of all articles together, as CASE 2021 scores them."""
+    """Returns the clusters of all articles together, as CASE 2021 scores them."""
     return [
         cluster
-        for a, labels in enumerate(articles)
-        for cluster in group(((str(a), i, i) for i in range(len(labels))), labels)
+        for article, labels in enumerate(articles)
+        for cluster in group(((str(article), i, i) for i in range(len(labels))), labels)
     ]
 
 
@@ -118,7 +132,8 @@ def _same_documents(gold: dict[str, int], predicted: dict[str, int], source: Pat
     for name in gold | predicted:
         if gold.get(name) != predicted.get(name):
             here, there = (
-                f"{d[name]} tokens" if name in d else "no entry" for d in (predicted, gold)
+                f"{lengths[name]} tokens" if name in lengths else "no entry"
+                for lengths in (predicted, gold)
             )
             raise InputError(
                 f"{source}: document {name} has {here} here and {there} in the gold file. "

@@ -1,4 +1,4 @@
-"""Items by their labels, and labels from links."""
+"""Groups items by their labels, and makes labels from links."""
 
 from collections.abc import Hashable, Iterable
 from typing import TypeVar
@@ -11,7 +11,7 @@ Item = TypeVar("Item")
 
 
 def group(items: Iterable[Item], labels: Iterable[Hashable]) -> list[list[Item]]:
-    """The items of each label, in order of first appearance."""
+    """Returns the items of each label, in order of first appearance."""
     groups: dict[Hashable, list[Item]] = {}
     for item, label in zip(items, labels, strict=True):
         groups.setdefault(label, []).append(item)
@@ -19,20 +19,20 @@ def group(items: Iterable[Item], labels: Iterable[Hashable]) -> list[list[Item]]
 
 
 def numbered(labels: Iterable[Hashable]) -> Ints:
-    """The labels as 0, 1, 2 and so on, in order of first appearance."""
+    """Returns the labels as 0, 1, 2 and so on, in order of first appearance."""
     numbers: dict[Hashable, int] = {}
     return np.fromiter((numbers.setdefault(label, len(numbers)) for label in labels), int)
 
 
 def pairs_within(groups: Iterable[Ints]) -> tuple[Ints, Ints]:
-    """Both ends of every pair of a group's members, group by group and row by row."""
-    ends = [own[np.array(np.triu_indices(len(own), 1))] for own in groups]
+    """Returns both ends of every pair within a group, group by group and row by row."""
+    ends = [members[np.array(np.triu_indices(len(members), 1))] for members in groups]
     first, second = np.hstack([np.zeros((2, 0), int), *ends])
     return first, second
 
 
 def components(links: Pairs, threshold: float) -> Ints:
-    """A label for each mention: those that links above the threshold connect share one."""
+    """Returns a label for each mention. Mentions joined by links above `threshold` share one."""
     from scipy.sparse import coo_array, csgraph  # here, as it takes long to import
 
     kept = links.probability > threshold
@@ -42,7 +42,7 @@ def components(links: Pairs, threshold: float) -> Ints:
 
 
 def roots(leader: Ints) -> Ints:
-    """Follow each item's leader, up to one that is its own."""
+    """Follows each item's chain of leaders, and returns the item at its end, which leads itself."""
     while not np.array_equal(leader, leader[leader]):
         leader = leader[leader]
     return leader

@@ -1,4 +1,4 @@
-"""The kinds of event, and the figures that an event can have."""
+"""Lists the kinds of event, and the tolls: the counts of people that an event can have."""
 
 KINDS = (
     *("battle", "airstrike", "bombing", "shooting", "assault", "abduction"),

@@ -1,4 +1,4 @@
-"""The largest inputs. Beyond them a run would exhaust a laptop, so it is refused at once."""
+"""Limits the size of inputs. A larger one would exhaust a laptop, so it is refused at once."""
 
 from escr_jax.errors import InputError
 
@@ -20,7 +20,7 @@ def check_length(place: str, characters: int) -> None:
 
 
 def check_cell(place: str, characters: int) -> None:
-    """For a line, cell or string of which this much has been read."""
+    """Refuses a line, cell or string once too many of its characters have been read."""
     if characters > CELL_CHARACTERS:
         raise InputError(
             f"{place}: one cell or text runs past {CELL_CHARACTERS:,} characters, and a document's "

@@ -1,4 +1,4 @@
-"""From a model's name to the object that users predict with."""
+"""Loads a model by its name or folder, and returns the object that users predict with."""
 
 from importlib import import_module
 from os import PathLike

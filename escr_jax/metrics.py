@@ -1,4 +1,4 @@
-"""Scores for pairs, for partitions of an article, and for coreference clusters."""
+"""Scores pairs, partitions of an article, and coreference clusters."""
 
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Sequence
@@ -26,7 +26,10 @@ def _links(sizes: Ints) -> Ints:
 
 
 def pair_scores(gold: ArrayLike, predicted: ArrayLike) -> dict[str, float]:
-    """Örs et al., Table 3: accuracy, and averages over both classes weighted by support."""
+    """Returns accuracy, and precision, recall and F1 averaged over both classes.
+
+    Each class is weighted by its support, as in Örs et al., Table 3.
+    """
     gold, predicted = np.asarray(gold, bool), np.asarray(predicted, bool)
     scores = {"accuracy": _ratio(np.sum(gold == predicted), gold.size)}
     scores |= dict.fromkeys(("precision", "recall", "f1"), 0.0)
@@ -40,14 +43,17 @@ def pair_scores(gold: ArrayLike, predicted: ArrayLike) -> dict[str, float]:
 
 
 def _counts(gold: Iterable[int], predicted: Iterable[int]) -> list[Ints]:
-    """The sizes of the gold clusters, of the predicted ones, and of their overlaps."""
+    """Returns the sizes of the gold clusters, of the predicted ones, and of their overlaps."""
     gold, predicted = list(gold), list(predicted)
     labellings = (gold, predicted, zip(gold, predicted, strict=True))
     return [np.array(list(Counter(labels).values()), int) for labels in labellings]
 
 
 def adjusted_rand(gold: Iterable[int], predicted: Iterable[int]) -> float:
-    """Hubert and Arabie 1985. Two equal partitions score 1, even if they have no links."""
+    """Returns the adjusted Rand index (Hubert and Arabie 1985).
+
+    Two equal partitions score 1, even if they have no links.
+    """
     counts = _counts(gold, predicted)
     in_gold, in_predicted, in_both = (int(_links(sizes).sum()) for sizes in counts)
     if in_gold == in_predicted == in_both:
@@ -57,7 +63,7 @@ def adjusted_rand(gold: Iterable[int], predicted: Iterable[int]) -> float:
 
 
 def v_measure(gold: Iterable[int], predicted: Iterable[int]) -> float:
-    """Rosenberg and Hirschberg 2007. It is what the AESPEN organisers print as "F1"."""
+    """Returns V-measure (Rosenberg and Hirschberg 2007), which AESPEN's organisers call "F1"."""
     shares = [sizes / sizes.sum() for sizes in _counts(gold, predicted)]
     in_gold, in_predicted, joint = (float(-(p * np.log(p)).sum()) for p in shares)
     both = in_gold + in_predicted
@@ -67,28 +73,43 @@ def v_measure(gold: Iterable[int], predicted: Iterable[int]) -> float:
 def article_scores(
     gold: Sequence[Collection[int]], predicted: Sequence[Collection[int]]
 ) -> dict[str, dict[str, float]]:
-    """ARI and F1 as fractions. Macro is the mean over articles; micro weights by sentences."""
+    """Returns ARI and F1 as fractions. Macro averages articles; micro weights them by sentences."""
     sizes = np.array([len(labels) for labels in gold])
     scores = {}
     for name, metric in (("ari", adjusted_rand), ("f1", v_measure)):
-        each = np.array([metric(g, p) for g, p in zip(gold, predicted, strict=True)])
+        per_article = np.array(
+            [
+                metric(gold_labels, predicted_labels)
+                for gold_labels, predicted_labels in zip(gold, predicted, strict=True)
+            ]
+        )
         scores[name] = {
-            "macro": _ratio(each.sum(), len(each)),
-            "micro": _ratio(each @ sizes, sizes.sum()),
+            "macro": _ratio(per_article.sum(), len(per_article)),
+            "micro": _ratio(per_article @ sizes, sizes.sum()),
         }
     return scores
 
 
 def coreference_scores(gold: Clusters, predicted: Clusters) -> dict[str, Any]:
-    """In percent, as version 8 of the CoNLL scorer defines them (Pradhan et al. 2014), and LEA."""
-    gold, predicted = [c for c in gold if c], [c for c in predicted if c]
+    """Returns the coreference scores in percent.
+
+    All but LEA are as version 8 of the CoNLL scorer defines them (Pradhan et al. 2014).
+    """
+    gold, predicted = (
+        [cluster for cluster in gold if cluster],
+        [cluster for cluster in predicted if cluster],
+    )
     owner = {mention: j for j, cluster in enumerate(predicted) for mention in cluster}
     overlaps = Counter(
-        (i, owner[mention]) for i, c in enumerate(gold) for mention in c if mention in owner
+        (i, owner[mention])
+        for i, cluster in enumerate(gold)
+        for mention in cluster
+        if mention in owner
     )
     rows, columns = np.array(list(overlaps), int).reshape(-1, 2).T
     shared = np.array(list(overlaps.values()), int)
-    gold_sizes, predicted_sizes = (np.array([len(c) for c in cs], int) for cs in (gold, predicted))
+    gold_sizes = np.array([len(cluster) for cluster in gold], int)
+    predicted_sizes = np.array([len(cluster) for cluster in predicted], int)
 
     similarity = 2 * shared / (gold_sizes[rows] + predicted_sizes[columns])
     aligned = _best_alignment(rows, columns, similarity)
@@ -103,24 +124,26 @@ def coreference_scores(gold: Clusters, predicted: Clusters) -> dict[str, Any]:
 
 
 def _recalls(sizes: Ints, owner: Ints, other: Ints, shared: Ints, aligned: float) -> list[float]:
-    """Recall in the order of COREFERENCE; with the sides swapped it is precision.
+    """Returns recall in the order of COREFERENCE. With the sides swapped, it is precision.
 
     Each overlap has `shared` mentions of cluster `owner`, in a cluster of size `other` opposite.
     """
-    own, mentions = sizes[owner], sizes.sum()
+    owner_sizes, mentions = sizes[owner], sizes.sum()
     # LEA (Moosavi and Strube 2016) gives a singleton one link, to itself.
-    resolved = np.where(own == 1, other == 1, _links(shared) / np.maximum(_links(own), 1))
+    resolved = np.where(
+        owner_sizes == 1, other == 1, _links(shared) / np.maximum(_links(owner_sizes), 1)
+    )
     return [
         _ratio(shared.sum(), mentions),
         _ratio((shared - 1).sum(), (sizes - 1).sum()),
-        _ratio((shared**2 / own).sum(), mentions),
+        _ratio((shared**2 / owner_sizes).sum(), mentions),
         _ratio(aligned, len(sizes)),
-        _ratio((own * resolved).sum(), mentions),
+        _ratio((owner_sizes * resolved).sum(), mentions),
     ]
 
 
 def _best_alignment(rows: Ints, columns: Ints, similarity: Floats) -> float:
-    """The largest total similarity of a one-to-one matching, without a table of all pairs."""
+    """Returns the total similarity of the best one-to-one matching, without a dense table."""
     from scipy.sparse import coo_array  # slow to import, and ARI does not need it
     from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 

@@ -1,4 +1,4 @@
-"""What `load` returns for a model of documents, whether it is ours or a paper's."""
+"""Defines what `load` returns for a model of documents, whether it is ours or a paper's."""
 
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 
 class Predictor:
-    """`predict` is the public interface. The other attributes may change."""
+    """This wraps a loaded model. Only `predict` is public; the other attributes may change."""
 
     def __init__(self, model: "FastModel | PaperModel") -> None:
         self.model = model

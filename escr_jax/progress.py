@@ -1,4 +1,4 @@
-"""Progress on standard error, shown when the package's logger lets INFO through."""
+"""Shows progress on standard error, when the package's logger lets INFO through."""
 
 import logging
 import time
@@ -17,7 +17,7 @@ SECONDS_BETWEEN_LINES = 30
 
 @contextmanager
 def progress(stage: str | None, total: int, done: int = 0) -> Iterator[Callable[[int], None]]:
-    """Yield a function that counts work. A terminal gets a bar; a log file, a line now and then.
+    """Yields a function that counts work. A terminal gets a bar, and a log an occasional line.
 
     Without a `stage` nothing is shown: the work is part of a larger one.
     """
@@ -31,15 +31,17 @@ def progress(stage: str | None, total: int, done: int = 0) -> Iterator[Callable[
             yield lambda amount: bar.advance(task, amount)
         return
 
-    before, started = done, time.monotonic()
-    printed = started
+    done_at_start, started = done, time.monotonic()
+    last_printed = started
 
     def advance(amount: int) -> None:
-        nonlocal done, printed
+        nonlocal done, last_printed
         done, now = done + amount, time.monotonic()
-        if now - printed >= SECONDS_BETWEEN_LINES and done > before:
-            left = timedelta(seconds=round((now - started) / (done - before) * (total - done)))
-            log.info("%s: %d/%d, %s left", stage, done, total, left)
-            printed = now
+        if now - last_printed >= SECONDS_BETWEEN_LINES and done > done_at_start:
+            time_left = timedelta(
+                seconds=round((now - started) / (done - done_at_start) * (total - done))
+            )
+            log.info("%s: %d/%d, %s left", stage, done, total, time_left)
+            last_printed = now
 
     yield advance

@@ -1,4 +1,4 @@
-"""What a model predicts, and its rows."""
+"""Defines what a model predicts, and turns it into the rows of tables."""
 
 import datetime
 import html
@@ -24,7 +24,7 @@ _NOTEBOOK_MARKS = ("corrected", "verdict")
 
 @dataclass(frozen=True, slots=True)
 class Figure:
-    """A number that one report gives for an event."""
+    """This is a number that one report gives for an event."""
 
     kind: str  # a toll, such as dead, or dollars, pounds or euros
     value: int | float
@@ -34,24 +34,24 @@ class Figure:
     end: int
     source: str | None
     date: datetime.date | None  # of the report
-    mention: int  # the one that ties it to the event, by its position in the event's mentions
+    mention: int  # the index in the event's mentions of the one that ties it to the event
 
 
 @dataclass(frozen=True, slots=True)
 class Support:
-    """The mentions that gave each fact, by their positions in the event's. The surest is first."""
+    """These are the mentions that gave each fact, as indices in the event's, surest first."""
 
     title: tuple[int, ...] = ()
     sentence: tuple[int, ...] = ()
     date: tuple[int, ...] = ()
     place: tuple[int, ...] = ()
-    actors: tuple[tuple[int, ...], ...] = ()  # for each
+    actors: tuple[tuple[int, ...], ...] = ()  # for each actor
     victims: tuple[tuple[int, ...], ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
 class Lookalike:
-    """Another event of a store that is likely to be the same happening."""
+    """This is another event of a store that is likely to be the same happening."""
 
     key: str
     title: str
@@ -61,7 +61,7 @@ class Lookalike:
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Cluster:
-    """Mentions that could stand in for each other.
+    """These are mentions that could stand in for each other.
 
     Its title, date, place and actors are its event's.
     """
@@ -89,7 +89,7 @@ class Cluster:
     source_names: tuple[str, ...] = ()  # by the day of their first report
     first_report: Name | None = None
     evidence: Support = Support()
-    # From a store.
+    # Only a store fills these in.
     change: str | None = None  # in the latest addition: new, grew, merged, split or same
     former_keys: tuple[str, ...] = ()  # of those that were merged into it
     event: int | None = None  # the id of the event that holds it
@@ -102,7 +102,7 @@ class Cluster:
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Event(Cluster):
-    """One row of a dataset: a happening with its own day, place and people.
+    """This is one row of a dataset: a happening with its own day, place and people.
 
     It holds one or more clusters, and has the id of its main one. A toll of None is not reported.
     """
@@ -119,7 +119,7 @@ class Event(Cluster):
     participants: int | None = None
     victims: tuple[str, ...] = ()
     confidence: float | None = None  # the probability that the row is one real event
-    # From a store.
+    # Only a store fills these in.
     corrected: tuple[str, ...] = ()  # the facts that an analyst set, and "mentions" if any moved
     verdict: str | None = None  # an analyst's: confirm or reject
     revision: str | None = None  # by which `Store.apply` tells which cells were edited
@@ -129,7 +129,7 @@ class Event(Cluster):
 
 @dataclass(frozen=True)
 class Change:
-    """One cell of an event that a correction has changed."""
+    """This is one cell of an event that a correction has changed."""
 
     key: str
     title: str
@@ -140,7 +140,7 @@ class Change:
 
 @dataclass(frozen=True)
 class Story:
-    """The documents on one piece of news and its direct follow-ups. Story 0 is the largest."""
+    """These are the documents on one piece of news and its follow-ups. Story 0 is the largest."""
 
     id: int
     title: str
@@ -154,7 +154,7 @@ class Story:
 
 @dataclass(frozen=True)
 class Reiterable(Generic[Item]):
-    """An iterable that starts anew each time."""
+    """This iterable can be read many times, because it calls `items` for each pass."""
 
     items: Callable[[], Iterator[Item]]
 
@@ -163,7 +163,7 @@ class Reiterable(Generic[Item]):
 
 
 class Result(Protocol):
-    """A clustering that need not be in memory. Each part can be gone through many times."""
+    """This is a clustering that need not be in memory. Each part can be read many times."""
 
     @property
     def clusters(self) -> Iterable[Cluster]: ...
@@ -183,7 +183,10 @@ class Result(Protocol):
 
 @dataclass(frozen=True, repr=False)
 class Clustering:
-    """What a model predicts. A mention is in exactly one cluster, and that in at most one event."""
+    """This is what a model predicts.
+
+    A mention is in exactly one cluster, and a cluster is in at most one event.
+    """
 
     clusters: tuple[Cluster, ...]
     skipped: tuple[Skipped, ...] = ()
@@ -213,11 +216,11 @@ class Clustering:
         return f"{table}{caption}{row('th', columns)}{''.join(rows)}</table>"
 
     def records(self) -> list[dict[str, Any]]:
-        """A row for each mention, as `pandas.DataFrame` takes them."""
+        """Returns a row for each mention, as `pandas.DataFrame` takes them."""
         return list(mention_records(self))
 
     def event_records(self) -> list[dict[str, Any]]:
-        """A row for each event, as in the file of `--events`."""
+        """Returns a row for each event, as in the file of `--events`."""
         return list(event_records(self))
 
 
@@ -231,16 +234,33 @@ MENTION_COLUMNS = (
 def mention_records(result: Clustering) -> Iterator[dict[str, Any]]:
     documents = {document.id: document for document in result.documents}
     for cluster in result.clusters:
-        yield from (_record(cluster, m, documents.get(m.doc)) for m in cluster.mentions)
+        yield from (
+            _record(cluster, mention, documents.get(mention.doc)) for mention in cluster.mentions
+        )
 
 
-def _record(cluster: Cluster, m: Mention, document: Document | None) -> dict[str, Any]:
+def _record(cluster: Cluster, mention: Mention, document: Document | None) -> dict[str, Any]:
     if document is None:
-        return dict(zip(SENTENCE_COLUMNS, (cluster.id, m.doc, m.sentence_no, m.text), strict=True))
-    sentence = document.text[slice(*m.sentence_span or (m.start, m.end))]
-    row = (cluster.id, cluster.label, cluster.story, m.doc, m.start, m.end, m.text, sentence)
-    about = (document.title, document.date, document.source, document.url)
-    return dict(zip(MENTION_COLUMNS, row + about, strict=True))
+        return dict(
+            zip(
+                SENTENCE_COLUMNS,
+                (cluster.id, mention.doc, mention.sentence_no, mention.text),
+                strict=True,
+            )
+        )
+    sentence = document.text[slice(*mention.sentence_span or (mention.start, mention.end))]
+    row = (
+        cluster.id,
+        cluster.label,
+        cluster.story,
+        mention.doc,
+        mention.start,
+        mention.end,
+        mention.text,
+        sentence,
+    )
+    document_cells = (document.title, document.date, document.source, document.url)
+    return dict(zip(MENTION_COLUMNS, row + document_cells, strict=True))
 
 
 EVENT_COLUMNS = (
@@ -260,7 +280,9 @@ def event_columns(result: Result) -> tuple[str, ...]:
 
 
 def event_records(result: Clustering) -> Iterator[dict[str, Any]]:
-    sources: dict[Name | None, str | None] = {d.id: d.source for d in result.documents}
+    sources: dict[Name | None, str | None] = {
+        document.id: document.source for document in result.documents
+    }
     titles: dict[int | None, str] = {story.id: story.title for story in result.stories}
     columns = event_columns(result)
     for event in result.events:

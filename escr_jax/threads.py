@@ -1,4 +1,4 @@
-"""Work on several cores, with its results in order. NumPy, SciPy and XLA let threads run."""
+"""Runs work on several cores, with results in order. NumPy, SciPy and XLA release the GIL."""
 
 import os
 from collections import deque
@@ -17,7 +17,7 @@ _THREADS = min(_CORES, 4)  # more would mostly wait for the interpreter, each ho
 def in_threads(
     work: Callable[[_Task], Item], tasks: Iterable[_Task], most: int = _THREADS
 ) -> Generator[Item, None, None]:
-    """Like `map`. It runs only a little ahead of its reader."""
+    """Works like `map`, but in threads. It runs only a few tasks ahead of its reader."""
     threads = min(most, _THREADS)
     running: deque[Future[Item]] = deque()
     with ThreadPoolExecutor(threads) as pool:
@@ -31,7 +31,7 @@ def in_threads(
 def in_blocks(
     work: Callable[[slice], Item], total: int, size: int, stage: str | None = None
 ) -> Iterator[Item]:
-    """`work` on each block of `size` rows, in order. No rows make one empty block."""
+    """Yields the result of `work` on each block of `size` rows. No rows make one empty block."""
     if total <= size:
         yield work(slice(0, total))
         return

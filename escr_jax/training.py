@@ -1,4 +1,4 @@
-"""Training any kind of model, from its config to a finished model folder."""
+"""Trains any kind of model, from its config to a finished model folder."""
 
 from pathlib import Path
 

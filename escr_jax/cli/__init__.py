@@ -1,1 +1,1 @@
-"""The commands."""
+"""This package holds the command-line programs."""

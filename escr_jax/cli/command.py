@@ -1,4 +1,4 @@
-"""What the commands share: flags, messages, and exit status 2 for the user's faults."""
+"""Holds what the commands share: flags, messages, and exit status 2 for the user's faults."""
 
 import argparse
 import atexit
@@ -28,7 +28,7 @@ _DEVICE_FULL = (
 
 
 class Parser(argparse_flags.ArgumentParser):
-    """Abseil's flags, whose faults are InputErrors here, with no usage text before them."""
+    """This parser of Abseil's flags raises InputError for a fault, and prints no usage text."""
 
     def __init__(self, **options: Any) -> None:
         self._shared = absl_flags.FlagValues()
@@ -60,13 +60,18 @@ class Parser(argparse_flags.ArgumentParser):
         return parsed
 
     def _refuse_unknown(self, words: Sequence[str]) -> None:
-        """Before argparse, which would report a mistyped required flag as a missing one."""
-        known = self._option_string_actions
+        """Refuses an unknown flag.
+
+        Left to argparse, a mistyped required flag would be "missing".
+        """
+        defined_flags = self._option_string_actions
         for word in words:
             flag = word.partition("=")[0]
             override = flag.startswith("--config.") and self._takes_overrides
-            if flag.startswith("--") and not (flag in known or override or self._subparsers):
-                long_flags = (name for name in known if name.startswith("--"))
+            if flag.startswith("--") and not (
+                flag in defined_flags or override or self._subparsers
+            ):
+                long_flags = (name for name in defined_flags if name.startswith("--"))
                 raise InputError(f"{flag} is not a flag. {suggest(flag, long_flags)}")
 
 
@@ -77,7 +82,7 @@ def path(text: str) -> Path:
 
 
 def config_overrides(words: Sequence[str]) -> dict[str, str]:
-    """The values of --config.KEY=VALUE and of --config.KEY VALUE."""
+    """Returns the values of --config.KEY=VALUE and of --config.KEY VALUE, by key."""
     overrides, rest = {}, iter(words)
     for word in rest:
         flag, equals, value = word.partition("=")
@@ -90,7 +95,7 @@ def config_overrides(words: Sequence[str]) -> dict[str, str]:
 
 
 def _log_at(verbosity: int) -> None:
-    """Through Abseil's handler. Its prefix, the time and the place, is only for verbose runs."""
+    """Sends our log through Abseil's handler. Only verbose runs get its time-and-place prefix."""
     absl_flags.FLAGS["logtostderr"].value = True
     absl_flags.FLAGS.mark_as_parsed()
     log = logging.getLogger("escr_jax")
@@ -103,7 +108,7 @@ def _log_at(verbosity: int) -> None:
 
 
 def _discard_output() -> None:
-    """Or Python would fail to flush it once more at exit, with a second message."""
+    """Drops unwritten output. Otherwise Python would fail to flush it at exit, and say so again."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
@@ -112,7 +117,7 @@ def _is_no_error(record: logging.LogRecord) -> bool:
 
 
 def _quieten_orbax() -> None:
-    """When a save fails, each of its pending writes complains. We report the fault once."""
+    """Silences Orbax's pending writes, which each complain when a save fails. We report it once."""
 
     def report(fault: Any) -> None:
         if str(fault.exc_value) != "Event loop is closed":
@@ -125,7 +130,7 @@ def _quieten_orbax() -> None:
 
 
 def run(command: Callable[[Sequence[str] | None], None], argv: Sequence[str] | None) -> int:
-    """Run a command and return its exit status."""
+    """Runs a command and returns its exit status."""
     _log_at(0)
     _quieten_orbax()
     gc.set_threshold(100_000)  # imports and corpora make millions of objects that live on

@@ -19,12 +19,17 @@ _NO_LINKS = "The gold clusters have no links to score, so MUC is 0 and CoNLL is 
 
 
 def _tables(scores: dict[str, Any]) -> str:
-    rows = [[name, *(f"{x:.2f}" for x in scores[key].values())] for key, name in _NAMES.items()]
+    rows = [
+        [name, *(f"{score:.2f}" for score in scores[key].values())] for key, name in _NAMES.items()
+    ]
     rows.append(["CoNLL", "", "", f"{scores['conll']:.2f}"])
     tables = [markdown_table(["Metric", "Recall", "Precision", "F1"], rows)]
     if "ari" in scores:
         names = {"ari": "ARI", "f1": "F1 (V-measure)"}
-        rows = [[name, *(f"{x:.4f}" for x in scores[key].values())] for key, name in names.items()]
+        rows = [
+            [name, *(f"{score:.4f}" for score in scores[key].values())]
+            for key, name in names.items()
+        ]
         tables.append(markdown_table(["By article", "Macro", "Micro"], rows))
     return "\n\n".join(tables)
 

@@ -118,7 +118,9 @@ def _parser() -> Parser:
         command.add_argument("workdirs", nargs="+", type=path, help="finished runs")
         command.add_argument("--split", choices=("dev", "test"), default="dev")
         command.set_defaults(
-            run=lambda f, table=table: _print_scores(table(f.workdirs, f.split), f.split)
+            run=lambda flags, table=table: _print_scores(
+                table(flags.workdirs, flags.split), flags.split
+            )
         )
 
     folds = commands.add_parser("cross-validate", help="train and score on each fold of stories")
@@ -150,7 +152,9 @@ def _parser() -> Parser:
         command.add_argument("--data", required=True, type=path)
         command.add_argument("--split", choices=SPLITS, default=split)
         command.set_defaults(
-            run=lambda f, measure=measure: _print_scores(measure(f.model, f.data, f.split), f.split)
+            run=lambda flags, measure=measure: _print_scores(
+                measure(flags.model, flags.data, flags.split), flags.split
+            )
         )
     return parser
 

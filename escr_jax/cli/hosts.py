@@ -1,4 +1,4 @@
-"""Joining the hosts of one training."""
+"""Connects the hosts of one training to each other."""
 
 import os
 import re

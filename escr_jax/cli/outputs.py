@@ -1,4 +1,4 @@
-"""A prediction's files: checked before the work, and written together after it."""
+"""Checks a prediction's output files before the work, and writes them together after it."""
 
 import argparse
 import sys
@@ -41,6 +41,8 @@ _ENDINGS = {
 
 @dataclass(frozen=True)
 class Outputs:
+    """These are the paths of --output, --events and --report."""
+
     output: Path | None
     events: Path | None
     report: Path | None
@@ -54,7 +56,7 @@ class Outputs:
         return bool(self.output and suffix(self.output) == ".csv")
 
     def keep_earlier(self, cause: str) -> None:
-        """For an input that gave nothing."""
+        """Refuses to overwrite earlier results when the input gave nothing."""
         if self.earlier:
             raise InputError(
                 f"{cause}, so {self.earlier[0]} is left as it was. "
@@ -63,7 +65,7 @@ class Outputs:
 
     @property
     def earlier(self) -> list[Path]:
-        """The files that already hold something."""
+        """These are the files that already hold something."""
         return [file for file in self.files.values() if file.is_file() and file.stat().st_size]
 
     def write(self, contents: Mapping[Path, Content], summary: str) -> None:
@@ -89,13 +91,14 @@ class Outputs:
                 lambda: event_table(
                     events,
                     event_columns(result),
-                    (r for part in event_parts for r in event_records(part)),
+                    (record for part in event_parts for record in event_records(part)),
                 )
             )
         if self.output and self.as_csv:
             contents[self.output] = Reiterable(
                 lambda: csv_lines(
-                    MENTION_COLUMNS, (r for part in cluster_parts for r in mention_records(part))
+                    MENTION_COLUMNS,
+                    (record for part in cluster_parts for record in mention_records(part)),
                 )
             )
         elif self.output or not (contents and (sys.stdout.isatty() or STANDARD_OUTPUT in contents)):
@@ -104,6 +107,7 @@ class Outputs:
 
 
 def checked_outputs(flags: argparse.Namespace) -> Outputs:
+    """Returns the outputs, once it is sure that none would overwrite an input, model or store."""
     outputs = Outputs(flags.output, flags.events, flags.report)
     if list(vars(outputs).values()).count(STANDARD_OUTPUT) > 1:
         raise InputError("only one output can be -, the standard output. Name files for the rest.")
@@ -111,7 +115,9 @@ def checked_outputs(flags: argparse.Namespace) -> Outputs:
     if flags.model:
         taken |= {find_model(flags.model) / name: "the model" for name in (MANIFEST, WEIGHTS)}
     if flags.store:
-        check_apart("store", flags.store, {f: role for f, role in taken.items() if not f.is_dir()})
+        check_apart(
+            "store", flags.store, {used: role for used, role in taken.items() if not used.is_dir()}
+        )
         taken[flags.store] = "the store"
     for name, file in outputs.files.items():
         check_apart(name, file, taken)
@@ -126,7 +132,7 @@ def checked_outputs(flags: argparse.Namespace) -> Outputs:
 
 
 def check_apart(flag: str, file: Path, taken: Mapping[Path, str]) -> None:
-    """Refuses a path that is, holds or lies inside one of the `taken`, which have these roles."""
+    """Refuses a path that is, holds or lies inside a taken one. `taken` gives each one's role."""
     path = file.resolve()
     if file.exists() and not (file.is_file() or file.is_dir()):
         return  # A device such as /dev/null can take any number of outputs.

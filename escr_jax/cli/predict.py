@@ -83,14 +83,14 @@ def _write_events(
     """Writes the outputs. A result larger than one batch is streamed from its store."""
 
     def page(part: Clustering) -> str:
-        rejected = tuple(e for e in part.rejected if not kinds or e.kind in kinds)
+        rejected = tuple(event for event in part.rejected if not kinds or event.kind in kinds)
         in_all = Whole(events.count_events(kinds), events.count_documents(), events.outlets)
         return report_page(replace(part, rejected=rejected), in_all)
 
     if events.characters <= BATCH_CHARACTERS:
         whole = events.whole()
         chosen = replace(
-            whole, events=tuple(e for e in whole.events if not kinds or e.kind in kinds)
+            whole, events=tuple(event for event in whole.events if not kinds or event.kind in kinds)
         )
         contents = outputs.of_events(whole, [whole], [chosen], lambda: page(chosen))
         summary = summarise_events(whole, kinds)

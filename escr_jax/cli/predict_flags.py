@@ -1,4 +1,4 @@
-"""The flags of `escr-predict`, and the faults that they alone show."""
+"""Defines the flags of `escr-predict`, and checks them before any input is read."""
 
 import argparse
 from collections.abc import Sequence
@@ -87,7 +87,9 @@ def parse_flags(argv: Sequence[str] | None, description: str) -> argparse.Namesp
 
 
 def reading_of(flags: argparse.Namespace) -> Reading:
-    columns = {f: name for f in NAMES if (name := getattr(flags, f"{f}_column")) is not None}
+    columns = {
+        field: name for field in NAMES if (name := getattr(flags, f"{field}_column")) is not None
+    }
     mentions: Any = "ignore" if flags.detect else "given"
     return Reading(
         flags.split, flags.encoding, mentions, columns, flags.date_order, flags.input_format
@@ -99,7 +101,7 @@ def run_of(flags: argparse.Namespace) -> Run:
 
 
 def model_kind(flags: argparse.Namespace) -> str | None:
-    """Of the model that is named."""
+    """Returns the kind of the model that --model names, and checks that the other flags suit it."""
     kind = read_manifest(find_model(flags.model)).config.kind if flags.model is not None else None
     if job := _OTHER_JOBS.get(kind or ""):
         raise InputError(f"--model={flags.model}: {job} and links no events. Try fast.")

@@ -76,7 +76,7 @@ def _export(store: "Store", flags: argparse.Namespace) -> None:
     check_replaceable(flags.output)
     if not (first := next(documents := store.export(), None)):
         raise InputError(f"{flags.store}: no event is corrected. Correct or confirm some first.")
-    write_file(flags.output, (json_lines([own]) for own in chain([first], documents)))
+    write_file(flags.output, (json_lines([document]) for document in chain([first], documents)))
 
 
 def _backup(store: "Store", flags: argparse.Namespace) -> None:

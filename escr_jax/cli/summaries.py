@@ -1,4 +1,4 @@
-"""A few readable lines about a prediction, for standard error."""
+"""Summarises a prediction in a few readable lines, for standard error."""
 
 import textwrap
 from collections import Counter
@@ -15,13 +15,16 @@ _CHANGES = ("new", "grew", "merged", "split")
 
 
 def _short(text: str, width: int) -> str:
-    """With no control characters, which a terminal would obey."""
-    printable = "".join(c if c.isprintable() else " " for c in text)
+    """Shortens a text, and removes its control characters, which a terminal would obey."""
+    printable = "".join(character if character.isprintable() else " " for character in text)
     return textwrap.shorten(printable, width, placeholder=" ...")
 
 
 def summarise_articles(articles: Sequence[Article], labels: Sequence[Ints]) -> str:
-    sentences, events = sum(map(len, labels)), sum(len(set(own)) for own in labels)
+    sentences, events = (
+        sum(map(len, labels)),
+        sum(len(set(article_labels)) for article_labels in labels),
+    )
     lines = [f"Articles: {len(articles)}. Sentences: {sentences}. Events: {events}."]
     if articles:
         lines.append(f"In the first article ({articles[0].name!r}):")
@@ -55,7 +58,7 @@ def change_lines(changes: Sequence[Change]) -> list[str]:
     lines, by_event = [], group(changes, (change.key for change in changes))
     for cells in by_event:
         lines.append(f"{cells[0].key}  {_short(cells[0].title, 90)}")
-        lines += [f"  {c.column}: {shown(c.before)} -> {shown(c.after)}" for c in cells]
+        lines += [f"  {cell.column}: {shown(cell.before)} -> {shown(cell.after)}" for cell in cells]
     if not changes:
         return ["No cell changed: the file has no edit that the store lacks."]
     return [*lines, f"Changed cells: {len(changes)}. Events: {len(by_event)}."]
@@ -84,7 +87,9 @@ def describe_event(event: Event) -> list[str]:
         "Victims": ", ".join(event.victims),
         "Status": event.status,
         "By an analyst": _marks(event),
-        "Likely duplicates": "; ".join(f"{e.key} {e.title}" for e in event.likely_duplicates),
+        "Likely duplicates": "; ".join(
+            f"{duplicate.key} {duplicate.title}" for duplicate in event.likely_duplicates
+        ),
         "Sentence": event.sentence,
         "Outlets": ", ".join(event.source_names),
     }
@@ -92,7 +97,10 @@ def describe_event(event: Event) -> list[str]:
     return [
         *lines,
         "Mentions:",
-        *(f"  {_short(f'{m.doc}:{m.start} {m.text}', 1000)}" for m in event.mentions),
+        *(
+            f"  {_short(f'{mention.doc}:{mention.start} {mention.text}', 1000)}"
+            for mention in event.mentions
+        ),
     ]
 
 
@@ -115,10 +123,12 @@ def summarise_events(result: Result, kinds: Sequence[str] = ()) -> str:
         documents, characters = documents + 1, characters + len(document.text)
         cleaned += bool(document.passed_over)
         passed += sum(end - start for start, end in document.passed_over)
-    counts, events = _event_lines(e for e in result.events if not kinds or e.kind in kinds)
+    counts, events = _event_lines(
+        event for event in result.events if not kinds or event.kind in kinds
+    )
     stories = sum(1 for _ in result.stories)
     lines = [f"Documents: {documents}. {counts} Stories: {stories}.", *events]
-    if rejected := [e.key for e in result.rejected if not kinds or e.kind in kinds]:
+    if rejected := [event.key for event in result.rejected if not kinds or event.kind in kinds]:
         lines.append(f"Rejected, and left out: {len(rejected)} (first: {rejected[0]}).")
     if cleaned:
         lines.append(

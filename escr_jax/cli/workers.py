@@ -1,4 +1,4 @@
-"""Where a prediction's tasks run: here, or on the cluster of --scheduler."""
+"""Chooses where a prediction's tasks run: here, or on the cluster of --scheduler."""
 
 import argparse
 from collections.abc import Callable, Iterator
@@ -19,7 +19,7 @@ def _here(model: Any, run: Any) -> Any:
 
 @contextmanager
 def chosen_workers(flags: argparse.Namespace) -> Iterator[Callable[[Any, Any], Any]]:
-    """Yield what makes `Workers` of a model and a run."""
+    """Yields a function that makes the `Workers` for a model and a run."""
     if not flags.scheduler:
         yield _here
         return

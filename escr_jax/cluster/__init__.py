@@ -1,1 +1,1 @@
-"""Tasks on a Dask cluster. Its scheduler imports `worker`, which is therefore light."""
+"""This package runs tasks on a Dask cluster. The scheduler imports `worker`, so that is light."""

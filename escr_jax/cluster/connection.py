@@ -1,4 +1,4 @@
-"""Reaching a Dask scheduler, and checking its workers, before any work is done."""
+"""Connects to a Dask scheduler and checks its workers, before any work is done."""
 
 import logging
 import time
@@ -19,7 +19,7 @@ _INSTALL = 'Install the same escr-jax on every machine, with pip install ".[clus
 
 @contextmanager
 def connected(address: str) -> Iterator[Any]:
-    """A Dask client. The cluster's faults inside the block become InputErrors."""
+    """Yields a Dask client. The cluster's faults inside the block become InputErrors."""
     try:
         from distributed import Client, KilledWorker
         from distributed.comm.core import CommClosedError
@@ -65,18 +65,18 @@ def connected(address: str) -> Iterator[Any]:
 
 
 def await_workers(client: Any) -> int:
-    """How many there are. A queue such as Slurm's may take long to give the first."""
-    said = -float("inf")
+    """Waits for a worker and returns how many there are. A queue such as Slurm's can be slow."""
+    last_warned = -float("inf")
     while not (count := len(client.nthreads())):
-        if time.monotonic() - said > SECONDS_BETWEEN_LINES:
+        if time.monotonic() - last_warned > SECONDS_BETWEEN_LINES:
             log.warning("The scheduler has no worker. Waiting for one: `dask worker ADDRESS`.")
-            said = time.monotonic()
+            last_warned = time.monotonic()
         time.sleep(0.5)
     return count
 
 
 class PauseWatch:
-    """Dask pauses a worker near its memory limit. If all stay paused, no task will ever run."""
+    """This notices when Dask keeps all workers paused for lack of memory, so no task can run."""
 
     def __init__(self, client: Any) -> None:
         self._client, self._last_running = client, time.monotonic()

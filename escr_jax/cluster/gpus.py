@@ -1,4 +1,4 @@
-"""Dividing a machine's GPUs among its Dask workers. Left alone, JAX gives each process all."""
+"""Divides a machine's GPUs among its Dask workers. By default, JAX gives each process all."""
 
 import os
 from collections.abc import Sequence

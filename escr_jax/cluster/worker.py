@@ -1,4 +1,4 @@
-"""What runs in a Dask worker: the check that it has our code and model, and then each task."""
+"""This runs in a Dask worker: it checks for our code and model, and then performs each task."""
 
 import logging
 import pickle
@@ -20,7 +20,7 @@ _ONE_AT_A_TIME = threading.Lock()  # a task uses all of its machine, and gigabyt
 
 @dataclass(frozen=True)
 class Setup:
-    """All that a task's result depends on, beside its arguments and the hardware."""
+    """This is all that a task's result depends on, beside its arguments and the hardware."""
 
     model: str  # a bundled name or a folder
     versions: tuple[tuple[str, str], ...]
@@ -28,13 +28,15 @@ class Setup:
 
 @dataclass(frozen=True)
 class Reply:
+    """This is a task's result, with the warnings that the task logged."""
+
     value: Any
     warnings: tuple[str, ...]
 
 
 @dataclass(frozen=True)
 class Awaited:
-    """In a task's arguments, the place of an earlier one's result."""
+    """This stands for an earlier task's result in a task's arguments."""
 
 
 def setup_of(model: str) -> Setup:
@@ -43,6 +45,7 @@ def setup_of(model: str) -> Setup:
 
 
 def check(setup: Setup, dask_worker: Any) -> None:
+    """Refuses a worker whose software or model differs from the client's."""
     worker = f"worker {dask_worker.address}"
     try:
         versions = dict(setup_of(setup.model).versions)
@@ -73,7 +76,7 @@ def _choose_gpus() -> None:
 
 @lru_cache(1)
 def _model(setup: Setup) -> Any:
-    """Checked again, as a worker may have come during the run."""
+    """Loads the model once. The worker is checked again, as it may have joined during the run."""
     from distributed import get_worker
 
     from escr_jax.news.models.loading import load_for_news
@@ -85,17 +88,20 @@ def _model(setup: Setup) -> Any:
 
 
 def perform(setup: Setup, call: bytes, *earlier: Reply) -> Reply:
-    """`call` is pickled, so that the scheduler passes it on without reading it."""
+    """Runs one task. `call` is pickled, so that the scheduler passes it on without reading it."""
     with _ONE_AT_A_TIME:
         _choose_gpus()
         model, values = _model(setup), iter(earlier)
         task, *arguments = pickle.loads(call)
-        arguments = [next(values).value if isinstance(x, Awaited) else x for x in arguments]
-        said = BufferingHandler(sys.maxsize)
-        said.setLevel(logging.WARNING)
-        log.addHandler(said)
+        arguments = [
+            next(values).value if isinstance(argument, Awaited) else argument
+            for argument in arguments
+        ]
+        logged = BufferingHandler(sys.maxsize)
+        logged.setLevel(logging.WARNING)
+        log.addHandler(logged)
         try:
             value = task(model, *arguments)
         finally:
-            log.removeHandler(said)
-    return Reply(value, tuple(record.getMessage() for record in said.buffer))
+            log.removeHandler(logged)
+    return Reply(value, tuple(record.getMessage() for record in logged.buffer))

@@ -1,4 +1,4 @@
-"""A Dask cluster as `Workers`. Dask runs a task again where its worker, or its result, is lost."""
+"""Offers a Dask cluster as `Workers`. Dask reruns a task if its worker or result is lost."""
 
 import pickle
 from collections.abc import Callable
@@ -34,8 +34,8 @@ class Cluster(Workers):
         return max(await_workers(self._client), characters // _CHARACTERS_A_SHARE)
 
     def submit(self, task: Callable[..., Item], *arguments: Any) -> Job[Item]:
-        earlier = [own.future for own in arguments if isinstance(own, _Remote)]
-        plain = (Awaited() if isinstance(own, _Remote) else own for own in arguments)
+        earlier = [argument.future for argument in arguments if isinstance(argument, _Remote)]
+        plain = (Awaited() if isinstance(argument, _Remote) else argument for argument in arguments)
         call, key = (
             pickle.dumps((task, self.run, *plain)),
             f"{task.__name__.strip('_')}-{uuid4().hex}",
