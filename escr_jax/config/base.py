@@ -1,4 +1,4 @@
-"""The settings that all models share, and how any setting is read and checked."""
+"""Defines the settings that all models share, and how any setting is read and checked."""
 
 import dataclasses
 import math
@@ -31,19 +31,20 @@ def number(default: float, least: float = 0, most: float = math.inf) -> Any:
 
 @dataclass(frozen=True, kw_only=True)
 class Config:
-    """What all models share."""
+    """These are the settings that all models share."""
 
     kind: ClassVar[str]
 
-    data: str = ""
+    data: str = ""  # the path of the training data
     encoder: str = MINILM  # a Hugging Face name, with or without @revision, or a folder
-    steps: int = number(0)  # 0: as many as `epochs` takes
+    steps: int = number(0)  # the number of updates; 0 means as many as `epochs` takes
     seed: int = number(0, most=2**31 - 1)
-    # For labelled documents. With a fold from 1, it is dev, and the rest of train and dev is train.
+    # These cross-validate on labelled documents. If `cv_fold` is 1 or more, that fold of the train
+    # and dev stories becomes dev, and the other folds become train.
     cv_fold: int = number(0)
     cv_folds: int = number(5, least=2)
 
-    tuning: Literal["full", "lora", "frozen"] = "full"
+    tuning: Literal["full", "lora", "frozen"] = "full"  # how much of the encoder is trained
     lora_rank: int = number(16, least=1)
     precision: Literal["auto", "float32", "bfloat16"] = "auto"
     max_length: int = number(128, least=16)  # tokens in one input
@@ -81,7 +82,10 @@ class Config:
         return cls(**{key: value for key, value in values.items() if key in known})
 
     def replace(self, values: Mapping[str, Any]) -> Self:
-        """A copy with these keys changed. Text, as from a flag, is read as the key's type."""
+        """Returns a copy with these keys changed.
+
+        Text, as from a flag, is read as the key's type.
+        """
         settings = {setting.name: setting for setting in dataclasses.fields(self)}
         for key in values:
             if key not in settings:
@@ -111,7 +115,7 @@ def _describe(setting: dataclasses.Field[Any]) -> str:
 
 
 def _parse(setting: dataclasses.Field[Any], value: Any) -> Any:
-    """Text that cannot be read comes back as it is, for `__post_init__` to refuse."""
+    """Reads text as the key's type. Unreadable text is returned for `__post_init__` to refuse."""
     if not isinstance(value, str):
         return value
     if setting.type is bool:

@@ -1,4 +1,4 @@
-"""The settings of the `news` model, with a class for each stage that it serves."""
+"""Defines the settings of the `news` model, with a class for each stage that it serves."""
 
 from dataclasses import dataclass
 from typing import ClassVar
@@ -8,15 +8,22 @@ from escr_jax.config.base import Config, number
 
 @dataclass(frozen=True, kw_only=True)
 class LinkingConfig(Config):
-    """What the linkers that join profiles in rounds share. See news/link/agglomeration.py."""
+    """These are shared by the linkers that join groups in rounds.
 
-    aspect_target: float = number(0.4, most=1)  # for an attack and its deaths; 1 is one event
-    passes: int = number(3, least=1)  # of linking the training corpora, and learning from that
-    extra_every: int = number(3, least=1)  # rounds, in which labelled clusters seek each other
+    A profile is the summary of one group. See news/link/agglomeration.py.
+    """
+
+    # This is the training label for two clusters of one event, such as an attack and its deaths. At
+    # 1 they count as the same.
+    aspect_target: float = number(0.4, most=1)
+    passes: int = number(3, least=1)  # how often training links its corpora and learns from that
+    # Once in this many rounds, training also pairs up the labelled clusters.
+    extra_every: int = number(3, least=1)
     profile_size: int = number(90, least=1)  # entries that a field of a profile keeps
-    candidates: int = number(3, least=1)  # clusters that each one picks, by links and by search
-    search_every: int = number(3, least=1)  # rounds
-    # The probability that joins two profiles falls from this one to the linker's own.
+    candidates: int = number(3, least=1)  # how many clusters each one picks, by links and by search
+    search_every: int = number(3, least=1)  # The search runs once in this many rounds.
+    # The probability that joins two profiles starts at `first_threshold`. It falls to the linker's
+    # threshold over `falling_rounds` rounds, and stays there for `level_rounds` more.
     first_threshold: float = number(0.8, most=1)
     falling_rounds: int = number(6, least=1)
     level_rounds: int = number(4)
@@ -27,7 +34,7 @@ class LinkingConfig(Config):
 
 @dataclass(frozen=True, kw_only=True)
 class CleaningSettings:
-    """These decide which sentences are page furniture. See news/read/cleaning.py."""
+    """These decide which sentences are furniture, such as footers. See news/read/cleaning.py."""
 
     # Words are weighed as in a corpus with this many more documents, as in FastConfig.
     unseen_documents: int = number(100, least=1)
@@ -52,11 +59,13 @@ class StatusSettings:
 class ClusterSettings(LinkingConfig):
     """These link mentions into clusters. See news/link/clusters/."""
 
-    cluster_threshold: float = number(0.9, most=1)  # makes the clusters that linking starts from
+    # the threshold for the small, pure clusters that linking starts from
+    cluster_threshold: float = number(0.9, most=1)
     event_threshold: float = number(0.27, most=1)  # the probability that joins two clusters
     other_place: float = number(0.5)  # log odds against two clusters that name other places
     other_day: float = number(3.0)  # what other days add to those log odds
-    small: float = number(20.0, least=1)  # With so many mentions in the larger, both are halved.
+    # Both are halved when the larger cluster has this many mentions.
+    small: float = number(20.0, least=1)
     # These log odds count against two clusters that keep naming other places, which is in
     # `placed_share` of their mentions and at least `placed_least` times.
     place_conflict: float = number(2.0)
@@ -81,7 +90,8 @@ class RankingSettings:
 
     order_lead: float = number(2.0, least=0.1)  # After so many sentences, a mention counts half.
     order_prominence: float = number(4.0)  # what the title and the lead add to a report's 1
-    order_outlet_power: float = number(0.6, most=1)  # One outlet's n reports count as n to this.
+    # One outlet's n reports count as n to this power.
+    order_outlet_power: float = number(0.6, most=1)
     order_planned: float = number(0.8, most=1)  # the weight of a plan, where a happening has 1
     order_speech: float = number(0.1, most=1)  # the weight of a saying
     order_status_power: float = number(2.0)  # Those weights are raised to this power.
@@ -93,27 +103,33 @@ class FactSettings:
 
     fact_least: float = number(0.45)  # the votes that a fact needs
     fact_share: float = number(0.06, most=1)  # the votes that it needs for each report
-    passing_vote: float = number(0.15, most=1)  # of a report that is not its article's main one
+    # the vote of a report that is not its article's main one
+    passing_vote: float = number(0.15, most=1)
 
-    date_nearby: float = number(0.4, most=1)  # for a day, from the next one or a period around it
-    date_other_year: float = number(0.7, most=1)  # from "Dec. 27", for a year that others name
-    date_early: float = number(0.9, most=1)  # what a date loses if all reports come before it
-    date_soon: float = number(2.0)  # what it gains if all come in the days after it
-    date_share: float = number(0.25, most=1)  # that it needs of the votes for and against it
-    date_fresh: float = number(0.6, most=1)  # News that is so surely breaking gets its own day.
+    # the share of a vote that a day gets from the day next to it, or from a period around it
+    date_nearby: float = number(0.4, most=1)
+    # the share of a vote that "Dec. 27" gives to that day in a year that other reports name
+    date_other_year: float = number(0.7, most=1)
+    # the share of its votes that a date loses if all reports come before it
+    date_early: float = number(0.9, most=1)
+    # the share that a date gains if all reports come in the days just after it
+    date_soon: float = number(2.0)
+    # the share that a date needs of the votes for and against it
+    date_share: float = number(0.25, most=1)
+    # An event that is more likely than this to be breaking news gets the day of its first report.
+    date_fresh: float = number(0.6, most=1)
 
     place_sure: float = number(0.55, most=1)  # the probability that a town, or else an area, needs
-    place_power: float = number(0.5, most=1)  # A town needs `fact_least` times the reports to this.
+    # A town needs `fact_least` votes, times the number of reports to this power.
+    place_power: float = number(0.5, most=1)
 
-    toll_share: float = number(
-        0.4, most=1
-    )  # Of the reports that would know it, so many must give it.
-    early_silence: float = number(
-        0.5, most=1
-    )  # the vote of a silent report from before a toll's first
-    toll_borne: float = number(
-        0.6, most=1
-    )  # what a later figure needs of the commonest one's votes
+    # Of the reports that would know a toll, this share must give it.
+    toll_share: float = number(0.4, most=1)
+    # This is the vote against a toll from a report that omits it and predates its first figure.
+    # It does not apply to the dead and the injured.
+    early_silence: float = number(0.5, most=1)
+    # A later, higher figure needs this share of the votes that the commonest has had since.
+    toll_borne: float = number(0.6, most=1)
 
     actor_share: float = number(0.25, most=1)  # what a further actor needs of the first one's votes
 
@@ -136,8 +152,8 @@ class NewsConfig(
 
     mentions: str = "fast"  # the model whose mentions and scores training uses
     corpus: str = ""  # ECB+ or labelled documents, to train on too
-    thinnings: int = number(
-        15
-    )  # Each large corpus gives so many sparse ones, to learn stories from.
+    # Each large corpus is thinned into this many sparse ones, to learn stories from.
+    thinnings: int = number(15)
     thinned_stories: int = number(10, least=1)  # the stories in each of those
-    story_threshold: float = number(0.35, most=1)  # that joins two stories in training
+    # the probability that joins two stories in training
+    story_threshold: float = number(0.35, most=1)
