@@ -1,1 +1,1 @@
-"""Each paper's whole experiment, and measurements of any model or of one of its stages."""
+"""This package runs each paper's whole experiment, and measures any model or one of its stages."""

@@ -1,4 +1,4 @@
-"""Cross-validation by story, for choices that a small dev split cannot settle."""
+"""Cross-validates by story, for choices that a small dev split cannot settle."""
 
 from pathlib import Path
 
@@ -24,9 +24,14 @@ def cross_validate(config: Config, workdir: Path) -> str:
         train(fold_config, folder)
         held_out = tuple(read_labelled(fold_config)[1])
         events = load(folder).predict_split(Corpus(held_out), "dev").clusters
-        spans = [[(str(m.doc), m.start, m.end) for m in event.mentions] for event in events]
+        spans = [
+            [(str(mention.doc), mention.start, mention.end) for mention in event.mentions]
+            for event in events
+        ]
         comparison = compare_documents(held_out, spans)
-        scores.append([c.scores()["conll"] for c in (comparison, comparison.without_singletons())])
+        scores.append(
+            [variant.scores()["conll"] for variant in (comparison, comparison.without_singletons())]
+        )
     named = dict(enumerate(scores, 1)) | {"Mean": np.mean(scores, 0)}
-    rows = [[str(name), *(f"{x:.1f}" for x in row)] for name, row in named.items()]
+    rows = [[str(name), *(f"{score:.1f}" for score in row)] for name, row in named.items()]
     return markdown_table(["Fold", "CoNLL F1", "No singletons"], rows)

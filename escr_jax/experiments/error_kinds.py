@@ -1,4 +1,4 @@
-"""A prediction's wrong links by kind. As in MUC, a cluster cut into n parts has n - 1 errors."""
+"""Counts wrong links by kind. As in MUC, a cluster cut into n parts has n - 1 errors."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,4 @@
-"""The predictions of finished runs on their own data, which the tables are made from."""
+"""Keeps the predictions of finished runs on their own data, which the tables are made from."""
 
 from pathlib import Path
 

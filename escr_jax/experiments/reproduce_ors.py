@@ -1,4 +1,4 @@
-"""Örs et al. 2020, from a corpus of labelled articles to Tables 3 to 6."""
+"""Reproduces Örs et al. 2020, from a corpus of labelled articles to Tables 3 to 6."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence

@@ -1,4 +1,4 @@
-"""Zeng et al. 2020, from a corpus of labelled documents to Tables 2 to 4."""
+"""Reproduces Zeng et al. 2020, from a corpus of labelled documents to Tables 2 to 4."""
 
 from collections.abc import Mapping, Sequence
 
@@ -46,7 +46,12 @@ def reproduce(experiment: Experiment) -> str:
     def table(title: str, columns: Sequence[str], rows: Mapping[str, list[list[float]]]) -> Table:
         caveat = DEV_CAVEAT if split == "dev" else ""
         return Table(
-            f"{title}, on {split}", ["System"], columns, {(s,): rows[s] for s in rows}, 1, caveat
+            f"{title}, on {split}",
+            ["System"],
+            columns,
+            {(system,): rows[system] for system in rows},
+            1,
+            caveat,
         )
 
     across = {system: list(map(_f1_scores, runs)) for system, runs in comparisons.items()}
@@ -56,13 +61,18 @@ def reproduce(experiment: Experiment) -> str:
         if system not in ABLATIONS
     }
     tables = [
-        table("Table 2: F1 across documents", _COLUMNS, {s: across[s] for s in within}),
+        table(
+            "Table 2: F1 across documents", _COLUMNS, {system: across[system] for system in within}
+        ),
         table("Table 3: F1 within documents", _COLUMNS, within),
     ]
     if ablated := [system for system in across if system in ABLATIONS]:
         rows = {system: across[system] for system in ablated}
         if FULL_MODEL in across:
-            rows = {s: _with_change(across[s], across[FULL_MODEL]) for s in (FULL_MODEL, *ablated)}
+            rows = {
+                system: _with_change(across[system], across[FULL_MODEL])
+                for system in (FULL_MODEL, *ablated)
+            }
         columns = (*_COLUMNS, "Change") if FULL_MODEL in across else _COLUMNS
         tables.append(table("Table 4: ablations, F1 across documents", columns, rows))
     return experiment.report([table for table in tables if table.rows], caveats=())

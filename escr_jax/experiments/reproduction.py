@@ -1,4 +1,4 @@
-"""What the two papers' experiments share: runs over several seeds, and tables of their mean.
+"""Holds what the papers' experiments share: runs over several seeds, and tables of their mean.
 
 A *system* is one row of a paper's table, such as a baseline or an ablation. A *run* is one system
 trained with one seed.
@@ -82,7 +82,9 @@ class Experiment:
         if self.overrides:
             changes = ", ".join(f"{key}={value}" for key, value in self.overrides.items())
             opening.append(f"These config keys were changed: {changes}.")
-        text = "\n\n".join(["\n".join([*opening, *caveats]), *(t.markdown() for t in tables)])
+        text = "\n\n".join(
+            ["\n".join([*opening, *caveats]), *(table.markdown() for table in tables)]
+        )
         scores = json.dumps({table.title: table.records() for table in tables}, indent=2)
         write_files({self.folder / TABLES: text + "\n", self.folder / SCORES: scores + "\n"})
         log.info("Wrote %s and %s", self.folder / TABLES, self.folder / SCORES)
@@ -108,7 +110,10 @@ class Table:
 
     def markdown(self) -> str:
         cells = [
-            [*labels, *(mean_and_spread(x, self.decimals) for x in zip(*seeds, strict=True))]
+            [
+                *labels,
+                *(mean_and_spread(scores, self.decimals) for scores in zip(*seeds, strict=True)),
+            ]
             for labels, seeds in self.rows.items()
         ]
         table = markdown_table([*self.label_names, *self.metrics], cells, len(self.label_names))

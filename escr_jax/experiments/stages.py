@@ -1,4 +1,4 @@
-"""Measurements of single stages: the role tagger, and the choice of candidate pairs."""
+"""Measures single stages: the role tagger, and the choice of candidate pairs."""
 
 from pathlib import Path
 
@@ -29,7 +29,9 @@ def _tagger(name: str) -> RoleModel:
 def role_scores(name: str, data: Path, split: str) -> str:
     """Returns a table of the tagger's span F1 for each kind of predicate."""
     scores = span_scores(_tagger(name), read_propbank(data, split))
-    return markdown_table(["Predicates", "Span F1"], [[k, f"{x:.1f}"] for k, x in scores.items()])
+    return markdown_table(
+        ["Predicates", "Span F1"], [[kind, f"{score:.1f}"] for kind, score in scores.items()]
+    )
 
 
 def role_coverage(name: str, data: Path, split: str | None) -> str:
@@ -47,15 +49,21 @@ def candidate_recall(name: str, data: Path, split: str | None) -> str:
     documents = read_documents(data, Reading(split, mentions="gold")).documents
     model = load_for_news(name)
     encoder, config = model.sentence_encoder, model.config
-    pages = split_pages([d for d in documents if d.mentions], encoder.most_words)
+    pages = split_pages(
+        [document for document in documents if document.mentions], encoder.most_words
+    )
     table, copies = tabulate(pages, encode_pages(pages, encoder, config), config)
     first, second = candidate_pairs(retrieve(table, config), config)
     mentions, nodes = occurrences(pages, copies, table.sentence, table.spans)
     gold = numbered(mention.cluster for mention in mentions)
-    of_node = np.zeros(len(table.sentence), int)
-    of_node[nodes] = gold
-    perfect = Pairs(len(of_node), first, second, 1.0 * (of_node[first] == of_node[second]))
-    found = numbered(zip(components(perfect, 0.5)[nodes], gold, strict=True))
-    kept, links = ((sizes * (sizes - 1) // 2).sum() for sizes in map(np.bincount, (found, gold)))
+    gold_of_node = np.zeros(len(table.sentence), int)
+    gold_of_node[nodes] = gold
+    perfect = Pairs(
+        len(gold_of_node), first, second, 1.0 * (gold_of_node[first] == gold_of_node[second])
+    )
+    reachable = numbered(zip(components(perfect, 0.5)[nodes], gold, strict=True))
+    kept, links = (
+        (sizes * (sizes - 1) // 2).sum() for sizes in map(np.bincount, (reachable, gold))
+    )
     row = [str(len(gold)), str(len(first)), str(links), f"{kept / max(links, 1):.1%}"]
     return markdown_table(["Mentions", "Candidate pairs", "Gold links", "Survive"], [row], labels=0)

@@ -1,1 +1,1 @@
-"""Files in and out."""
+"""This package reads and writes files."""

@@ -1,4 +1,4 @@
-"""Encoded sentences on disk, so that a later run reads only what is new."""
+"""Keeps encoded sentences on disk, so that a later run encodes only what is new."""
 
 import hashlib
 import sqlite3
@@ -16,7 +16,7 @@ _SECONDS_TO_WAIT = 60  # for another run that is writing
 
 
 class Cache:
-    """Bytes by key. What is put is written in short transactions, so that runs can share a file."""
+    """This stores bytes by key. It writes in short transactions, so that runs can share a file."""
 
     def __init__(self, database: sqlite3.Connection, path: Path) -> None:
         self._database, self._path, self._committed = database, path, time.monotonic()
@@ -49,7 +49,7 @@ def _digest(key: object) -> bytes:
 
 @contextmanager
 def open_cache(folder: Path, maker: object) -> Iterator[Cache]:
-    """Each `maker` has a file of its own in the folder."""
+    """Opens the cache of one `maker`, which identifies what encodes. Each has a separate file."""
     path = folder / f"encoded-{FORMAT}-{_digest(maker).hex()}.sqlite"
     with _naming(path):
         folder.mkdir(parents=True, exist_ok=True)
@@ -64,7 +64,7 @@ def open_cache(folder: Path, maker: object) -> Iterator[Cache]:
 
 @contextmanager
 def _naming(path: Path) -> Iterator[None]:
-    """Wraps each use alone, since a run has several caches open and a fault must name its own."""
+    """Names the cache in a fault. It wraps each single use, as a run has several caches open."""
     try:
         yield
     except (OSError, sqlite3.OperationalError) as error:

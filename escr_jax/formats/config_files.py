@@ -1,4 +1,4 @@
-"""Finding and running a config file."""
+"""Finds and runs a config file."""
 
 import runpy
 import traceback
@@ -13,7 +13,7 @@ PACKAGED = _PACKAGE / "configs" if (_PACKAGE / "configs").is_dir() else _PACKAGE
 
 
 def read_config(name: str) -> Config:
-    """The `config` that a Python file defines. `name` is its path or a packaged name."""
+    """Returns the `config` that a Python file defines. `name` is its path or a packaged name."""
     path = Path(name).expanduser()
     if not path.is_file():
         packaged = {file.stem: file for file in PACKAGED.glob("*.py")}
@@ -25,7 +25,11 @@ def read_config(name: str) -> Config:
     try:
         config = runpy.run_path(str(path)).get("config")
     except Exception as error:  # the user's own code
-        frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == str(path)]
+        frames = [
+            frame
+            for frame in traceback.extract_tb(error.__traceback__)
+            if frame.filename == str(path)
+        ]
         place = f"{path}, line {frames[-1].lineno}" if frames else str(path)
         raise InputError(f"{place}: {error}. Correct the config file.") from None
     if not isinstance(config, Config):

@@ -1,4 +1,4 @@
-"""CoNLL-2012 coreference files: a token on each line, its mentions in the last column."""
+"""Reads and writes CoNLL-2012 files: a token on each line, its mentions in the last column."""
 
 import re
 from collections import defaultdict
@@ -61,7 +61,7 @@ class _Document:
 
 
 def parse_conll(text: str, path: Path) -> tuple[list[list[Span]], dict[str, int]]:
-    """The clusters, which never cross a `#begin document`, and each document's length.
+    """Returns the clusters, which never cross a `#begin document`, and each document's length.
 
     A span is its document, its first token and its last.
     """
@@ -85,20 +85,22 @@ def parse_conll(text: str, path: Path) -> tuple[list[list[Span]], dict[str, int]
 
 
 def conll_files(documents: Sequence[Document], *sides: Sequence[Sequence[Span]]) -> list[str]:
-    """Each side's clusters over the same tokens, as one CoNLL document so that clusters can cross.
+    """Returns a file for each side's clusters, all over the same tokens.
+
+    A file is one CoNLL document, so that clusters can cross articles.
 
     Tokens end at white space, and wherever a mention of any side starts or ends.
     """
-    found: dict[str, list[tuple[int, int, int, int]]] = defaultdict(list)
+    mentions_by_document: dict[str, list[tuple[int, int, int, int]]] = defaultdict(list)
     for side, clusters in enumerate(sides):
         for cluster, spans in enumerate(clusters):
             for doc, start, end in spans:
-                found[doc].append((start, end, side, cluster))
+                mentions_by_document[doc].append((start, end, side, cluster))
     files = [["#begin document (corpus); part 000"] for _ in sides]
     for document in documents:
-        text, mentions = document.text, sorted(found[str(document.id)])
+        text, mentions = document.text, sorted(mentions_by_document[str(document.id)])
         _refuse_crossing(document, mentions)
-        starts, ends = {m[0] for m in mentions}, {m[1] for m in mentions}
+        starts, ends = {mention[0] for mention in mentions}, {mention[1] for mention in mentions}
         cuts = {cut for word in re.finditer(r"\S+", text) for cut in word.span()} | starts | ends
         tokens = [
             (start, end)

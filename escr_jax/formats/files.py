@@ -1,4 +1,4 @@
-"""Writing files whole or not at all."""
+"""Writes files whole or not at all."""
 
 import gzip
 import os
@@ -23,7 +23,7 @@ _CONTROL = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u
 
 
 def suffix(path: Path) -> str:
-    """The ending that says what a file holds: .csv for A.CSV.gz too."""
+    """Returns the ending that says what a file holds, which is .csv for A.CSV.gz too."""
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
@@ -63,13 +63,17 @@ def check_replaceable(path: Path) -> None:
         return
     with _writing(path):
         target.open("ab").close()  # fails on Windows while a spreadsheet has it open
-        own, folder = target.stat(), target.parent.stat()
-        if folder.st_mode & stat.S_ISVTX and os.geteuid() not in (0, own.st_uid, folder.st_uid):
+        file_status, folder_status = target.stat(), target.parent.stat()
+        if folder_status.st_mode & stat.S_ISVTX and os.geteuid() not in (
+            0,
+            file_status.st_uid,
+            folder_status.st_uid,
+        ):
             raise PermissionError(0, "in this folder only its owner may replace it")
 
 
 def _is_stream(path: Path) -> bool:
-    """A device or a pipe is written as it is, and never replaced."""
+    """Tells whether a path is a device or a pipe, which is written to and never replaced."""
     return path == STANDARD_OUTPUT or (path.exists() and not path.is_file())
 
 
@@ -87,7 +91,7 @@ def _writing(path: Path) -> Iterator[None]:
 
 
 def encode_text(text: str) -> bytes:
-    """UTF-8. A lone surrogate, which JSON can carry and UTF-8 cannot, becomes its JSON escape."""
+    """Encodes text as UTF-8. A lone surrogate, which UTF-8 cannot carry, becomes a JSON escape."""
     return text.encode("utf-8", "backslashreplace")
 
 
@@ -97,7 +101,7 @@ def write_file(path: Path, content: Content) -> None:
 
 
 def write_files(contents: Mapping[Path, Content]) -> None:
-    """The files change together or not at all. A pipe's reader who leaves early is no fault."""
+    """Writes the files together or not at all. They are kept if a pipe's reader leaves early."""
     drafts = {path: draft_beside(path) for path in contents if not _is_stream(path)}
     try:
         for path, draft in drafts.items():
@@ -117,7 +121,7 @@ def write_files(contents: Mapping[Path, Content]) -> None:
 
 
 def write_results(contents: Mapping[Path, Content]) -> None:
-    """The same, for the end of long work: after a fault they go to the temporary folder."""
+    """Writes the results of long work. After a fault it saves them in the temporary folder."""
     try:
         write_files(contents)
     except InputError as error:
@@ -126,7 +130,12 @@ def write_results(contents: Mapping[Path, Content]) -> None:
             names = {STANDARD_OUTPUT: "output.json"}
             try:
                 numbered = enumerate(contents.items(), 1)
-                write_files({folder / f"{n}-{names.get(p, p.name)}": c for n, (p, c) in numbered})
+                write_files(
+                    {
+                        folder / f"{n}-{names.get(path, path.name)}": content
+                        for n, (path, content) in numbered
+                    }
+                )
             except InputError:
                 folder.rmdir()
                 raise
@@ -157,7 +166,7 @@ def _parts(content: Content) -> Iterable[str | bytes]:
 
 
 def _without_controls(part: str | bytes) -> str | bytes:
-    """A stream may end at a terminal, which would obey them. JSON reads these escapes back."""
+    """Escapes control characters, which a terminal would obey. JSON reads these escapes back."""
     if isinstance(part, bytes):
         return part
     return _CONTROL.sub(lambda control: f"\\u{ord(control[0]):04x}", part)
@@ -180,7 +189,7 @@ def _write_draft(draft: Path, path: Path, content: Content) -> None:
 
 
 def _replace(drafts: Mapping[Path, Path]) -> None:
-    """If one cannot take its place, those before it are put back."""
+    """Moves each draft into place. If one cannot be moved, those before it are put back."""
     earlier = {path: draft_beside(path) for path in list(drafts)[:-1] if path.exists()}
     done = []
     try:

@@ -1,4 +1,4 @@
-"""Finding a pretrained encoder's files, in a folder or on the Hugging Face hub."""
+"""Finds a pretrained encoder's files, in a folder or on the Hugging Face hub."""
 
 import hashlib
 import json
@@ -30,7 +30,7 @@ _DIGEST = "sha256:"
 
 @dataclass(frozen=True)
 class Checkpoint:
-    """A pretrained encoder on this disk, and what a model folder keeps to find it again."""
+    """This is a pretrained encoder on disk. A model folder keeps its name and revision."""
 
     name: str
     revision: str  # the hub's commit, or the digest of a local folder's weights
@@ -73,7 +73,7 @@ def _damaged(file: Path, error: Exception) -> InputError:
 
 
 def _weight_files(folder: Path) -> list[str]:
-    """One, or the shards that an index names."""
+    """Returns the name of the one file of weights, or the shards that an index names."""
     if (folder / WEIGHTS).is_file() or not (folder / _INDEX).is_file():
         return [WEIGHTS]
     try:
@@ -84,9 +84,9 @@ def _weight_files(folder: Path) -> list[str]:
 
 
 def find_encoder(name: str, revision: str | None = None, others: Sequence[str] = ()) -> Checkpoint:
-    """`name` is a folder, a hub name, or name@revision. A cached encoder needs no network.
+    """Finds an encoder by folder, hub name or name@revision. A cached one needs no network.
 
-    The advice for working offline names the model's `others` too.
+    `others` are the model's other encoders, which the advice for working offline names too.
     """
     folder = Path(name).expanduser()
     pinned_to_hub = revision is not None and not revision.startswith(_DIGEST)
@@ -121,7 +121,7 @@ def _local(folder: Path, revision: str | None) -> Checkpoint:
 
 
 def _cached(name: str, revision: str | None) -> Path | None:
-    """The encoder's folder, if it is whole. Without its settings a vocabulary is misread."""
+    """Returns the cached encoder's folder, or None if a needed file is missing."""
     from huggingface_hub import try_to_load_from_cache
 
     config, settings = (
@@ -137,16 +137,20 @@ def _cached(name: str, revision: str | None) -> Path | None:
         ["sentencepiece.bpe.model"],
         ["vocab.json", "merges.txt"],
     ]
-    options = [
-        [TOKENIZER],
-        *(vocabularies if settings is not None else ()),
-    ]  # there, or known to lack
-    whole = (all((folder / f).exists() for f in (*own, *_weight_files(folder))) for own in options)
+    # A vocabulary is misread without its settings, so they must be cached or known not to exist.
+    options = [[TOKENIZER], *(vocabularies if settings is not None else ())]
+    whole = (
+        all(
+            (folder / name_in_folder).exists()
+            for name_in_folder in (*option, *_weight_files(folder))
+        )
+        for option in options
+    )
     return folder if any(whole) else None
 
 
 def _download(name: str, revision: str | None) -> Path:
-    """The weights come last, so that an interrupted download never looks whole."""
+    """Downloads an encoder. The weights come last, so an interrupted download never looks whole."""
     import huggingface_hub as hub
     from huggingface_hub.errors import RemoteEntryNotFoundError
 
@@ -187,9 +191,9 @@ def _from_hub(name: str, revision: str | None, others: Sequence[str]) -> Checkpo
     except Exception as error:  # the hub's errors and its HTTP client's share no base class
         wanted = [(name, revision), *(other.partition("@")[::2] for other in others)]
         commands = " and ".join(
-            f"`hf download {own} {_NEEDED}{f' --revision {pin}' if pin else ''}`"
-            for own, pin in wanted
-            if not Path(own).is_dir()
+            f"`hf download {encoder} {_NEEDED}{f' --revision {pin}' if pin else ''}`"
+            for encoder, pin in wanted
+            if not Path(encoder).is_dir()
         )
         raise InputError(
             f"encoder {name!r}: not a folder, and it cannot be downloaded ({_cause(error)}). "
@@ -204,15 +208,15 @@ def _chain(error: BaseException | None) -> list[BaseException]:
 
 
 def _status(error: Exception) -> int | None:
-    responses = (getattr(own, "response", None) for own in _chain(error))
+    responses = (getattr(cause, "response", None) for cause in _chain(error))
     return next((response.status_code for response in responses if response is not None), None)
 
 
 def _cause(error: Exception) -> str:
-    """The hub's errors start with a status and a request's id, and say why further down."""
+    """Returns the reason for an error in one line. The hub's errors give it in their causes."""
     lines = [line.strip() for line in str(_chain(error)[-1]).splitlines() if line.strip()]
     if status := _status(error):
-        told = (getattr(own, "server_message", None) for own in _chain(error))
+        messages = (getattr(cause, "server_message", None) for cause in _chain(error))
         kind = type(error).__name__.removesuffix("Error")
-        lines = [f"HTTP {status}, {next(filter(None, told), kind)}"]
+        lines = [f"HTTP {status}, {next(filter(None, messages), kind)}"]
     return " ".join(" ".join(lines).split())[:200] or type(error).__name__

@@ -1,4 +1,4 @@
-"""JSON as a stream of ijson's events, so that no value has to be in memory whole."""
+"""Reads JSON as a stream of ijson's events, so that no value has to be in memory whole."""
 
 import re
 import string
@@ -33,7 +33,7 @@ class JsonEvents:
 
     @property
     def place(self) -> str:
-        """The line on which the current outermost value starts."""
+        """This names the line on which the current outermost value starts."""
         return f"{self._name}, line {self._first_line}"
 
     def _checked(self, events: Iterable[Event]) -> Iterator[Event]:
@@ -107,10 +107,10 @@ def _cut_between_tokens(text: str) -> tuple[str, str]:
 
 
 def _with_nulls(text: str) -> str:
-    """Python and pandas write NaN for a missing value, and JSON has no such word."""
+    """Replaces NaN and Infinity, which Python and pandas write and JSON lacks, with null."""
     if "NaN" not in text and "Infinity" not in text:
         return text
-    return _STRING_OR_NO_NUMBER.sub(lambda found: found[1] or "null", text)
+    return _STRING_OR_NO_NUMBER.sub(lambda match: match[1] or "null", text)
 
 
 def build(first: Event, events: Iterator[Event], most_items: float = inf) -> Any:

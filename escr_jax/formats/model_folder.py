@@ -1,4 +1,4 @@
-"""A trained model on disk: JSON and safetensors, so that loading one runs no code."""
+"""Stores a trained model as JSON and safetensors, so that loading one runs no code."""
 
 import dataclasses
 import hashlib
@@ -27,15 +27,22 @@ BUNDLED = Path(__file__).parent.parent / "weights"
 
 @dataclass(frozen=True)
 class Manifest:
+    """This is what model.json holds: the config, and the encoder that the model was trained on."""
+
     config: Config
     encoder: str = ""  # empty for a model that has none
     revision: str = ""
 
 
 def write_model(folder: Path, manifest: Manifest, weights: Mapping[str, Floats]) -> None:
-    """`weights` are only what was trained. The rest is the encoder's."""
+    """Writes a model folder. `weights` are only what was trained, without the encoder's."""
     half = manifest.config.half_size
-    data = save({n: w.astype("f2") if half and w.ndim > 1 else w for n, w in weights.items()})
+    data = save(
+        {
+            name: array.astype("f2") if half and array.ndim > 1 else array
+            for name, array in weights.items()
+        }
+    )
     fields = {
         "format": FORMAT,
         "kind": manifest.config.kind,
@@ -49,7 +56,7 @@ def write_model(folder: Path, manifest: Manifest, weights: Mapping[str, Floats])
 
 
 def find_model(model: str | PathLike[str]) -> Path:
-    """A bundled name wins over a folder of that name, which `./name` still reaches."""
+    """Returns a model's folder. A bundled name wins over a folder, which `./name` still reaches."""
     bundled = sorted(path.parent.name for path in BUNDLED.glob(f"*/{MANIFEST}"))
     folder = BUNDLED / model if model in bundled else Path(model).expanduser()
     if model in bundled and Path(model, MANIFEST).is_file():
@@ -74,7 +81,7 @@ def is_bundled(name: str) -> bool:
 
 
 def name_of(folder: Path) -> str:
-    """By which `find_model` finds it from anywhere."""
+    """Returns the name by which `find_model` finds this folder from any working directory."""
     return folder.name if folder.parent == BUNDLED else str(folder.resolve())
 
 

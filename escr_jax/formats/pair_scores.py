@@ -1,4 +1,4 @@
-"""Stored pair scores with their gold labels, so that experiments never rerun an encoder."""
+"""Stores pair scores with their gold labels, so that experiments never rerun an encoder."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,7 +20,7 @@ class ScoredArticle:
     pairs: Pairs
 
     def gold(self) -> Floats:
-        """For each pair, whether it is coreferent."""
+        """Returns, for each pair, whether it is coreferent."""
         labels = np.array(self.labels)
         return labels[self.pairs.first] == labels[self.pairs.second]
 

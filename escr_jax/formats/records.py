@@ -1,4 +1,4 @@
-"""JSON records: as JSON Lines, an array or one object. They are read one at a time."""
+"""Reads JSON records one at a time, from JSON Lines, an array or one object."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -14,7 +14,7 @@ from escr_jax.formats.sources import Source
 
 @dataclass(frozen=True)
 class Record:
-    """A JSON object, and the place to name when something is wrong with it."""
+    """This is a JSON object, with the place to name when something is wrong with it."""
 
     place: str
     fields: dict[str, Any]

@@ -1,4 +1,4 @@
-"""A file to read, a piece at a time: unzipped, decoded and within its limit."""
+"""Reads a file a piece at a time: unzipped, decoded and within its size limit."""
 
 import gzip
 import io
@@ -21,7 +21,7 @@ _GZIP = b"\x1f\x8b"
 
 
 def read_limited(file: IO[bytes], place: object, most: float) -> Iterator[bytes]:
-    """A file's chunks, up to a refusal after `most` bytes."""
+    """Yields a file's chunks, and refuses the file once it exceeds `most` bytes."""
     size = 0
     while chunk := file.read(_CHUNK):
         check_size(place, size := size + len(chunk), most)
@@ -56,6 +56,8 @@ def not_decoded(place: object, encoding: str | None) -> InputError:
 
 @dataclass(frozen=True)
 class Source:
+    """This is a file to read, with its encoding and its size limit."""
+
     path: Path
     encoding: str | None = None
     most_bytes: float = FILE_BYTES
@@ -66,7 +68,7 @@ class Source:
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
-        """Unzipped, if its name ends in .gz."""
+        """Opens the file, and unzips it if its name ends in .gz."""
         try:
             check_size(self, self.path.stat().st_size, self.most_bytes)
             opener = gzip.open if self.path.suffix.lower() == ".gz" else open
@@ -111,7 +113,7 @@ class Source:
 
     @contextmanager
     def rereadable(self) -> Iterator["Source"]:
-        """Itself or, for standard input and other pipes, a temporary copy."""
+        """Yields this source or, for standard input and other pipes, a temporary copy of it."""
         standard = self.path == STANDARD_INPUT
         if not standard and (self.path.is_file() or not self.path.exists()):
             yield self

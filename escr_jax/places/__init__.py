@@ -1,1 +1,1 @@
-"""The gazetteer: towns, counties, regions and countries from GeoNames (CC BY 4.0), offline."""
+"""This is the offline gazetteer of towns, counties, regions and countries (GeoNames, CC BY 4.0)."""

@@ -17,6 +17,7 @@ from escr_jax.text import en
 
 _INDEX_FORMAT = 1  # Raise it when the same tables give another index.
 _MOST_NAMESAKES = 30
+_KILOMETRES_IN_DEGREE = 111
 _ONE_THREAD = threading.Lock()
 
 
@@ -35,7 +36,7 @@ class Place(NamedTuple):
     def kilometres_to(self, other: "Place") -> float:
         east = (self.longitude - other.longitude + 180) % 360 - 180
         shrinking = math.cos(math.radians((self.latitude + other.latitude) / 2))
-        return 111 * math.hypot(self.latitude - other.latitude, east * shrinking)
+        return _KILOMETRES_IN_DEGREE * math.hypot(self.latitude - other.latitude, east * shrinking)
 
 
 @cache
@@ -78,9 +79,9 @@ def places_named(name: str, most: int = _MOST_NAMESAKES) -> tuple[tuple[Place, b
     query = """SELECT places.*, is_other FROM names JOIN places ON id = place WHERE spelling = ?
         ORDER BY population DESC, id LIMIT ?"""
     rows = _rows(query, spelling(name), most)
-    found = tuple((Place(*row[:-1]), bool(row[-1])) for row in rows)  # type: ignore[arg-type]
-    if found or bare(name) == name:
-        return found
+    places = tuple((Place(*row[:-1]), bool(row[-1])) for row in rows)  # type: ignore[arg-type]
+    if places or bare(name) == name:
+        return places
     return tuple((place, True) for place, _ in places_named(bare(name), most))
 
 

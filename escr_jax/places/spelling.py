@@ -1,4 +1,4 @@
-"""One spelling for all the ways in which a place's name is written."""
+"""Gives one spelling for all the ways in which a place's name is written."""
 
 import unicodedata
 from functools import lru_cache
@@ -10,7 +10,7 @@ from escr_jax.text import en
 def spelling(name: str) -> str:
     """Returns the name without case, accents, full stops and hyphens."""
     letters = unicodedata.normalize("NFKD", name.casefold().replace("-", " "))
-    words = "".join(c for c in letters if c.isalnum() or c.isspace()).split()
+    words = "".join(letter for letter in letters if letter.isalnum() or letter.isspace()).split()
     return " ".join(en.SHORT_FORMS.get(word, word) for word in words)
 
 

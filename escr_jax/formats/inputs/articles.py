@@ -1,4 +1,4 @@
-"""The Articles form of the AESPEN and CASE shared tasks, and their prediction format."""
+"""Reads the Articles form of the AESPEN and CASE shared tasks, and their prediction format."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ from escr_jax.text.language import foreign_language
 
 
 def parse_articles(records: Sequence[Record], *, gold: bool) -> list[Article]:
-    """Articles, with their labels if `gold`. Otherwise the labels are not even read."""
+    """Returns the articles, with their labels if `gold`. Otherwise the labels are not read."""
     articles = [_article(record, gold) for record in records]
     seen: dict[str, Record] = {}
     for record, article in zip(records, articles, strict=True):
@@ -28,8 +28,10 @@ def parse_articles(records: Sequence[Record], *, gold: bool) -> list[Article]:
 
 
 def warn_of_other_languages(articles: Sequence[Article]) -> None:
-    """They are still clustered, since a prediction needs a line for each article."""
-    languages = ((a.name, foreign_language(" ".join(a.sentences))) for a in articles)
+    """Warns of articles in other languages. They are still clustered, as each needs a line."""
+    languages = (
+        (article.name, foreign_language(" ".join(article.sentences))) for article in articles
+    )
     if foreign := [(name, language) for name, language in languages if language]:
         log.warning(
             "%d of %d articles are not English (first: %r, which looks like %r). The bundled "
@@ -87,11 +89,11 @@ def _labels(record: Record, key: str, numbers: Sequence[int]) -> tuple[int, ...]
             f'"{key}" is missing or not a list of clusters. '
             "Give lists of sentence numbers, such as [[1, 2], [3]]."
         )
-    known = set(numbers)
+    valid_numbers = set(numbers)
     labels: dict[int, int] = {}
     for label, cluster in enumerate(clusters):
         for number in cluster:
-            if number not in known:
+            if number not in valid_numbers:
                 raise record.fault(
                     f'"{key}" names sentence {number}, but the sentence numbers are '
                     f'{list(numbers)!r:.80}. Use the numbers of "sentence_no", which start at 1 '
@@ -104,7 +106,7 @@ def _labels(record: Record, key: str, numbers: Sequence[int]) -> tuple[int, ...]
                     f'sentence {number} is {where} of "{key}". Keep it in one cluster, once.'
                 )
             labels[number] = label
-    if missing := known - labels.keys():
+    if missing := valid_numbers - labels.keys():
         raise record.fault(
             f'sentence {min(missing)} is in no cluster of "{key}". '
             f"Add it to one, or alone as [{min(missing)}]."
@@ -132,12 +134,12 @@ def prediction_record(article: Article, labels: Ints) -> dict[str, Any]:
 def predicted_labels(
     gold: Sequence[Article], records: Sequence[Record], source: str
 ) -> list[tuple[int, ...]]:
-    """The prediction for each gold article. Articles that share a URL are matched in order."""
+    """Returns each gold article's predicted labels. Those that share a URL are matched in order."""
     waiting: dict[str, list[Record]] = {}
     for record in records:
         waiting.setdefault(str(_name(record)[1]), []).append(record)
     wanted = Counter(str(article.name) for article in gold)
-    given = Counter({name: len(found) for name, found in waiting.items()})
+    given = Counter({name: len(matches) for name, matches in waiting.items()})
     if wanted != given:
         faults = [
             f"{names.total()} {verdict} (such as {', '.join(list(names)[:3])})"

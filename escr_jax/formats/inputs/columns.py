@@ -1,4 +1,4 @@
-"""Which column or key holds a document's text, id, title, date, source and URL."""
+"""Finds which column or key holds a document's text, id, title, date, source and URL."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -38,19 +38,21 @@ def _plain(name: str) -> str:
 
 
 def _first_rank(ranks: Sequence[str], columns: Sequence[str]) -> list[str]:
-    found = ([column for column in columns if _plain(column) in rank.split()] for rank in ranks)
-    return next(filter(None, found), [])
+    by_rank = ([column for column in columns if _plain(column) in rank.split()] for rank in ranks)
+    return next(filter(None, by_rank), [])
 
 
 def candidates(field: str, columns: Sequence[str], chosen: Mapping[str, str]) -> list[str]:
-    """The columns that could hold a field. `chosen` has the user's own choices."""
+    """Returns the columns that could hold a field. `chosen` has the user's choices."""
     if field in chosen:
         wanted = chosen[field]
         exact = [column for column in columns if column == wanted]
-        return exact or [c for c in columns if wanted and _plain(c) == (_plain(wanted) or None)]
+        return exact or [
+            column for column in columns if wanted and _plain(column) == (_plain(wanted) or None)
+        ]
     free = [column for column in columns if column not in chosen.values()]
-    found = _first_rank(NAMES[field], free) or _inner(field, free, columns, chosen)
-    return found or (_first_rank(_SUMMARIES, free) if field == "text" else [])
+    matches = _first_rank(NAMES[field], free) or _inner(field, free, columns, chosen)
+    return matches or (_first_rank(_SUMMARIES, free) if field == "text" else [])
 
 
 def is_loose_text_name(column: str) -> bool:
@@ -64,18 +66,21 @@ def is_summary(column: str) -> bool:
 
 def has_whole_text(columns: Sequence[str], chosen: Mapping[str, str]) -> bool:
     """Tells whether a column is chosen or named for the text, and not only for a summary."""
-    found = candidates("text", columns, chosen)
-    return bool(found) and ("text" in chosen or not is_summary(found[0]))
+    matches = candidates("text", columns, chosen)
+    return bool(matches) and ("text" in chosen or not is_summary(matches[0]))
 
 
 def _inner(
     field: str, free: Sequence[str], columns: Sequence[str], chosen: Mapping[str, str]
 ) -> list[str]:
-    """Keys such as `fields.body`. A field other than the text must be beside the text."""
+    """Returns the nested keys, such as `fields.body`, that could hold a field.
+
+    A field other than the text must be in the same object as the text.
+    """
     if not (inner := [column for column in free if "." in column]):
         return []
     if field == "text":
-        return [c for c in inner if _plain(c.rpartition(".")[2]) in _SURE_TEXTS]
+        return [column for column in inner if _plain(column.rpartition(".")[2]) in _SURE_TEXTS]
     prefix = "".join("".join(candidates("text", columns, chosen)[:1]).rpartition(".")[:2])
     beside = [column.removeprefix(prefix) for column in inner if column.startswith(prefix)]
     return [prefix + name for name in candidates(field, beside, {})] if prefix else []
@@ -103,7 +108,7 @@ def find_header(
 def _is_row(
     cells: Sequence[str], above: Sequence[Sequence[str]], chosen: Mapping[str, str]
 ) -> bool:
-    """Under a line that is as wide, a cell such as `article` is a value and no column's name."""
+    """Tells whether a line is data: under a line as wide, a cell such as `article` is a value."""
     filled = max(2, len(cells) - 1)  # An index column has no name.
     if not any(len(line) == len(cells) and sum(map(bool, line)) >= filled for line in above):
         return False
@@ -113,12 +118,12 @@ def _is_row(
 
 
 def find_columns(columns: Sequence[str], chosen: Mapping[str, str], place: str) -> dict[str, str]:
-    """Field -> column. Only the text is needed, and a choice of "" leaves a field out."""
-    found = {}
+    """Returns each field's column. Only the text is needed; a choice of "" leaves a field out."""
+    column_of = {}
     for field in NAMES:
         options = candidates(field, columns, chosen)
         if len(options) == 1:
-            found[field] = options[0]
+            column_of[field] = options[0]
         elif options or {"text": "any", **chosen}.get(field):
             if options:
                 fault = f"the {field} could be in {' or '.join(map(repr, options))}"
@@ -127,7 +132,7 @@ def find_columns(columns: Sequence[str], chosen: Mapping[str, str], place: str) 
             else:
                 fault = "no column has a usual name for the text"
             raise unknown_column(place, fault, columns, field)
-    return found
+    return column_of
 
 
 def unknown_column(place: str, fault: str, columns: Sequence[str], field: str) -> InputError:

@@ -1,4 +1,4 @@
-"""Cutting a stream of documents into batches of a bounded size."""
+"""Cuts a stream of documents into batches of a bounded size."""
 
 from collections.abc import Iterable, Iterator
 

@@ -1,4 +1,4 @@
-"""Dates as people and programs write them. The day is the one written, in any time zone."""
+"""Reads dates as people and programs write them. The day is the one written, in any time zone."""
 
 import datetime
 import re
@@ -32,7 +32,7 @@ _Cells: TypeAlias = Iterable[tuple[str, Any]]
 
 
 def parse_dates(cells: _Cells, order: str | None) -> list[datetime.date | None]:
-    """A column of (place, value), which is gone through several times.
+    """Returns the dates in a column of (place, value), which is read several times.
 
     Whether 3/4 is in March, and whether 1970 is meant, is settled for the whole column.
     """
@@ -44,15 +44,18 @@ def parse_dates(cells: _Cells, order: str | None) -> list[datetime.date | None]:
         (zeros, "is what programs write for no date"),
     ):
         pairs = zip(cells, dates, strict=True)
-        found = (cell for cell, date in pairs if cell[1] is not None and date in wrong)
-        if first := next(found, None):
-            place, text, count = first[0], str(first[1]).strip(), 1 + sum(1 for _ in found)
+        faulty = (cell for cell, date in pairs if cell[1] is not None and date in wrong)
+        if first := next(faulty, None):
+            place, text, count = first[0], str(first[1]).strip(), 1 + sum(1 for _ in faulty)
             log.warning("%s: %.40r %s. Documents left undated: %d.", place, text, fault, count)
     return [None if date in zeros else date for date in dates]
 
 
 def _zeros(days: set[datetime.date]) -> set[datetime.date]:
-    """With no real date within a year. Seconds that were taken for milliseconds give January."""
+    """Returns the days that stand for "no date": usual zero days with no real date within a year.
+
+    January 1970 is doubted too, since seconds that were taken for milliseconds land there.
+    """
     exact = {day for day in days if day.isoformat() in _ZERO_DAYS}
     doubtful = exact | {day for day in days if (day.year, day.month) == (1970, 1)}
     if not (real := days - doubtful):
@@ -61,7 +64,7 @@ def _zeros(days: set[datetime.date]) -> set[datetime.date]:
 
 
 def _numeric(text: str) -> re.Match[str] | None:
-    """Day and month as numbers, in an unknown order. Beside a clear date, such are the time."""
+    """Matches a date in numbers of unknown order. Beside a clear date, such numbers are a time."""
     clear = _YEAR_FIRST.search(text) or _COMPACT.fullmatch(text) or re.search(_MONTH, text, re.I)
     return None if clear else _NUMERIC.search(text) or _UNSPACED.fullmatch(text)
 
@@ -81,7 +84,7 @@ def _readings(text: str) -> dict[str, datetime.date]:
 
 
 def _year(digits: str) -> int:
-    """Two digits mean the latest such year that news can have."""
+    """Returns the full year. Two digits mean the latest such year that news can have."""
     latest = datetime.date.today().year + 1
     return int(digits) if len(digits) > 2 else latest - (latest - int(digits)) % 100
 
@@ -101,7 +104,9 @@ def _orders(cells: _Cells) -> tuple[str, ...]:
     for place, value in cells:
         if len(days := _days(text := str(value).strip(), orders)) > 1:
             flags = [
-                f"--date_order={o} for {day}" for o, day in _readings(text).items() if day in days
+                f"--date_order={order_name} for {day}"
+                for order_name, day in _readings(text).items()
+                if day in days
             ]
             raise InputError(
                 f"{place}: in the date {text!r:.40} the order of day, month and year is open, and "
@@ -113,15 +118,15 @@ def _orders(cells: _Cells) -> tuple[str, ...]:
 
 @lru_cache(4096)
 def _date(text: str, orders: tuple[str, ...]) -> datetime.date | None:
-    """A date may stand among other words. Of several, none is chosen."""
-    compact = [found.groups() for found in _COMPACT.finditer(text)]
+    """Returns the date in a text, which may have other words. Several dates give None."""
+    compact = [match.groups() for match in _COMPACT.finditer(text)]
     if not compact and (unix := _UNIX_TIME.fullmatch(text)):
         return datetime.datetime.fromtimestamp(int(unix[1]), datetime.UTC).date()
     if days := _SPREADSHEET_DAY.fullmatch(text):
         return datetime.date(1899, 12, 30) + datetime.timedelta(int(days[1]))
     if _numeric(text):
         return possible.pop() if len(possible := _days(text, orders)) == 1 else None
-    numbers = compact + [found.group(1, 3, 4) for found in _YEAR_FIRST.finditer(text)]
+    numbers = compact + [match.group(1, 3, 4) for match in _YEAR_FIRST.finditer(text)]
     if clear := set(map(_parsed, {*map("-".join, numbers), *_WORDED.findall(text)})):
         return clear.pop() if len(clear) == 1 else None
     # dateutil would guess the order of any numbers that are left, unless a month's name fixes it.

@@ -1,4 +1,4 @@
-"""CSV and TSV, as spreadsheets and programs save them."""
+"""Reads CSV and TSV, as spreadsheets and programs save them."""
 
 import csv
 from collections import deque
@@ -26,7 +26,7 @@ class _Header:
 def read_table(
     source: Source, chosen: Mapping[str, str], tabs: bool = False
 ) -> tuple[Iterator[Record], dict[str, str]]:
-    """The rows under the header, and the column of each field. `tabs` are the likely delimiter."""
+    """Returns the rows under the header, and each field's column. `tabs` tries tabs first."""
     if not (header := _header(source, chosen, "\t,;|" if tabs else ",\t;|")):
         return iter(()), {}
     columns = find_columns(header.names, chosen, f"{source}, line {header.position + 1}")
@@ -34,7 +34,7 @@ def read_table(
 
 
 def _header(source: Source, chosen: Mapping[str, str], delimiters: str) -> _Header | None:
-    """A title may be above it. With no usual name anywhere, it is the first line."""
+    """Finds the header, which may be under a title. With no usual name, it is the first line."""
     filled = ((i, line[:_LONGEST_HEADER]) for i, line in enumerate(source.lines()) if line.strip())
     options = [
         _Header(i, line, delimiter, [cell.strip() for cell in cells])
@@ -42,14 +42,14 @@ def _header(source: Source, chosen: Mapping[str, str], delimiters: str) -> _Head
         for delimiter in delimiters
         for cells in csv.reader([line], delimiter=delimiter)
     ]
-    names, positions = [o.names for o in options], [o.position for o in options]
+    names, positions = [option.names for option in options], [option.position for option in options]
     if (best := find_header(names, chosen, positions)) is not None:
         return options[best]
     return max(options[: len(delimiters)], key=lambda option: len(option.names), default=None)
 
 
 def _is_quoted(source: Source, header: _Header) -> bool:
-    """Plain TSV has no quoting: there a quotation mark is text, also at a cell's start.
+    """Tells whether a TSV quotes its cells. In plain TSV a quotation mark is ordinary text.
 
     If every line has all its cells, a quotation that runs over lines is a stray mark.
     """
@@ -58,7 +58,9 @@ def _is_quoted(source: Source, header: _Header) -> bool:
     try:
         rows = _rows(source, header, quoted=True)
         if lined:
-            return not any("\n" in c or "\r" in c for row in rows for c in row.fields.values())
+            return not any(
+                "\n" in cell or "\r" in cell for row in rows for cell in row.fields.values()
+            )
         deque(rows, maxlen=0)
     except InputError:
         return False

@@ -1,4 +1,4 @@
-"""The Documents form, from records of any origin: JSON, rows of a table, or Python dicts."""
+"""Reads the Documents form from records of any origin: JSON, rows of a table, or dicts."""
 
 import numbers
 import re
@@ -36,7 +36,7 @@ _EXAMPLE = '{"start": 2, "end": 7}'
 
 @dataclass(frozen=True)
 class Reading:
-    """How to read an input."""
+    """These options say how to read an input."""
 
     split: str | None = None
     encoding: str | None = None
@@ -49,7 +49,7 @@ class Reading:
 
 @dataclass(frozen=True)
 class Entry:
-    """A document whose date waits for the rest of its column."""
+    """This is a document whose date is parsed later, together with the rest of its column."""
 
     place: str
     document: Document
@@ -58,7 +58,7 @@ class Entry:
 
     @property
     def origin(self) -> str:
-        """The file and the row, without the id."""
+        """This names the file and the row, without the id."""
         return self.place.rpartition(" (id ")[0]
 
 
@@ -68,14 +68,17 @@ def parse_entries(
     names: Iterator[Name],
     columns: Mapping[str, str] | None = None,
 ) -> Iterator[Entry | Skipped]:
-    """A table gives its `columns`. Each record takes one of the `names`, in case it has no id."""
+    """Yields an entry for each record, or the reason to skip it.
+
+    A table passes its `columns`. Each record takes one of the `names`, in case it has no id.
+    """
     chosen, keys = tuple(reading.columns.items()), dict[str, None]()
     usable, dated = False, "date" in reading.columns or "date" in reading.defaults
     rows = _filled_rows(records)
     sample = list(islice(rows, _SAMPLED_ROWS))
     filled = [record for record in sample if isinstance(record, Record)]
     first_place = filled[0].place if filled else ""
-    labels = label_columns([flattened(r.fields) for r in filled], reading.columns, first_place)
+    labels = label_columns([flattened(row.fields) for row in filled], reading.columns, first_place)
     if columns and columns.get("text") in labels:
         others = [name for name in filled[0].fields if name not in labels]
         columns = find_columns(others, reading.columns, first_place)
@@ -86,10 +89,15 @@ def parse_entries(
         fields = flattened(record.fields)
         if len(keys) < _KEYS_KEPT:
             keys |= dict.fromkeys(fields)
-        found = _keys(record.place, fields, labels, chosen) if columns is None else columns
-        cells = {name: _cell(record, name, fields.get(key), reading) for name, key in found.items()}
-        values = {**reading.defaults, **{k: cell for k, cell in cells.items() if cell is not None}}
-        named, dated = "id" in values, dated or "date" in found
+        key_of = _keys(record.place, fields, labels, chosen) if columns is None else columns
+        cells = {
+            name: _cell(record, name, fields.get(key), reading) for name, key in key_of.items()
+        }
+        values = {
+            **reading.defaults,
+            **{field_name: cell for field_name, cell in cells.items() if cell is not None},
+        }
+        named, dated = "id" in values, dated or "date" in key_of
         values["id"] = name = _name(record, values.get("id"), next(names))
         record = Record(f"{record.place} (id {name!r})", record.fields)
         if values.get("text") is None and not record.fields.get("mentions"):
@@ -107,7 +115,7 @@ def parse_entries(
 
 
 def _filled_rows(records: Iterable[Record]) -> Iterator[Record | Skipped]:
-    """A run of empty rows is skipped as one, since a spreadsheet can save a million."""
+    """Yields the rows. A run of empty ones is skipped as one, as a sheet can save a million."""
     for is_empty, run in groupby(records, _is_empty):
         if not is_empty:
             yield from run
@@ -124,12 +132,12 @@ def _is_empty(record: Record) -> bool:
 
 
 def _ignored(reading: Reading) -> dict[str, str]:
-    """Records may each have their own keys, so only the text and the user's choices must exist."""
+    """Returns "" for each optional field that the user did not choose, as JSON records differ."""
     return {name: "" for name in NAMES if name != "text" and name not in reading.columns}
 
 
 def _choices(keys: Sequence[str], chosen: tuple[tuple[str, str], ...]) -> dict[str, str]:
-    """In JSON, the form's own key for the text leaves no doubt."""
+    """Returns the user's choices of keys. In JSON, a key "text" is the text by default."""
     return ({"text": "text"} if "text" in keys else {}) | dict(chosen)
 
 
@@ -140,7 +148,7 @@ def _options(keys: tuple[str, ...], chosen: tuple[tuple[str, str], ...]) -> dict
 
 @lru_cache(256)
 def _needless_summaries(keys: tuple[str, ...], chosen: tuple[tuple[str, str], ...]) -> set[str]:
-    """Where a record has a key for its text, a summary does not stand in for an empty one."""
+    """Returns the summary keys to ignore: they do not stand in for a text key that is empty."""
     choices = dict(chosen)
     has_text = "text" not in choices and has_whole_text(keys, choices)
     return set(filter(is_summary, keys)).difference(choices.values()) if has_text else set()
@@ -149,22 +157,26 @@ def _needless_summaries(keys: tuple[str, ...], chosen: tuple[tuple[str, str], ..
 def _keys(
     place: str, fields: Mapping[str, Any], labels: set[str], chosen: tuple[tuple[str, str], ...]
 ) -> dict[str, str]:
-    """An object may be the source, but not if the text is inside it."""
+    """Returns each field's key. An object may be the source, but not if the text is inside it."""
     present = tuple(key for key in fields if key not in labels)
     needless = _needless_summaries(present, chosen)
-    filled = {k: fields[k] for k in present if k not in needless and _value(fields[k]) is not None}
+    filled = {
+        key: fields[key]
+        for key in present
+        if key not in needless and _value(fields[key]) is not None
+    }
     plain = tuple(key for key, value in filled.items() if not isinstance(value, Mapping))
     texts = _options(plain, chosen)["text"]
     keys = tuple(key for key in filled if not any(text.startswith(f"{key}.") for text in texts))
     options = _options(keys, chosen)
-    if any(len(found) > 1 for found in options.values()):
-        lacking = {name: "" for name, found in options.items() if not found}
+    if any(len(matches) > 1 for matches in options.values()):
+        lacking = {name: "" for name, matches in options.items() if not matches}
         return find_columns(keys, _choices(keys, chosen) | lacking, place)
-    return {name: found[0] for name, found in options.items() if found}
+    return {name: matches[0] for name, matches in options.items() if matches}
 
 
 def _value(value: Any) -> Any:
-    """None for all that stands for nothing, pandas' missing values too."""
+    """Returns the value, or None if it is blank or one of pandas' missing values."""
     if isinstance(value, str | bytes):
         return value if value.strip() else None
     return None if str(value) in ("None", "nan", "NaT", "<NA>") else value
@@ -217,12 +229,12 @@ def _document(record: Record, values: Mapping[str, Any], with_mentions: bool) ->
 
 
 def _mentions(record: Record, given: Any, name: Name, text: str) -> tuple[Mention, ...]:
-    if not isinstance(given, list | tuple) or not all(isinstance(m, Mapping) for m in given):
+    if not isinstance(given, list | tuple) or not all(isinstance(item, Mapping) for item in given):
         raise record.fault(
             f'"mentions" is not a list of objects such as {_EXAMPLE}. '
             "Correct it, or pass over it with --detect."
         )
-    found: dict[tuple[int, int], Mention] = {}
+    by_span: dict[tuple[int, int], Mention] = {}
     for number, fields in enumerate(given, 1):
         start, end, cluster = fields.get("start"), fields.get("end"), fields.get("cluster")
         if not (_is_whole(start) and _is_whole(end)):
@@ -241,7 +253,7 @@ def _mentions(record: Record, given: Any, name: Name, text: str) -> tuple[Mentio
             )
         if cluster is not None and type(cluster) not in (str, int):
             raise record.fault(f"{about} has cluster {cluster!r:.40}. Give text or a whole number.")
-        if other := found.get((start, end)):
+        if other := by_span.get((start, end)):
             clusters = f", in cluster {other.cluster!r} and in cluster {cluster!r}"
             raise record.fault(
                 f"the span {start}-{end} ({other.text!r:.40}) is given twice"
@@ -249,11 +261,12 @@ def _mentions(record: Record, given: Any, name: Name, text: str) -> tuple[Mentio
             )
         kind = None if fields.get("type") is None else str(fields["type"])
         label = None if cluster is None else str(cluster)
-        found[start, end] = Mention(name, start, end, text[start:end], kind, label)
-    return tuple(found[span] for span in sorted(found))
+        by_span[start, end] = Mention(name, start, end, text[start:end], kind, label)
+    return tuple(by_span[span] for span in sorted(by_span))
 
 
 def with_gold(entries: Sequence[Entry]) -> list[Document]:
+    """Returns the documents as gold data, where a mention with no cluster gets one to itself."""
     for entry in entries:
         if entry.document.mentions is None:
             raise InputError(
@@ -261,13 +274,22 @@ def with_gold(entries: Sequence[Entry]) -> list[Document]:
                 "Add them, or [] for none."
             )
     documents = [entry.document for entry in entries]
-    labelled = [m.cluster is not None for d in documents for m in d.mentions or ()]
+    labelled = [
+        mention.cluster is not None for document in documents for mention in document.mentions or ()
+    ]
     if documents and not any(labelled):
         raise InputError(f'{entries[0].place}: no mention has a "cluster". Add the gold answer.')
     if not all(labelled):
         log.warning('%d mentions have no "cluster": each is one alone.', labelled.count(False))
 
-    def alone(m: Mention) -> Mention:
-        return m if m.cluster is not None else replace(m, cluster=f"\0{m.doc}:{m.start}-{m.end}")
+    def alone(mention: Mention) -> Mention:
+        return (
+            mention
+            if mention.cluster is not None
+            else replace(mention, cluster=f"\0{mention.doc}:{mention.start}-{mention.end}")
+        )
 
-    return [replace(d, mentions=tuple(map(alone, d.mentions or ()))) for d in documents]
+    return [
+        replace(document, mentions=tuple(map(alone, document.mentions or ())))
+        for document in documents
+    ]

@@ -1,4 +1,4 @@
-"""ECB+ 1.0 (Cybulska and Vossen 2014), with the usual split and its checked sentences."""
+"""Reads ECB+ 1.0 (Cybulska and Vossen 2014), with the usual split and its checked sentences."""
 
 import csv
 import io
@@ -21,7 +21,7 @@ _REMEDY = "Get it again from https://github.com/cltl/ecbPlus."
 
 
 def is_ecbplus(path: Path) -> bool:
-    """Whether this is the corpus's folder, or the `ECB+` folder or zip inside it."""
+    """Tells whether a path is the corpus's folder, or the `ECB+` folder or zip inside it."""
     names = (FOLDER, ARCHIVE, SENTENCE_LIST)
     return (path.name in names and path.exists()) or any((path / n).exists() for n in names)
 
@@ -31,7 +31,7 @@ def _split(topic: int) -> str:
 
 
 def read_ecbplus(path: Path, split: str | None = None) -> list[Document]:
-    """The documents that have listed sentences: a sentence on each line, a space between tokens."""
+    """Returns the documents with listed sentences. A line is a sentence; spaces separate tokens."""
     inner = path.name in (FOLDER, ARCHIVE, SENTENCE_LIST) and not (path / SENTENCE_LIST).exists()
     root = path.parent if inner else path
     listed = _listed_sentences(root / SENTENCE_LIST)
@@ -81,7 +81,7 @@ def _listed_sentences(path: Path) -> dict[tuple[int, str], set[int]]:
 
 
 def _chains(xml: ElementTree.Element, name: str) -> dict[str, str]:
-    """Markable id -> chain. A cross-document chain overrides one within the document."""
+    """Returns each markable's chain. A cross-document chain overrides one within the document."""
     chains = {}
     for tag in ("INTRA_DOC_COREF", "CROSS_DOC_COREF"):
         for relation in xml.iterfind(f"Relations/{tag}"):
@@ -106,7 +106,7 @@ def _document(xml: ElementTree.Element, name: str, topic: str, listed: set[int])
 
     chains, mentions = _chains(xml, name), []
     for markable in xml.iterfind("Markables/*"):
-        anchors = sorted(tokens[a.attrib["t_id"]] for a in markable.iter("token_anchor"))
+        anchors = sorted(tokens[anchor.attrib["t_id"]] for anchor in markable.iter("token_anchor"))
         if markable.tag.startswith(("ACTION", "NEG")) and anchors and anchors[0][2] in listed:
             start, end, key = anchors[0][0], anchors[-1][1], markable.attrib["m_id"]
             chain = chains.get(key, f"{name}:m{key}")

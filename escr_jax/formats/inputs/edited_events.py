@@ -1,4 +1,4 @@
-"""The rows of an events file that a user has edited and saved, as CSV or as an Excel workbook."""
+"""Reads an events file that a user has edited and saved, as CSV or as an Excel workbook."""
 
 import csv
 from collections import Counter
@@ -32,12 +32,12 @@ def read_edited_events(source: Source) -> list[Record]:
         raise InputError(f"{source}: this kind of file cannot be applied. Save it as CSV or .xlsx.")
     is_workbook = suffix(source.path) in (".xlsx", ".xlsm")
     tables = map(_under_header, _sheets(source) if is_workbook else [_lines(source)])
-    if not (found := [records for records in tables if records is not None]):
+    if not (with_header := [records for records in tables if records is not None]):
         raise InputError(
             f"{source}: no header has the column key. "
             "Edit a file that escr-predict --store=STORE --events=FILE has written."
         )
-    return [record for records in found for record in records]
+    return [record for records in with_header for record in records]
 
 
 def _under_header(table: _Rows) -> list[Record] | None:

@@ -1,4 +1,4 @@
-"""What the readers share whose libraries are large, and so come with an extra."""
+"""Holds what is shared by the readers whose large libraries come as an optional extra."""
 
 import warnings
 import zipfile

@@ -1,4 +1,4 @@
-"""Saved RSS and Atom feeds, and the entries that `feedparser` makes of them."""
+"""Reads saved RSS and Atom feeds, and the entries that `feedparser` makes of them."""
 
 import io
 import re
@@ -60,7 +60,7 @@ def _decoded(source: Source) -> str:
 
 
 def _valid_in_xml(references: re.Match[str]) -> str:
-    """XML has no halves of an emoji, and feedparser fails on them."""
+    """Rewrites character references to join an emoji's two halves, on which feedparser fails."""
     characters = resolve_references(references[0], but=_HTML_CHARACTERS)
     return characters.encode("ascii", "xmlcharrefreplace").decode()
 

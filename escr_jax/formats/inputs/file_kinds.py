@@ -1,4 +1,4 @@
-"""What kind of input a file holds, and which files of a folder are read."""
+"""Decides what kind of input a file holds, and which files of a folder are read."""
 
 import re
 import zipfile
@@ -36,7 +36,7 @@ _BY_CHARACTER = {"{": "json", "[": "json", "<": "feed", "": "json"}
 
 
 def kind_of(source: Source, chosen: str | None) -> str:
-    """By the user's word, by the name's ending, or else by how it starts."""
+    """Returns a file's kind: the user's choice, or else by its ending, or else by how it starts."""
     if kind := chosen or _BY_SUFFIX.get(suffix(source.path)):
         return kind
     if suffix(source.path) == ".zip":
@@ -59,7 +59,10 @@ def kind_of(source: Source, chosen: str | None) -> str:
 
 
 def _is_input(name: str, names: Container[str]) -> bool:
-    """Hidden files are not, nor Word's locks, nor what a browser saves beside a page."""
+    """Tells whether to read a file.
+
+    Hidden files, Word's locks and a saved page's assets are not.
+    """
     *folders, _ = parts = name.split("/")
     if any(part.startswith((".", "~$")) for part in parts):
         return False

@@ -1,4 +1,4 @@
-"""Labelled news, which trains a `news` model: documents with some words and spans labelled."""
+"""Reads labelled news, which trains a `news` model: documents with labelled words and spans."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -26,7 +26,7 @@ class Stretch(NamedTuple):
 
 @dataclass(frozen=True)
 class LabelledNews:
-    """Documents that are linked as one corpus. The labels are by their ids."""
+    """These documents are linked as one corpus. The labels are keyed by document id."""
 
     name: str
     documents: tuple[Document, ...]
@@ -55,8 +55,10 @@ def _corpus(file: Path, statuses: tuple[str, ...]) -> LabelledNews:
     words, stretches, stories, weights = {}, {}, {}, []
     for document, record in zip(corpus.documents, records, strict=True):
         try:
-            words[document.id] = [Word(*own) for own in record.fields.get("words", ())]
-            stretches[document.id] = [Stretch(*own) for own in record.fields.get("furniture", ())]
+            words[document.id] = [Word(*label) for label in record.fields.get("words", ())]
+            stretches[document.id] = [
+                Stretch(*label) for label in record.fields.get("furniture", ())
+            ]
             weights.append(float(record.fields.get("weight", 1)))
             _check(record, document, [*words[document.id], *stretches[document.id]], statuses)
         except (TypeError, ValueError) as error:

@@ -1,4 +1,4 @@
-"""Labelled reports, which train the reader: articles with the events that each one tells of.
+"""Reads labelled reports, which train the reader: articles with the events that they tell of.
 
 Offsets count in the title, a line break and the text, so that a label can lie in the title.
 """
@@ -22,7 +22,7 @@ _WITHOUT_VALUES = ("mentions", "title", "actors", "victims")
 
 @dataclass(frozen=True)
 class LabelledEvent:
-    slug: str  # which the same event has in every article of a file
+    slug: str  # the event's name, which is the same in every article of a file
     kind: str | None
     planned: bool
     main: bool
@@ -77,10 +77,10 @@ def _article(document: Document, record: Record) -> LabelledArticle:
     length = len(document.title or "") + 1 + len(document.text)
 
     def extents(pairs: Any) -> list[Extent]:
-        found = [(int(start), int(end)) for start, end in pairs]
-        if not all(0 <= start < end <= length for start, end in found):
+        offsets = [(int(start), int(end)) for start, end in pairs]
+        if not all(0 <= start < end <= length for start, end in offsets):
             raise ValueError("a span lies outside the title and the text")
-        return found
+        return offsets
 
     events = []
     for fields in record.fields["events"]:

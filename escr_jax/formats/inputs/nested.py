@@ -1,4 +1,4 @@
-"""Values inside a record's inner objects, and the layouts in which pandas saves a table."""
+"""Reads values in a record's inner objects, and the layouts in which pandas saves a table."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -11,7 +11,7 @@ _DEEPEST = 3
 
 
 def flattened(fields: Mapping[str, Any], prefix: str = "", depth: int = 0) -> dict[str, Any]:
-    """With a key such as `source.name` for each value in an inner object."""
+    """Returns the fields, with a key such as `source.name` for each value in an inner object."""
     flat = {}
     for key, value in fields.items():
         flat[name := f"{prefix}{key}"] = value
@@ -35,7 +35,11 @@ def _has_text(fields: Mapping[str, Any], chosen: Mapping[str, str]) -> bool:
 def rows_of_layout(fields: Mapping[str, Any], chosen: Mapping[str, str]) -> list[Any] | None:
     """Returns the rows of a table that is saved by its columns or by its index, or split."""
     names, rows = fields.get("columns"), fields.get("data")
-    if isinstance(names, list) and isinstance(rows, list) and all(type(r) is list for r in rows):
+    if (
+        isinstance(names, list)
+        and isinstance(rows, list)
+        and all(type(row) is list for row in rows)
+    ):
         return [dict(zip(map(str, names), row, strict=False)) for row in rows]
     values = list(fields.values())
     if not values or not all(isinstance(value, dict) for value in values):

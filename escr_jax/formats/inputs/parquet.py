@@ -1,4 +1,4 @@
-"""Parquet files."""
+"""Reads Parquet files."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -32,7 +32,10 @@ def read_parquet(source: Source) -> Iterator[Record]:
 
 
 def _in_microseconds(field: Any) -> Any:
-    """Python's times have no nanoseconds, and without pandas pyarrow refuses to drop them."""
+    """Returns a field with microseconds for nanoseconds, which Python's times cannot hold.
+
+    Without pandas, pyarrow refuses to drop them by itself.
+    """
     import pyarrow
     from pyarrow import types
 

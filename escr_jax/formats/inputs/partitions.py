@@ -1,4 +1,4 @@
-"""Columns that Spark, pandas and others move into folders' names, as in `date=2024-10-01/`."""
+"""Reads the columns that Spark and others move into folders' names, as in `date=2024-10-01/`."""
 
 import re
 from dataclasses import replace

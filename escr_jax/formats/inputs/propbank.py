@@ -1,4 +1,4 @@
-"""Sentences with PropBank roles, as JSON Lines (docs/formats.md)."""
+"""Reads sentences with PropBank roles from JSON Lines (docs/formats.md)."""
 
 from dataclasses import dataclass
 from itertools import accumulate
@@ -41,11 +41,15 @@ def _sentence(record: Record) -> RoleSentence:
 
         predicates = tuple(
             Predicate(
-                *span(p["index"], p["index"] + 1),
-                _KINDS.get(fields["upos"][p["index"]], "adjective"),
-                tuple((r, *span(s, e)) for r, s, e in p["args"] if r not in _PREDICATE_ITSELF),
+                *span(predicate["index"], predicate["index"] + 1),
+                _KINDS.get(fields["upos"][predicate["index"]], "adjective"),
+                tuple(
+                    (role, *span(first, after_last))
+                    for role, first, after_last in predicate["args"]
+                    if role not in _PREDICATE_ITSELF
+                ),
             )
-            for p in fields["predicates"]
+            for predicate in fields["predicates"]
         )
         return RoleSentence(" ".join(tokens), predicates)
     except (KeyError, IndexError, TypeError, ValueError) as error:

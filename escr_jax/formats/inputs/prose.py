@@ -1,4 +1,4 @@
-"""Files that have no columns: a database's export, a web page, or one article as plain text."""
+"""Reads files with no columns: a database's export, a web page, or one article as plain text."""
 
 import io
 from collections.abc import Iterable, Iterator
@@ -20,7 +20,7 @@ _NO_EXPORT = "no export of Nexis Uni, Factiva or ProQuest"
 def read_prose(
     source: Source, kind: str, name: str, names: Iterator[Name], reading: Reading, in_folder: bool
 ) -> Iterator[Entry | Skipped]:
-    """A file that is one article has the id `name`. Those of an export may need `names`."""
+    """Yields a file's articles. A lone one gets the id `name`; an export's may use `names`."""
     if reading.mentions == "gold":
         raise InputError(f"{source}: plain text has no labels to score, train on or split by.")
     if (records := _export_records(source, kind)) is not None:
@@ -59,7 +59,7 @@ def _export_records(source: Source, kind: str) -> Iterable[Record] | None:
 def _entries(
     records: Iterable[Record], reading: Reading, names: Iterator[Name]
 ) -> Iterator[Entry | Skipped]:
-    """The fields are known, so of the user's choices only an empty name counts."""
+    """Parses records with known fields. The user's choice of a column can only leave one out."""
     columns = {field: field for field in NAMES if reading.columns.get(field) != ""}
     return parse_entries(records, reading, names, columns)
 

@@ -1,4 +1,4 @@
-"""From paths or from Python values to the articles or the documents in them."""
+"""Reads the articles or documents in paths or in Python values."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -57,17 +57,22 @@ def _listed(paths: Paths) -> Sequence[Path]:
 
 
 def _numbered(name: str) -> Iterator[Name]:
-    """For the documents without ids in one file of a folder."""
+    """Yields ids for the documents that have none, in one file of a folder."""
     return chain([name], (f"{name}:{n}" for n in count(2)))
 
 
 def _entries(path: object, corpus: Corpus) -> Iterator[Entry]:
-    for d in corpus.documents:
-        yield Entry(f"{path} (id {d.id!r})", d, str(d.date) if d.date else None, True)
+    for document in corpus.documents:
+        yield Entry(
+            f"{path} (id {document.id!r})",
+            document,
+            str(document.date) if document.date else None,
+            True,
+        )
 
 
 class _Reader:
-    """Puts documents on a staged, and keeps the records of articles."""
+    """This adds documents to a staged input, and keeps the records of articles."""
 
     def __init__(self, staged: StagedInput, reading: Reading, any_size: bool = False) -> None:
         self._most = inf if any_size or staged.lasting else FILE_BYTES
@@ -79,7 +84,10 @@ class _Reader:
             self._staged.add(self._input(path, alone=len(paths) == 1), self._reading)
 
     def _input(self, path: Path, alone: bool) -> Iterator[Entry | Skipped]:
-        """Of several inputs, a file that is a document is named by its whole path."""
+        """Yields one input's entries.
+
+        Among several inputs, a lone article's id is its whole path.
+        """
         reading, most = self._reading, self._most
         if is_ecbplus(path):
             yield from _entries(path, _corpus(read_ecbplus(path, reading.split), reading))
@@ -136,17 +144,17 @@ def read_onto(
     articles: bool = True,
     any_size: bool = False,
 ) -> list[Article] | None:
-    """Puts the input's documents on the staged or, if it is in the Articles form, returns those."""
+    """Adds the input's documents to `staged` or, if it is in the Articles form, returns those."""
     if reading.split and not all(map(is_ecbplus, _listed(paths))):
         with open_staging() as whole:
             labelled = replace(reading, mentions="gold")
-            if (found := _read_files(whole, paths, labelled, articles, any_size)) is not None:
-                return _articles(found, reading)
+            if (records := _read_files(whole, paths, labelled, articles, any_size)) is not None:
+                return _articles(records, reading)
             split = split_documents(whole.corpus(gold=True).documents, reading.split)
         staged.add(_entries(_listed(paths)[0], _corpus(split, reading)), Reading())
         return None
-    found = _read_files(staged, paths, reading, articles, any_size)
-    return None if found is None else _articles(found, reading)
+    records = _read_files(staged, paths, reading, articles, any_size)
+    return None if records is None else _articles(records, reading)
 
 
 def _read_files(
@@ -163,15 +171,17 @@ def _read_files(
 def read_input(paths: Paths, reading: Reading, *, articles: bool = True) -> list[Article] | Corpus:
     """Returns the input in whichever form it has. ECB+ is documents."""
     with open_staging() as staged:
-        found = read_onto(staged, paths, reading, articles=articles)
-        if found is not None:
-            return found
+        parsed_articles = read_onto(staged, paths, reading, articles=articles)
+        if parsed_articles is not None:
+            return parsed_articles
         return staged.corpus(gold=reading.mentions == "gold")
 
 
 def _corpus(documents: Sequence[Document], reading: Reading) -> Corpus:
     ignored = reading.mentions == "ignore"
-    return Corpus(tuple(replace(d, mentions=None) if ignored else d for d in documents))
+    return Corpus(
+        tuple(replace(document, mentions=None) if ignored else document for document in documents)
+    )
 
 
 def _articles(records: Sequence[Record], reading: Reading) -> list[Article]:
@@ -180,41 +190,50 @@ def _articles(records: Sequence[Record], reading: Reading) -> list[Article]:
 
 
 def read_articles(paths: Paths, reading: Reading) -> list[Article]:
-    """Files of articles, or the stand-in articles of ECB+."""
+    """Returns the articles in files, or the stand-in articles derived from ECB+."""
     articles: list[Article] = []
     records: list[Record] = []
     for path in _listed(paths):
         if is_ecbplus(path):
             splits = [reading.split] if reading.split else COMPOSITES
-            articles += [a for s in splits for part in read_standin(path, s).values() for a in part]
+            articles += [
+                article
+                for split in splits
+                for part in read_standin(path, split).values()
+                for article in part
+            ]
             continue
         if path.is_dir():
             raise _not_articles(path)
         with Source(path, reading.encoding).rereadable() as source:
             if kind_of(source, reading.kind) not in ("json", "txt"):
                 raise _not_articles(source)
-            own = list(parse_records(source.chunks(), source))
-        if own and "text" in own[0].fields and "sentences" not in own[0].fields:
+            file_records = list(parse_records(source.chunks(), source))
+        if (
+            file_records
+            and "text" in file_records[0].fields
+            and "sentences" not in file_records[0].fields
+        ):
             raise _not_articles(source)
-        records += own
+        records += file_records
     return articles + _articles(records, reading) if records or not articles else articles
 
 
 def read_documents(paths: Paths, reading: Reading) -> Corpus:
-    found = read_input(paths, reading, articles=False)
-    assert isinstance(found, Corpus)
-    return found
+    corpus = read_input(paths, reading, articles=False)
+    assert isinstance(corpus, Corpus)
+    return corpus
 
 
 def parse_documents(records: Iterable[Record], reading: Reading) -> Corpus:
-    """A document without an id is named by its number."""
+    """Returns the records as a corpus. A document without an id is named by its number."""
     with open_staging() as staged:
         staged.add(parse_entries(records, reading, count(1)), reading)
         return staged.corpus(gold=reading.mentions == "gold")
 
 
 def python_items(inputs: Any) -> Iterable[Any]:
-    """One text or dict, or each of several."""
+    """Returns the input as an iterable, in which one text or dict is a single item."""
     if isinstance(inputs, str | Mapping):
         return [inputs]
     if not (isinstance(inputs, Iterable) or hasattr(inputs, "__getitem__")):
@@ -224,7 +243,7 @@ def python_items(inputs: Any) -> Iterable[Any]:
 
 def _python_paths(inputs: Any) -> list[Path]:
     items = inputs if isinstance(inputs, list | tuple) else [inputs]
-    return list(map(Path, items)) if all(isinstance(own, PathLike) for own in items) else []
+    return list(map(Path, items)) if all(isinstance(item, PathLike) for item in items) else []
 
 
 def _python_records(inputs: Any, reading: Reading) -> Iterator[Record]:

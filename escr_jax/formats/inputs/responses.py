@@ -1,4 +1,4 @@
-"""Documents inside JSON of other shapes, above all the responses of news services.
+"""Finds documents inside JSON of other shapes, above all the responses of news services.
 
 A first pass over the records finds which lists hold the documents. A second one reads those.
 """
@@ -23,7 +23,7 @@ keywords links media mentions multimedia photos quotes related replies tags vide
 
 @dataclass
 class _Shape:
-    """Where the documents are. With neither lists nor a table, each record is one."""
+    """This says where the documents are. With neither lists nor a table, each record is one."""
 
     lists: set[str] = field(default_factory=set)  # keys such as `response.docs`
     is_table: bool = False  # in one of pandas' layouts
@@ -75,7 +75,7 @@ def _is_document(fields: Mapping[str, Any], chosen: Mapping[str, str]) -> bool:
 
 
 def _find_shape(records: Iterable[Record], chosen: Mapping[str, str]) -> _Shape:
-    """A record with a text of its own shows that all are documents."""
+    """Finds where the documents are. One record with its own text shows that all are documents."""
     shape = _Shape()
     for number, record in enumerate(records):
         fields = record.fields

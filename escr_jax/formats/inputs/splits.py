@@ -1,4 +1,4 @@
-"""Train and dev parts of a user's own labelled file."""
+"""Splits a user's labelled file into train and dev."""
 
 import random
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ DEV_SHARE = 0.2
 
 
 def take_split(items: Sequence[Item], split: str) -> list[Item]:
-    """80/20, as in Örs et al. It is the same for every seed and command."""
+    """Returns one side of an 80/20 split, as in Örs et al. No seed or command changes it."""
     if split == "test":
         raise InputError(
             "--split=test: a labelled file splits into train and dev only. "
@@ -25,7 +25,7 @@ def take_split(items: Sequence[Item], split: str) -> list[Item]:
 
 
 def gold_stories(documents: Sequence[Document]) -> list[list[int]]:
-    """The documents of each topic or, without topics, those that gold clusters connect."""
+    """Groups the documents' indices by topic or, without topics, by shared gold clusters."""
     from scipy.cluster.hierarchy import DisjointSet  # slow to import, and seldom needed to score
 
     positions = range(len(documents))
@@ -40,7 +40,7 @@ def gold_stories(documents: Sequence[Document]) -> list[list[int]]:
 
 
 def split_documents(documents: Sequence[Document], split: str) -> list[Document]:
-    """By story, so that no gold cluster is on both sides."""
+    """Returns one split's documents. Stories stay whole, so no gold cluster is on both sides."""
     kept = sorted(i for story in take_split(gold_stories(documents), split) for i in story)
     return [documents[i] for i in kept]
 
@@ -48,7 +48,10 @@ def split_documents(documents: Sequence[Document], split: str) -> list[Document]
 def split_fold(
     documents: Sequence[Document], fold: int, folds: int
 ) -> tuple[list[Document], list[Document]]:
-    """The other documents, and those of this fold, from 1. The stories are dealt out in turn."""
+    """Returns the documents outside a fold and those in it.
+
+    Folds count from 1, and the stories are dealt out to them in turn.
+    """
     stories = gold_stories(documents)
     if not fold <= folds <= len(stories):
         raise InputError(

@@ -1,4 +1,4 @@
-"""Documents as they are read, kept on disk: an input of any size is checked before the work."""
+"""Keeps documents on disk as they are read, so an input of any size is checked before the work."""
 
 import hashlib
 import pickle
@@ -41,7 +41,7 @@ def _named_by_content(document: Document) -> Document:
 
 def _content(document: Document) -> bytes:
     """Returns a digest of all that a model may read, which leaves out the id and the labels."""
-    spans = document.mentions and [(m.start, m.end) for m in document.mentions]
+    spans = document.mentions and [(mention.start, mention.end) for mention in document.mentions]
     return _digest(document.text, document.title, document.source, document.url, spans)
 
 
@@ -50,16 +50,17 @@ def _same_row(one: Document, other: Document) -> bool:
 
 
 def _preference(document: Document) -> tuple[object, ...]:
-    """Of copies in one input the earliest and fullest is kept, whichever row comes first."""
+    """Ranks copies in one input, so that the earliest and fullest is kept in any order of rows."""
     gaps = [document.title, document.source, document.url].count(None)
     return document.date is None, document.date, gaps, _content(document)
 
 
 class StagedInput:
-    """The documents of one run, each id once.
+    """This holds the documents of one run in a temporary database, each id once.
 
-    A staged that is `lasting` is for a store. There an id must mean the same tomorrow, and a later
-    input may bring a new version of an article. With `replacing`, any article counts as one.
+    An input that is `lasting` is for a store. There an id must mean the same tomorrow, and a later
+    input may bring a new version of an article. With `replacing`, any article with the same id
+    counts as a new version.
     """
 
     def __init__(self, database: sqlite3.Connection, lasting: bool, replacing: bool) -> None:

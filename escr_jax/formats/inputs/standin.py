@@ -1,4 +1,4 @@
-"""Articles derived from ECB+, standing in for the AESPEN corpus, which is not public."""
+"""Derives articles from ECB+, to stand in for the AESPEN corpus, which is not public."""
 
 import random
 from collections import Counter
@@ -17,9 +17,14 @@ _Sentence: TypeAlias = tuple[str, Name | None]  # its text and its main event
 
 
 def read_standin(path: Path, split: str, composites: int | None = None) -> dict[str, list[Article]]:
-    """The "real" and the "composite" articles of one split. Every call gives the same ones."""
+    """Returns the "real" and the "composite" articles of one split, the same in every call.
+
+    A composite article is made of sentences drawn from one topic.
+    """
     documents = read_ecbplus(path, split)
-    lengths = Counter(m.cluster for document in documents for m in document.mentions or ())
+    lengths = Counter(
+        mention.cluster for document in documents for mention in document.mentions or ()
+    )
     labelled = [_main_events(document, lengths) for document in documents]
     real = [
         _article(document.id, sentences)
@@ -41,10 +46,12 @@ def read_standin(path: Path, split: str, composites: int | None = None) -> dict[
 
 
 def _main_events(document: Document, lengths: Counter[Name | None]) -> list[_Sentence]:
-    """Each listed sentence with its longest chain, the earliest on a tie."""
+    """Returns each listed sentence with its longest chain, the earliest on a tie."""
     sentences = []
     for start, end in document.annotated or ():
-        chains = [m.cluster for m in document.mentions or () if start <= m.start < end]
+        chains = [
+            mention.cluster for mention in document.mentions or () if start <= mention.start < end
+        ]
         main = max(chains, key=lengths.__getitem__, default=f"{document.id}:s{start}")
         sentences.append((document.text[start:end], main))
     return sentences

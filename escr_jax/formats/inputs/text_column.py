@@ -1,4 +1,4 @@
-"""Checks on a column whose name only suggests the text, by what its first rows hold."""
+"""Checks a column whose name only suggests the text, by what its first rows hold."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -43,8 +43,8 @@ def label_columns(
         fault = f"{min(labels)!r} holds short labels, and no other column is named for the text"
         raise unknown_column(place, fault, columns, "text")
     if texts and is_summary(texts[0]):
-        known = {name for field in NAMES for name in candidates(field, others, chosen)}
-        for name in sorted(with_sentences - known):
+        recognised = {name for field in NAMES for name in candidates(field, others, chosen)}
+        for name in sorted(with_sentences - recognised):
             if "." not in name and most_words[name] > 2 * max(summary_words, _LABEL_WORDS):
                 fault = f"the text could be {texts[0]!r} or the longer {name!r:.40}"
                 raise unknown_column(place, fault, columns, "text")

@@ -1,4 +1,4 @@
-"""Saved web pages: one article of a news site, or the many that Factiva shows on one page."""
+"""Reads saved web pages: one article of a news site, or the many that Factiva shows on a page."""
 
 import re
 from dataclasses import replace
@@ -58,7 +58,7 @@ def _lines(element: Any) -> list[str]:
 
 
 def _factiva_article(element: Any) -> dict[str, Any] | None:
-    """The page marks the headline and the paragraphs, which bare lines leave in doubt."""
+    """Returns an article's fields. The markup settles the headline and the paragraphs."""
     lines = _lines(element)
     if not (fields := factiva.article(lines)):
         return None
@@ -82,19 +82,24 @@ def _refuse_other_exports(source: Source, lines: list[str]) -> None:
 def _site_article(page: Any) -> dict[str, Any]:
     import trafilatura
 
-    found: Any = trafilatura.bare_extraction(
+    extracted: Any = trafilatura.bare_extraction(
         page,
         with_metadata=True,
         include_comments=False,
         # The wider search takes any year on the page, such as the copyright's, for a date.
         date_extraction_params={"extensive_search": False, "original_date": True},
     )
-    if found is None:
+    if extracted is None:
         return _NO_ARTICLE
-    lines = (found.text or "").split("\n")
-    while len(lines) > 1 and _is_head_line(lines[0], found.title, found.author):
+    lines = (extracted.text or "").split("\n")
+    while len(lines) > 1 and _is_head_line(lines[0], extracted.title, extracted.author):
         del lines[0]
-    fields = {"title": found.title, "date": found.date, "source": found.sitename, "url": found.url}
+    fields = {
+        "title": extracted.title,
+        "date": extracted.date,
+        "source": extracted.sitename,
+        "url": extracted.url,
+    }
     return fields | {"text": "\n".join(lines)}
 
 

@@ -1,4 +1,4 @@
-"""Excel workbooks."""
+"""Reads Excel workbooks."""
 
 import warnings
 from collections.abc import Iterator, Mapping
@@ -78,8 +78,8 @@ def read_workbook(
     """Yields the rows of each sheet with a text column, and the column of each field."""
     require(source, "tables", "openpyxl")
     with source.open() as file:
-        found = (_sheet(source, worksheet, chosen) for worksheet in worksheets(source, file))
-        sheets = [sheet for sheet in found if sheet]
+        all_sheets = (_sheet(source, worksheet, chosen) for worksheet in worksheets(source, file))
+        sheets = [sheet for sheet in all_sheets if sheet]
         # Beside a sheet of articles, one with only a `description` tends to be a codebook.
         wanted = (
             [sheet for sheet in sheets if has_whole_text(sheet.header, chosen)]

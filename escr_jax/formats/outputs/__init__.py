@@ -1,1 +1,1 @@
-"""Predictions, tables and the report."""
+"""This package writes predictions, tables and the HTML report."""

@@ -1,4 +1,4 @@
-"""The rows of `--events` as CSV, GeoJSON, an Excel workbook or Parquet."""
+"""Writes the rows of `--events` as CSV, GeoJSON, an Excel workbook or Parquet."""
 
 import io
 import json
@@ -21,7 +21,7 @@ _MOST_SHEET_ROWS, _LONGEST_CELL = 1_048_575, 32_767
 
 
 def _geojson(columns: Sequence[str], records: _Records) -> Iterator[str]:
-    """An event with no coordinates is a feature too, with a null geometry."""
+    """Yields a GeoJSON file. An event with no coordinates is a feature with a null geometry."""
     yield '{"type": "FeatureCollection", "features": [\n'
     for n, record in enumerate(records):
         point = {"type": "Point", "coordinates": [record["longitude"], record["latitude"]]}
@@ -72,8 +72,9 @@ def _parquet(columns: Sequence[str], records: _Records) -> Iterator[bytes]:
     types |= dict.fromkeys(_FRACTIONS, pa.float64()) | dict.fromkeys(_DAYS, pa.date32())
     # A document's id is text for one input, and a number for another.
     rows = [
-        r | {"first_report": None if r["first_report"] is None else str(r["first_report"])}
-        for r in records
+        record
+        | {"first_report": None if record["first_report"] is None else str(record["first_report"])}
+        for record in records
     ]
     pq.write_table(pa.Table.from_pylist(rows, pa.schema(types)), file := io.BytesIO())
     yield file.getvalue()

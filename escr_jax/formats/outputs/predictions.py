@@ -1,4 +1,4 @@
-"""A clustering as a file."""
+"""Writes a clustering as JSON or CSV, and reads it back for scoring."""
 
 import csv
 import json
@@ -41,24 +41,26 @@ def _as_text(value: object) -> object:
 
 
 def csv_lines(columns: Sequence[str], records: Iterable[dict[str, Any]]) -> Iterator[str]:
-    """It starts with a BOM, without which Excel misreads UTF-8."""
+    """Yields the lines of a CSV. It starts with a BOM, without which Excel misreads UTF-8."""
     row = csv.writer(SimpleNamespace(write=str)).writerow  # it returns what it would write
     yield "\ufeff" + row(columns)
     yield from (row(map(_as_text, record.values())) for record in records)
 
 
 def as_json(value: object) -> object:
-    """For what `json` does not know: a date, or a figure or another part of an event."""
+    """Converts what `json` does not know: a date, or a figure or another part of an event."""
     if isinstance(value, Figure | Lookalike | Support):
         return {key: getattr(value, key) for key in value.__slots__}
     return str(value)
 
 
 def clustering_json(clustering: Result) -> Iterator[str]:
-    """One object, with a document, story, event or cluster on each line."""
+    """Yields one JSON object, with a document, story, event or cluster on each line."""
     dump = json.JSONEncoder(ensure_ascii=False, default=as_json).encode
     yield f'{{"format": {FORMAT}, "skipped": {dump(list(map(vars, clustering.skipped)))}'
-    documents = ({key: getattr(d, key) for key in _DOCUMENT_KEYS} for d in clustering.documents)
+    documents = (
+        {key: getattr(document, key) for key in _DOCUMENT_KEYS} for document in clustering.documents
+    )
     tables = {
         "documents": documents,
         "stories": map(vars, clustering.stories),
@@ -81,8 +83,8 @@ def _records(rows: Iterable[Cluster], kind: type[Cluster]) -> Iterator[dict[str,
         }
 
 
-def _span(m: Mention) -> dict[str, object]:
-    return {"doc": m.doc, "start": m.start, "end": m.end, "text": m.text}
+def _span(mention: Mention) -> dict[str, object]:
+    return {"doc": mention.doc, "start": mention.start, "end": mention.end, "text": mention.text}
 
 
 def is_clustering(records: Sequence[Record]) -> bool:
@@ -90,14 +92,18 @@ def is_clustering(records: Sequence[Record]) -> bool:
 
 
 def parse_clustering(path: Path, record: Record, gold: Sequence[Document]) -> list[list[Span]]:
-    """The clusters of a prediction, checked against the documents that it should be about."""
+    """Returns a prediction's clusters, checked against the documents that it should be about."""
     check_format(path, record.fields.get("format", FORMAT), FORMAT)
     texts = {str(document.id): document.text for document in gold}
     owners: dict[Span, int] = {}
     try:
         for n, cluster in enumerate(record.fields["clusters"]):
-            for m in cluster["mentions"]:
-                span = doc, start, end = str(m["doc"]), index(m["start"]), index(m["end"])
+            for mention in cluster["mentions"]:
+                span = doc, start, end = (
+                    str(mention["doc"]),
+                    index(mention["start"]),
+                    index(mention["end"]),
+                )
                 place = f"{path}, cluster {n}: the mention {start}-{end} of document {doc!r}"
                 if doc not in texts:
                     raise InputError(
@@ -105,7 +111,7 @@ def parse_clustering(path: Path, record: Record, gold: Sequence[Document]) -> li
                         "Predict on the gold data, with the same --split."
                     )
                 text = texts[doc][start:end]
-                if not 0 <= start < end <= len(texts[doc]) or m.get("text", text) != text:
+                if not 0 <= start < end <= len(texts[doc]) or mention.get("text", text) != text:
                     raise InputError(
                         f"{place} does not fit the gold text, which has {text!r:.40} there. "
                         "Predict on the gold data."

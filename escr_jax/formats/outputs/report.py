@@ -1,4 +1,4 @@
-"""The events as one HTML page that works offline.
+"""Writes the events as one HTML page that works offline.
 
 The page gets the data as JSON, and its script puts users' text into text nodes only. Its content
 security policy lets nothing but that script run, and nothing load.
@@ -23,7 +23,7 @@ _EXPORT = re.compile(r"^export (?=\w+ (\w+))", re.MULTILINE)
 
 
 def report_page(result: Clustering, whole: Whole | None = None) -> str:
-    """Returns the page. `whole` tells of what the result is only a part."""
+    """Returns the page. If the result is only part of a larger one, `whole` gives the totals."""
     page, style = ((_ASSETS / f"report.{end}").read_text("utf-8") for end in ("html", "css"))
     script = _script()
     dump = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=as_json).encode
@@ -43,7 +43,7 @@ def _digest(text: str) -> str:
 def _script() -> str:
     """Returns the modules as one script, each in its own scope: a lone file can import nothing."""
     modules = {file.stem: file.read_text("utf-8") for file in sorted(_ASSETS.glob("*.js"))}
-    needs = {name: [m[2] for m in _IMPORT.finditer(text)] for name, text in modules.items()}
+    needs = {name: [match[2] for match in _IMPORT.finditer(text)] for name, text in modules.items()}
     parts = ['"use strict";']
     for name in TopologicalSorter(needs).static_order():
         body = _EXPORT.sub("", _IMPORT.sub(r"const \1 = $\2;", modules[name]))

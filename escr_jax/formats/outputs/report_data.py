@@ -1,4 +1,4 @@
-"""A result in the compact form that the report's script reads, in page/data.js."""
+"""Converts a result to the compact form that the report's script reads in page/data.js."""
 
 import re
 from bisect import bisect_left
@@ -22,7 +22,7 @@ _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 
 @dataclass(frozen=True)
 class Whole:
-    """What there is in all, where a page has only a part of it."""
+    """These are the totals of a result of which the page shows only a part."""
 
     events: int
     documents: int
@@ -34,14 +34,21 @@ def page_data(result: Clustering, whole: Whole) -> dict[str, Any]:
     events, texts = (*result.events, *result.rejected), _shown_texts(result)
     places, is_store = _Places(result, texts), result.scope != "run"
     spellings: dict[str, str] = {}
-    for outlet in filter(None, (*(d.source for d in result.documents), *whole.outlets)):
+    for outlet in filter(
+        None, (*(document.source for document in result.documents), *whole.outlets)
+    ):
         spellings.setdefault(outlet.casefold(), outlet)
     articles = [
         (
-            *(str(d.id), texts.get(d.text), d.title, d.date),
-            *(spellings.get((d.source or "").casefold()), d.url, d.story, d.event),
+            *(str(document.id), texts.get(document.text), document.title, document.date),
+            *(
+                spellings.get((document.source or "").casefold()),
+                document.url,
+                document.story,
+                document.event,
+            ),
         )
-        for d in result.documents
+        for document in result.documents
     ]
     # The script fills in each row's story_title, which would take much room.
     records = event_records(replace(result, events=events, stories=()))
@@ -55,13 +62,15 @@ def page_data(result: Clustering, whole: Whole) -> dict[str, Any]:
         "tolls": TOLLS,
         "articles": articles,
         "outlets": list(spellings.values()),
-        "stories": [(s.id, s.title, s.key, s.former_keys) for s in result.stories],
+        "stories": [
+            (story.id, story.title, story.key, story.former_keys) for story in result.stories
+        ],
         "skipped": [(str(entry.doc), entry.reason) for entry in result.skipped[:_SKIPPED_SHOWN]],
         "totals": {
             "events": whole.events,
             "articles": whole.documents,
             "eventsLeftOut": whole.events - len(result.events),
-            "textsLeftOut": sum(d.text not in texts for d in result.documents),
+            "textsLeftOut": sum(document.text not in texts for document in result.documents),
             "skipped": len(result.skipped),
         },
         "limits": {"kinds": KINDS, "title": LONGEST_TITLE} if is_store else None,
@@ -83,21 +92,23 @@ def page_data(result: Clustering, whole: Whole) -> dict[str, Any]:
 
 def _shown_texts(result: Clustering) -> dict[str, int]:
     """Numbers the texts that fit, those of the first events first. Equal ones take room once."""
-    named = {document.id: document.text for document in result.documents}
+    texts_by_id = {document.id: document.text for document in result.documents}
 
     def first_documents(event: Event) -> list[Name]:
         quoted = (event.mentions[n] for n in event.evidence.sentence)
-        return list(dict.fromkeys(m.doc for m in (*quoted, *event.mentions)))[:_FIRST_DOCUMENTS]
+        return list(dict.fromkeys(mention.doc for mention in (*quoted, *event.mentions)))[
+            :_FIRST_DOCUMENTS
+        ]
 
     shown, room = dict[str, int](), MOST_CHARACTERS
-    for name in dict.fromkeys(chain(*map(first_documents, result.events), named)):
-        if (text := named[name]) not in shown and len(text) <= room:
+    for name in dict.fromkeys(chain(*map(first_documents, result.events), texts_by_id)):
+        if (text := texts_by_id[name]) not in shown and len(text) <= room:
             shown[text], room = len(shown), room - len(text)
     return shown
 
 
 class _Places:
-    """Says where an event's words are, by positions of articles and offsets as JavaScript's."""
+    """This locates an event's words for the script, by article index and JavaScript offset."""
 
     def __init__(self, result: Clustering, texts: Mapping[str, int]) -> None:
         self._position = {document.id: n for n, document in enumerate(result.documents)}
@@ -109,19 +120,37 @@ class _Places:
         }
 
     def articles(self, event: Event) -> list[int]:
-        return list(dict.fromkeys(self._position[m.doc] for m in event.mentions))
+        return list(dict.fromkeys(self._position[mention.doc] for mention in event.mentions))
 
     def details(self, event: Event) -> tuple[object, ...]:
         mentions = [
-            self._span(m.doc, m.start, m.end, *(m.sentence_span or (m.start, m.end)))
-            for m in event.mentions
+            self._span(
+                mention.doc,
+                mention.start,
+                mention.end,
+                *(mention.sentence_span or (mention.start, mention.end)),
+            )
+            for mention in event.mentions
         ]
         figures = [
-            (f.kind, f.value, f.text, self._span(f.doc, f.start, f.end)) for f in event.figures
+            (
+                figure.kind,
+                figure.value,
+                figure.text,
+                self._span(figure.doc, figure.start, figure.end),
+            )
+            for figure in event.figures
         ]
-        given = event.evidence
-        people = [list(dict.fromkeys(chain(*each))) for each in (given.actors, given.victims)]
-        return mentions, figures, (given.title, given.sentence, given.date, given.place, *people)
+        evidence = event.evidence
+        people = [
+            list(dict.fromkeys(chain(*supports)))
+            for supports in (evidence.actors, evidence.victims)
+        ]
+        return (
+            mentions,
+            figures,
+            (evidence.title, evidence.sentence, evidence.date, evidence.place, *people),
+        )
 
     def _span(self, name: Name, *offsets: int) -> list[int]:
         """Returns an article's position and, where the page has its text, the offsets in it."""
@@ -134,8 +163,20 @@ def _descriptions(result: Clustering, events: Iterable[Event]) -> Iterator[str]:
     """Yields what a search reads besides the articles' texts."""
     yield from (titled.title or "" for titled in result.documents)
     yield from (story.title for story in result.stories)
-    for e in events:
-        yield " ".join(filter(None, (e.title, e.sentence, e.kind, e.place, *e.actors, *e.victims)))
+    for event in events:
+        yield " ".join(
+            filter(
+                None,
+                (
+                    event.title,
+                    event.sentence,
+                    event.kind,
+                    event.place,
+                    *event.actors,
+                    *event.victims,
+                ),
+            )
+        )
 
 
 def _families(texts: Iterable[str]) -> list[str]:

@@ -1,10 +1,10 @@
-"""Tables that read well in a terminal and paste into Markdown."""
+"""Formats tables that read well in a terminal and paste into Markdown."""
 
 from collections.abc import Sequence
 
 
 def markdown_table(header: Sequence[str], rows: Sequence[Sequence[str]], labels: int = 1) -> str:
-    """The first `labels` columns are set left, and the figures after them right."""
+    """Returns a table whose first `labels` columns are aligned left, and the others right."""
     widths = [max(3, *map(len, column)) for column in zip(header, *rows, strict=True)]
     rule = ["-" * w if i < labels else "-" * (w - 1) + ":" for i, w in enumerate(widths)]
 

@@ -1,1 +1,1 @@
-"""The files that news databases export, each with many articles and their metadata."""
+"""This package reads the files that news databases export, each with many articles."""

@@ -1,4 +1,4 @@
-"""An article of Factiva, which ends with its accession number.
+"""Parses an article of Factiva, which ends with its accession number.
 
 Where it is saved with its indexing, each field has a code such as `HD`. Otherwise the fields are
 bare lines: section, headline, byline, word count, date, time, outlet, the outlet's code, page,
@@ -60,30 +60,30 @@ def article(lines: list[str]) -> dict[str, Any] | None:
     is_coded = "WC" in lines[count_line]
     fields = _coded(lines, lines[count_line]) if is_coded else _bare(lines, count_line)
     for name in ("title", "source", "text"):
-        fields[name] = _BOLD_OR_LINK.sub(lambda found: found["bold"] or "", fields[name])
+        fields[name] = _BOLD_OR_LINK.sub(lambda match: match["bold"] or "", fields[name])
     return fields | {"id": last["id"] if last else None, "date": _date(fields["date"])}
 
 
 def _date(written: str) -> str:
-    """Dates are in the language of the user's settings, whatever that of the article."""
-    if found := _EAST_ASIAN_DATE.match(written):
-        return "-".join(found.groups())
-    if found := _WORDED_DATE.match(written):
+    """Rewrites a date in numbers. Factiva words it in the language of the user's settings."""
+    if match := _EAST_ASIAN_DATE.match(written):
+        return "-".join(match.groups())
+    if match := _WORDED_DATE.match(written):
         for month, starts in enumerate(_MONTHS, 1):
-            if found[2].lower().startswith(tuple(starts.split())):
-                return f"{found[3]}-{month}-{found[1]}"
+            if match[2].lower().startswith(tuple(starts.split())):
+                return f"{match[3]}-{month}-{match[1]}"
     return written
 
 
 def _coded(lines: list[str], word_count: str) -> dict[str, Any]:
-    """A code stands alone, in a table's first cell, before spaces or between stars."""
+    """Parses coded fields. A code stands alone, in a first cell, before spaces or between stars."""
     pattern = _STARRED_CODE if word_count.startswith("*") else _CODED
     has_spaces = word_count.startswith(("WC ", "*"))
     values, code = defaultdict[str, list[str]](list), ""
     for line in lines:
-        found = pattern.fullmatch(line)
-        if found and _is_code(found, code, has_spaces):
-            code, line = found["code"], found["value"]
+        match = pattern.fullmatch(line)
+        if match and _is_code(match, code, has_spaces):
+            code, line = match["code"], match["value"]
         if line := line.removesuffix("|").strip():
             values[code].append(" ".join(line.split()))
     names = {"title": "HD", "date": "PD", "source": "SN"}
@@ -91,17 +91,17 @@ def _coded(lines: list[str], word_count: str) -> dict[str, Any]:
     return fields | {"text": "\n".join(values["LP"] + values["TD"])}
 
 
-def _is_code(found: re.Match[str], current: str, has_spaces: bool) -> bool:
-    """A paragraph can start with "IN" or "BY", and an outlet's code can be "RE"."""
-    code, is_spaced = found["code"], found["gap"].startswith(" ")
+def _is_code(match: re.Match[str], current: str, has_spaces: bool) -> bool:
+    """Tells a real code from a paragraph that starts with "IN" or "BY", or an outlet coded "RE"."""
+    code, is_spaced = match["code"], match["gap"].startswith(" ")
     if is_spaced and not has_spaces:
         return False
     if code in _TEXT_CODES:
         return True
     if current in ("", *_HEAD_CODES):
         return code in _HEAD_CODES
-    if is_spaced and found.re is _CODED and code in _INDEX_CODES:
-        return bool(_INDEX_TERM.match(found["value"]))
+    if is_spaced and match.re is _CODED and code in _INDEX_CODES:
+        return bool(_INDEX_TERM.match(match["value"]))
     return code in _TAIL_CODES
 
 
@@ -136,7 +136,10 @@ def _headline(lines: list[str], count_line: int) -> str:
 
 
 def _head_length(lines: list[str]) -> int:
-    """The head ends with the language and then the copyright, which may be wrapped."""
+    """Counts the lines above the text.
+
+    The last are the language and the copyright, maybe wrapped.
+    """
     head = lines[:_MOST_LINES_BELOW]
     notices = [n for n, line in enumerate(head) if _COPYRIGHT.search(line)]
     end = head.index("English") + 1 if "English" in head else min(notices, default=1)

@@ -1,4 +1,4 @@
-"""Which database made a file, and the lines of its Word and RTF files."""
+"""Tells which database made a file, and reads the lines of its Word and RTF files."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -77,7 +77,7 @@ def read_rich_text(source: Source, kind: str) -> Iterator[Record] | None:
 
 
 def _word_paragraphs(source: Source) -> list[str]:
-    """Tables are left out. In an export they hold the search's filters, and rows of figures."""
+    """Returns the paragraphs, without tables: those hold the search's filters, or figures."""
     require(source, "exports", "docx")
     import docx
 
@@ -90,7 +90,7 @@ def _word_paragraphs(source: Source) -> list[str]:
 
 
 def _rtf_lines(source: Source) -> list[str]:
-    """A table's row is a line, with `|` after each cell."""
+    """Returns the lines of an RTF file. A table's row is a line, with `|` after each cell."""
     require(source, "exports", "striprtf.striprtf")
     from striprtf.striprtf import rtf_to_text
 

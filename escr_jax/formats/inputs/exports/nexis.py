@@ -1,4 +1,4 @@
-"""An article of Nexis Uni, or of the text files that LexisNexis gave before it.
+"""Parses an article of Nexis Uni, or of the text files that LexisNexis gave before it.
 
 Nexis Uni writes the headline, the outlet, the date, a copyright and labelled fields. The text
 follows `Body`. Captions and index terms come after it, under headings of their own.
@@ -37,13 +37,13 @@ def article(lines: list[str]) -> dict[str, Any] | None:
         return {"title": filled[0]} if len(filled) > 1 and filled[-1] == LAST_LINE.pattern else None
     head, text = filled[: filled.index("Body")], filled[filled.index("Body") + 1 :]
     for pattern in _AFTER_TEXT:
-        found = [n for n, line in enumerate(text) if pattern.match(line)]
-        text = text[: found[-1]] if found else text
+        matching_lines = [n for n, line in enumerate(text) if pattern.match(line)]
+        text = text[: matching_lines[-1]] if matching_lines else text
     return _head(head) | {"text": "\n".join(line for line in text if line not in _HEADINGS)}
 
 
 def _head(lines: list[str]) -> dict[str, Any]:
-    """The date is the last one before the fields, and the headline and the outlet are above it."""
+    """Returns the last date before the fields, and the headline and the outlet above it."""
     cover = max((n + 1 for n, line in enumerate(lines) if _COVER.match(line)), default=0)
     lines = [" ".join(line.split()) for line in lines[cover:]]
     # A headline may start with "Copyright", and a field cannot be among the first two lines.
@@ -61,7 +61,7 @@ def _head(lines: list[str]) -> dict[str, Any]:
 
 
 def text_article(lines: list[str]) -> dict[str, Any] | None:
-    """The older layout has paragraphs: the outlet, the date, the headline, fields and the text."""
+    """Parses the older layout, whose paragraphs are outlet, date, headline, fields and text."""
     if not any(map(LENGTH.fullmatch, lines)):
         return None
     kept = (line for line in lines if not NUMBER_LINE.fullmatch(line))

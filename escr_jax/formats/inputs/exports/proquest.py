@@ -1,4 +1,4 @@
-"""An article of ProQuest's text export: its headline, and then a paragraph for each field."""
+"""Parses an article of ProQuest's text export: a headline, then a paragraph for each field."""
 
 import re
 from itertools import groupby
@@ -24,9 +24,9 @@ _ABSENT = ("Not available.", "None available.")
 def article(lines: list[str]) -> dict[str, Any] | None:
     kept = (line for line in lines if not (RULE.fullmatch(line) or _NUMBER_LINE.fullmatch(line)))
     paragraphs = ["\n".join(group) for is_filled, group in groupby(kept, bool) if is_filled]
-    found = list(map(_FIELD.fullmatch, paragraphs))
-    labels = [field["label"].lower() if field else "" for field in found]
-    fields = {field["label"].lower(): field["value"] for field in found if field}
+    matches = list(map(_FIELD.fullmatch, paragraphs))
+    labels = [field["label"].lower() if field else "" for field in matches]
+    fields = {field["label"].lower(): field["value"] for field in matches if field}
     if not fields.keys() & {*_ANCHORS[1:], "full text", "publication info"}:
         return None  # It is the cover, or the notice at the end.
     text = ""
@@ -51,7 +51,10 @@ def article(lines: list[str]) -> dict[str, Any] | None:
 
 
 def _end_of_text(labels: list[str], start: int) -> int:
-    """A paragraph of the text can look like a field, so fields are traced back from a sure one."""
+    """Finds where the text ends.
+
+    A paragraph can look like a field, so it works back from a sure one.
+    """
     last = {label: n for n, label in enumerate(labels) if n > start}
     anchor = next((last[label] for label in _ANCHORS if label in last), len(labels))
     first = anchor
