@@ -1,1 +1,1 @@
-"""Speed and memory. Run each as `python -m benchmarks.NAME`."""
+"""These benchmarks measure speed, memory and quality. Run each as `python -m benchmarks.NAME`."""

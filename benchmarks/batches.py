@@ -1,4 +1,4 @@
-"""Linking in batches: what it costs in quality, and a run on a cluster of two workers on loopback.
+"""Measures what linking in batches costs in quality, and times a run on two local workers.
 
 python -m benchmarks.batches quality NEWS_CLONE
 python -m benchmarks.batches cluster REUTERS [--articles=30000] [--part_size=N]
@@ -23,21 +23,29 @@ from escr_jax.formats.files import write_file
 from escr_jax.formats.outputs.tables import markdown_table
 from escr_jax.formats.records import json_lines
 
-_QUIET = ("--host=127.0.0.1", "--no-dashboard", "--dashboard-address=127.0.0.1:0")
+_LOCAL_ONLY = ("--host=127.0.0.1", "--no-dashboard", "--dashboard-address=127.0.0.1:0")
 
 
-def quality(clone: Path, folder: Path, size: int) -> None:
+def quality(clone: Path, folder: Path, part_size: int) -> None:
+    """Prints each dev period's scores when it is linked at once, and when in batches."""
     rows, source, output = [], folder / "articles.jsonl", folder / "events.json"
     flags = [f"--input={source}", f"--output={output}", f"--cache={folder}"]
     for name, period, articles in dev_periods(clone):
-        found = []
+        predictions = []
         write_file(source, json_lines(articles))
-        for more in ([], [f"--part_size={size}"]):
-            if predict.main([*flags, *more]):
+        for batch_flags in ([], [f"--part_size={part_size}"]):
+            if predict.main([*flags, *batch_flags]):
                 raise SystemExit(2)
-            found.append(json.loads(output.read_text(encoding="utf-8")))
-        scores = [event_scores(period, own)[key] for own in found for key in ("precision", "f1")]
-        stories = story_scores({d["id"]: d["story"] for d in found[0]["documents"]}, found[1])
+            predictions.append(json.loads(output.read_text(encoding="utf-8")))
+        scores = [
+            event_scores(period, prediction)[key]
+            for prediction in predictions
+            for key in ("precision", "f1")
+        ]
+        stories = story_scores(
+            {document["id"]: document["story"] for document in predictions[0]["documents"]},
+            predictions[1],
+        )
         rows.append([name, *(f"{figure:.1f}" for figure in (*scores, stories["f1"]))])
     header = [
         "Precision at once",
@@ -49,40 +57,47 @@ def quality(clone: Path, folder: Path, size: int) -> None:
     print(markdown_table(["Period", *header], rows))
 
 
-def cluster(corpus: Path, folder: Path, size: int, count: int) -> None:
-    """The client links and describes, so its processor time is the serial share."""
+def cluster(corpus: Path, folder: Path, part_size: int, count: int) -> None:
+    """Prints the processor time and peak memory of each process in a run on a Dask cluster.
+
+    The client links and describes, so its time is the share that more workers cannot shorten.
+    """
     source, address = folder / "articles.jsonl", folder / "address.json"
     write_file(source, json_lines(islice(short_articles(corpus), count)))
 
     def start(*arguments: str) -> "subprocess.Popen[bytes]":
         return subprocess.Popen([sys.executable, *arguments])
 
-    shared = (f"--scheduler-file={address}", *_QUIET)
-    processes = {"Scheduler": start("-m", "dask", "scheduler", "--port=0", *shared)}
+    common_flags = (f"--scheduler-file={address}", *_LOCAL_ONLY)
+    processes = {"Scheduler": start("-m", "dask", "scheduler", "--port=0", *common_flags)}
     for n in (1, 2):
         options = "--no-nanny", "--nthreads=1", "--memory-limit=0"
-        processes[f"Worker {n}"] = start("-m", "dask", "worker", *options, *shared)
+        processes[f"Worker {n}"] = start("-m", "dask", "worker", *options, *common_flags)
     try:
-        time.sleep(10)  # for them to meet
+        time.sleep(10)  # The workers need time to connect to the scheduler.
         scheduler, started = json.loads(address.read_text())["address"], time.perf_counter()
-        flags = f"--input={source}", f"--output={folder}/events.json", f"--part_size={size}"
-        _, status, client = os.wait4(start("predict.py", *flags, f"--scheduler={scheduler}").pid, 0)
+        flags = f"--input={source}", f"--output={folder}/events.json", f"--part_size={part_size}"
+        _, status, client_usage = os.wait4(
+            start("predict.py", *flags, f"--scheduler={scheduler}").pid, 0
+        )
         seconds = time.perf_counter() - started
     finally:
         for process in processes.values():
             process.kill()
     if status:
         raise SystemExit("The prediction failed.")
-    usage = {"Client": client} | {name: os.wait4(p.pid, 0)[2] for name, p in processes.items()}
-    busy = {name: own.ru_utime + own.ru_stime for name, own in usage.items()}
+    usage = {"Client": client_usage} | {
+        name: os.wait4(process.pid, 0)[2] for name, process in processes.items()
+    }
+    cpu_seconds_by_process = {name: used.ru_utime + used.ru_stime for name, used in usage.items()}
     rows = [
         [
             name,
-            f"{own:.0f}",
-            f"{own / sum(busy.values()):.1%}",
+            f"{cpu_seconds:.0f}",
+            f"{cpu_seconds / sum(cpu_seconds_by_process.values()):.1%}",
             f"{gigabytes(usage[name]):.2f}",
         ]
-        for name, own in busy.items()
+        for name, cpu_seconds in cpu_seconds_by_process.items()
     ]
     print(markdown_table(["Process", "CPU seconds", "Share", "Peak GB"], rows))
     print(f"{count:,} articles, {source.stat().st_size / 1e6:.1f} MB, in {seconds:.0f} seconds.")

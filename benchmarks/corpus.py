@@ -1,4 +1,6 @@
-"""Raw text to events, whole process: python -m benchmarks.corpus INPUT [--limit=N] [--no_peer]
+"""Times a whole run from raw text to events, beside other libraries (the peers).
+
+python -m benchmarks.corpus INPUT [--limit=N] [--no_peer]
 
 The peers merely embed the same sentences with the whole of MiniLM: PyTorch at our precision, and
 ONNX Runtime with int8 weights, which needs `pip install ".[benchmarks]"`. `--float32` keeps us and
@@ -27,7 +29,7 @@ from escr_jax.nn.devices import has_bfloat16
 from escr_jax.text.sentences import split_sentences
 from escr_jax.text.words import join_words
 
-# Sorted by length in batches of 32, as sentence-transformers does it.
+# The peers sort the sentences by length and take 32 at a time, as sentence-transformers does.
 PEER = """
 import json, sys, torch
 from transformers import AutoModel, AutoTokenizer
@@ -51,20 +53,21 @@ session = onnxruntime.InferenceSession(sys.argv[3])
 sentences = sorted(json.load(open(sys.argv[2])), key=len)
 for start in range(0, len(sentences), 32):
     batch = tokenizer.encode_batch(sentences[start : start + 32])
-    ids, mask = numpy.array([(own.ids, own.attention_mask) for own in batch]).swapaxes(0, 1)
+    ids, mask = numpy.array([(row.ids, row.attention_mask) for row in batch]).swapaxes(0, 1)
     (states,) = session.run(None, {"ids": ids, "mask": mask})
     vectors = numpy.einsum("btd,bt->bd", states, mask.astype("f")) / mask.sum(1, keepdims=True)
 """
-# In a process of its own, since a child's peak memory starts at its parent's.
+# The export runs in a separate process, since a child's peak memory starts at its parent's.
 EXPORT = "import sys, benchmarks.onnx_models as m; m.write_int8(*sys.argv[1:])"
 
 
 def gigabytes(usage: resource.struct_rusage) -> float:
+    """Returns a process's peak memory, which macOS reports in bytes and Linux in kilobytes."""
     return usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9
 
 
 def measure(*arguments: object) -> tuple[float, float]:
-    """The seconds and the peak gigabytes of a Python process."""
+    """Runs Python with these arguments, and returns its seconds and its peak gigabytes."""
     started = time.perf_counter()
     process = subprocess.Popen([sys.executable, *map(str, arguments)])
     _, status, usage = os.wait4(process.pid, 0)
@@ -74,6 +77,7 @@ def measure(*arguments: object) -> tuple[float, float]:
 
 
 def _in_float32(model: str, folder: Path) -> Path:
+    """Copies a model into `folder`, sets the copy to compute in float32, and returns `folder`."""
     manifest = shutil.copytree(find_model(model), folder) / MANIFEST
     fields = json.loads(manifest.read_text())
     fields["config"]["precision"] = "float32"
@@ -89,24 +93,31 @@ def main() -> None:
     parser.add_argument("--model", default="fast")
     parser.add_argument("--no_peer", action="store_true")
     parser.add_argument("--float32", action="store_true")
-    flags, more = parser.parse_known_args()
+    flags, predict_flags = parser.parse_known_args()
     documents = read_documents(flags.input, Reading(flags.split)).documents[: flags.limit]
     with tempfile.TemporaryDirectory() as folder:
         output, texts = Path(folder, "events.json"), Path(folder, "sentences.json")
-        given = [f"--input={flags.input}", f"--limit={len(documents)}", f"--output={output}"]
-        given += [f"--split={flags.split}"] if flags.split else []
+        input_flags = [f"--input={flags.input}", f"--limit={len(documents)}", f"--output={output}"]
+        input_flags += [f"--split={flags.split}"] if flags.split else []
         model = _in_float32(flags.model, Path(folder, "model")) if flags.float32 else flags.model
-        results = {"escr-jax": measure("predict.py", f"--model={model}", *given, *more)}
+        results = {
+            "escr-jax": measure("predict.py", f"--model={model}", *input_flags, *predict_flags)
+        }
         if not flags.no_peer:
-            sentences = {w.forms for document in documents for w in split_sentences(document.text)}
+            sentences = {
+                words.forms for document in documents for words in split_sentences(document.text)
+            }
             texts.write_text(json.dumps(sorted(join_words(forms)[0] for forms in sentences)))
             precision = "bfloat16" if has_bfloat16() and not flags.float32 else "float32"
             encoder, int8 = find_encoder(MINILM).folder, Path(folder, "int8.onnx")
             results[f"PyTorch, {precision}"] = measure("-c", PEER, encoder, texts, precision)
             measure("-c", EXPORT, encoder, int8)
             results["ONNX Runtime, int8"] = measure("-c", ONNX_PEER, encoder, texts, int8)
-    ours = results["escr-jax"][0]
-    rows = [[name, f"{s:.1f}", f"{gb:.2f}", f"{s / ours:.2f}"] for name, (s, gb) in results.items()]
+    our_seconds = results["escr-jax"][0]
+    rows = [
+        [name, f"{seconds:.1f}", f"{memory:.2f}", f"{seconds / our_seconds:.2f}"]
+        for name, (seconds, memory) in results.items()
+    ]
     print(markdown_table([f"{len(documents):,} documents", "Seconds", "GB", "Ratio"], rows))
 
 

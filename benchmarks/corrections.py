@@ -31,7 +31,7 @@ from escr_jax.nn.process import tune_process
 from escr_jax.results import Clustering
 from escr_jax.training import train
 
-_SPARE = 1.1  # incidents for each row, as some have no row of their own
+_INCIDENTS_PER_ROW = 1.1  # More incidents than rows are drawn, as some get no row to themselves.
 
 
 def _articles_of(incidents: Iterable[Row], articles: Mapping[str, Row]) -> list[Row]:
@@ -51,14 +51,20 @@ def corrected_cells(incident: Row, row: Row) -> Row:
 
 
 def reviewed_rows(incidents: Sequence[Row], result: Clustering, count: int) -> list[Row]:
-    """Returns the row of each incident, corrected and confirmed, and those that duplicate it."""
+    """Returns the rows of up to `count` incidents, corrected and confirmed, with duplicates."""
     rows = {row["id"]: row for row in result.event_records()}
     main_event = {document.id: document.event for document in result.documents}
-    found = [Counter(main_event.get(name) for name in each["articles"]) for each in incidents]
-    incidents_in_row = Counter(event for events in found for event in events)
+    events_by_incident = [
+        Counter(main_event.get(name) for name in incident["articles"]) for incident in incidents
+    ]
+    incidents_in_row = Counter(event for events in events_by_incident for event in events)
     reviewed = []
-    for incident, events in zip(incidents, found, strict=True):
-        kept = [rows[n] for n, _ in events.most_common() if n in rows and incidents_in_row[n] == 1]
+    for incident, events in zip(incidents, events_by_incident, strict=True):
+        kept = [
+            rows[event]
+            for event, _ in events.most_common()
+            if event in rows and incidents_in_row[event] == 1
+        ]
         if kept and count:
             row, *duplicates = kept
             reviewed.append(row | corrected_cells(incident, row) | {"verdict": "confirm"})
@@ -68,7 +74,7 @@ def reviewed_rows(incidents: Sequence[Row], result: Clustering, count: int) -> l
 
 
 def _correct(store: escr_jax.Store, incidents: Sequence[Row], count: int) -> str:
-    """Corrects so many rows of the store, and returns a sentence on what changed."""
+    """Corrects `count` rows of the store, and returns a sentence on what changed."""
     changes = store.apply(reviewed_rows(incidents, store.read(), count))
     keys = {
         column: {change.key for change in changes if change.column == column}
@@ -83,12 +89,14 @@ def _correct(store: escr_jax.Store, incidents: Sequence[Row], count: int) -> str
 
 
 def _tallies(model: Any, incidents: Sequence[Row], articles: Mapping[str, Row]) -> dict[str, Tally]:
+    """Runs a model on the incidents' articles, and returns each score's tally over both months."""
     months = []
     for month in shootings.DEV_MONTHS:
         coded = [incident for incident in incidents if incident["date"].startswith(month)]
         prediction = "".join(clustering_json(model.predict(_articles_of(coded, articles))))
         months.append(incident_tallies(coded, json.loads(prediction), month))
-    # Its units are the rows that have a pin, so that two models' cannot be paired.
+    # `misplaced` counts only rows with a town's coordinates. Those differ from model to model, so
+    # two models' tallies of it cannot be paired.
     scores = [score for score in months[0] if score != "misplaced"]
     return {score: pooled([month[score] for month in months]) for score in scores}
 
@@ -115,12 +123,14 @@ def _measure(argv: Sequence[str] | None) -> None:
     config = resolve_config(flags.config, [f"--config.data={labels}", *overrides])
     if workdir.exists():
         raise InputError(f"{workdir}: it exists, and may hold earlier corrections. Name a new one.")
-    months = [shootings.load(str(flags.clones / "shootings.git"), m) for m in shootings.DEV_MONTHS]
+    months = [
+        shootings.load(str(flags.clones / "shootings.git"), model) for model in shootings.DEV_MONTHS
+    ]
     articles = {article["id"]: article for listed, _ in months for article in listed}
     incidents = [incident for _, listed in months for incident in listed]
     random.Random(flags.seed).shuffle(incidents)
-    drawn = round(_SPARE * flags.rows)
-    seen, rest = incidents[:drawn], incidents[drawn:]
+    drawn = round(_INCIDENTS_PER_ROW * flags.rows)
+    seen, unseen = incidents[:drawn], incidents[drawn:]
 
     tune_process()
     workdir.mkdir(parents=True)
@@ -130,12 +140,14 @@ def _measure(argv: Sequence[str] | None) -> None:
     write_file(labels, json_lines(store.export()))
     train(config, reader)
 
-    before, after = (_tallies(m, rest, articles) for m in (bundled, escr_jax.load(reader)))
+    before, after = (
+        _tallies(model, unseen, articles) for model in (bundled, escr_jax.load(reader))
+    )
     rows = [
         [score, f"{old.value:.1f}", f"{new.value:.1f}", with_interval(difference(old, new))]
         for (score, old), new in zip(before.items(), after.values(), strict=True)
     ]
-    print(markdown_table([f"{len(rest)} other incidents", "before", "after", "change"], rows))
+    print(markdown_table([f"{len(unseen)} other incidents", "before", "after", "change"], rows))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Check this machine's device against its CPU, and measure it: python -m benchmarks.device
+"""Checks this machine's device against its CPU, and times it: python -m benchmarks.device
 
 It opens no connection: an encoder that was never downloaded gets random weights. The CPU computes
 in float32, and the device at its default precision. The exit status is 1 if they disagree.
@@ -6,7 +6,7 @@ in float32, and the device at its default precision. The exit status is 1 if the
 
 import os
 
-os.environ["HF_HUB_OFFLINE"] = "1"  # read when the hub's library is imported
+os.environ["HF_HUB_OFFLINE"] = "1"  # The hub's library reads this when it is imported.
 
 import argparse
 import subprocess
@@ -40,38 +40,49 @@ from escr_jax.text.packing import packed_batch
 from escr_jax.text.shapes import SHAPES
 
 LENGTH, CHECKED_ROWS, SECONDS = 128, 4, 2.0
-TOLERANCE = 0.1  # of the relative error. bfloat16 stays well below it, and a wrong result does not.
-_SAMPLE = 1000  # numbers of each gradient that are compared
+# This bounds the relative error. bfloat16 stays well below it, and a wrong result does not.
+TOLERANCE = 0.1
+_SAMPLE = 1000  # About this many numbers of each gradient are compared.
 
 
 @dataclass(frozen=True)
 class Case:
+    """This is one model to check, with the network and inputs for predicting and for training."""
+
     config: Config
-    real: bool
+    has_real_weights: bool
     predicting: nnx.Module
     predict: Callable[[Any, Batch], Any]
-    inputs: Callable[[int], Batch]  # of this many rows. More rows start with the same ones.
+    # This makes a batch of so many rows. A larger batch starts with the rows of a smaller one.
+    inputs: Callable[[int], Batch]
     training: nnx.Module
     loss: Loss
     examples: Callable[[int], Batch]
 
 
-def _numbers(rows: int, most: int, *shape: int) -> Any:
-    return np.random.default_rng(most).integers(most, size=(rows, *shape), dtype=np.int32)
+def _random_integers(rows: int, limit: int, *shape: int) -> Any:
+    """Returns [rows, *shape] integers below `limit`, which are the same on every call."""
+    return np.random.default_rng(limit).integers(limit, size=(rows, *shape), dtype=np.int32)
 
 
 def _pairs(rows: int) -> Batch:
+    """Returns a batch of random sentence pairs, as the papers' classifiers take them."""
     second = np.tile(np.arange(LENGTH) >= LENGTH // 2, (rows, 1)).astype(np.int32)
-    batch = {"ids": 1000 + _numbers(rows, 20_000, LENGTH), "types": second, "sides": 1 + second}
-    batch |= {"mask": second >= 0, "marker": _numbers(rows, 30, LENGTH) == 0}
-    batch |= {"role": _numbers(rows, 8, LENGTH), "phi": _numbers(rows, 2, 2)}
+    batch = {
+        "ids": 1000 + _random_integers(rows, 20_000, LENGTH),
+        "types": second,
+        "sides": 1 + second,
+    }
+    batch |= {"mask": second >= 0, "marker": _random_integers(rows, 30, LENGTH) == 0}
+    batch |= {"role": _random_integers(rows, 8, LENGTH), "phi": _random_integers(rows, 2, 2)}
     return batch | {"label": np.ones(rows, np.int32)}
 
 
 def _sentences(rows: int) -> Batch:
-    batch = packed_batch(list(1000 + _numbers(rows, 20_000, 4, LENGTH // 4)), LENGTH)
+    """Returns a batch with four random sentences packed into each row."""
+    batch = packed_batch(list(1000 + _random_integers(rows, 20_000, 4, LENGTH // 4)), LENGTH)
     batch["word"] = np.tile(np.arange(LENGTH), (rows, 1))
-    shapes = _numbers(rows, 2, LENGTH, SHAPES).astype(np.float32)
+    shapes = _random_integers(rows, 2, LENGTH, SHAPES).astype(np.float32)
     return batch | {"words": batch["word"] >= 0, "shapes": shapes}
 
 
@@ -81,8 +92,8 @@ def _states_and_logits(network: Any, batch: Batch) -> Any:
 
 
 def _cases(precision: Any) -> Iterator[tuple[str, Case]]:
-    kind: Any
-    for name, kind, config in (
+    model_class: Any
+    for name, model_class, config in (
         (
             "ALBERT-base",
             SentenceModel,
@@ -92,26 +103,34 @@ def _cases(precision: Any) -> Iterator[tuple[str, Case]]:
         ("EPASE", EpaseModel, EpaseConfig(encoder=BERT, precision=precision)),
     ):
         checkpoint = real_or_random(config.encoder)
-        network, real = kind(config, checkpoint).network, type(checkpoint) is not RandomCheckpoint
+        network, is_real = (
+            model_class(config, checkpoint).network,
+            type(checkpoint) is not RandomCheckpoint,
+        )
         predicting = network, _states_and_logits, _pairs
-        yield name, Case(config, real, *predicting, network, cross_entropy, _pairs)
+        yield name, Case(config, is_real, *predicting, network, cross_entropy, _pairs)
 
     fast = FastModel(FastConfig(precision=precision), checkpoint := real_or_random(MINILM))
 
     def tagged(rows: int) -> Batch:
-        states = _numbers(rows, 3, LENGTH, DEPTHS * fast.encoder.width).astype(np.float16) - 1
-        tags = np.eye(3, dtype=np.float32)[_numbers(rows, 3, LENGTH)]
+        states = (
+            _random_integers(rows, 3, LENGTH, DEPTHS * fast.encoder.width).astype(np.float16) - 1
+        )
+        tags = np.eye(3, dtype=np.float32)[_random_integers(rows, 3, LENGTH)]
         return _sentences(rows) | {"states": states, "tags": tags}
 
-    reader, real = fast.sentence_encoder.network, type(checkpoint) is not RandomCheckpoint
+    reader, is_real = fast.sentence_encoder.network, type(checkpoint) is not RandomCheckpoint
     yield (
         "fast",
-        Case(fast.config, real, reader, read, _sentences, reader.detector, tag_loss, tagged),
+        Case(fast.config, is_real, reader, read, _sentences, reader.detector, tag_loss, tagged),
     )
 
 
 def _per_second(work: Iterator[Any], timed: bool) -> float:
-    """After the first few, in which JAX compiles and threads run ahead."""
+    """Returns how many items `work` yields in a second, or 0 if it is not to be timed.
+
+    The first three are not counted, because JAX compiles and threads run ahead during them.
+    """
     if not timed:
         return 0.0
     for _ in range(3):
@@ -124,32 +143,36 @@ def _per_second(work: Iterator[Any], timed: bool) -> float:
 
 
 def _prediction(case: Case, timed: bool) -> tuple[Floats, float]:
-    """The first rows' outputs, and tokens a second."""
+    """Returns the outputs for the first rows, and the tokens predicted in a second."""
     batch = case.inputs(rows := batch_rows(LENGTH))
     stream = run_stream(case.predict, case.predicting, ((0, batch) for _ in range(10**9)))
-    first = np.concatenate([own[:CHECKED_ROWS].ravel() for own in next(stream)[1]])
-    return first, rows * LENGTH * _per_second(stream, timed)
+    checked_outputs = np.concatenate([output[:CHECKED_ROWS].ravel() for output in next(stream)[1]])
+    return checked_outputs, rows * LENGTH * _per_second(stream, timed)
 
 
 def _training(case: Case, timed: bool) -> tuple[Floats, float]:
-    """A sample of the first step's gradients, and tokens a second."""
+    """Returns a sample of the first step's gradients, and the tokens trained on in a second."""
     update, params, moments, frozen = update_step(case.training, case.loss, case.config, 1000, {})
     rows = case.config.batch_size if timed else CHECKED_ROWS
     weight = (np.arange(rows) < CHECKED_ROWS).astype(np.float32) / CHECKED_ROWS
-    parts = jax.tree.map(lambda x: x[None], case.examples(rows) | {"weight": weight})
+    microbatches = jax.tree.map(lambda array: array[None], case.examples(rows) | {"weight": weight})
 
     def steps(params: Any, moments: Any) -> Iterator[Any]:
         while True:
-            params, moments, metrics = update(params, moments, frozen, parts, 1)
+            params, moments, metrics = update(params, moments, frozen, microbatches, 1)
             yield float(metrics["loss"]), moments
 
     stream = steps(params, moments)
+    # After one step, Adam's first moment `mu` is proportional to the gradient.
     gradients = jax.device_get(optax.tree.get(next(stream)[1], "mu"))
-    first = np.concatenate([g.ravel()[:: max(1, g.size // _SAMPLE)] for g in gradients])
-    return first, rows * LENGTH * _per_second(stream, timed)
+    sample = np.concatenate(
+        [gradient.ravel()[:: max(1, gradient.size // _SAMPLE)] for gradient in gradients]
+    )
+    return sample, rows * LENGTH * _per_second(stream, timed)
 
 
 def _write_reference(file: Path) -> None:
+    """Saves every case's outputs and gradients in float32, for the device to be compared with."""
     results: dict[str, Any] = {}
     for name, case in _cases("float32"):
         results |= {name + work.__name__: work(case, False)[0] for work in (_prediction, _training)}
@@ -157,12 +180,13 @@ def _write_reference(file: Path) -> None:
 
 
 def _check(file: Path) -> bool:
+    """Prints the device's speeds and errors, and returns whether it agrees with the CPU."""
     command = [sys.executable, "-m", "benchmarks.device", f"--reference={file}"]
     with subprocess.Popen(command, env=os.environ | {"JAX_PLATFORMS": "cpu"}) as cpu:
         if jax.default_backend() == "cpu":
-            cpu.wait()  # or it would take the cores that are measured
+            cpu.wait()  # Otherwise it would take the cores that are being timed.
         results = {
-            (name, case.real): {
+            (name, case.has_real_weights): {
                 work.__name__: work(case, True) for work in (_prediction, _training)
             }
             for name, case in _cases("auto")
@@ -170,11 +194,11 @@ def _check(file: Path) -> bool:
     if cpu.returncode:
         sys.exit("The CPU's results could not be computed.")
     expected, rows, agree = np.load(file), [], True
-    for (name, real), own in results.items():
-        rows.append([name, "real" if real else "random"])
-        for work, (found, speed) in own.items():
-            wanted = expected[name + work]
-            error = np.linalg.norm(found - wanted) / np.linalg.norm(wanted)
+    for (name, is_real), measurements in results.items():
+        rows.append([name, "real" if is_real else "random"])
+        for work, (on_device, speed) in measurements.items():
+            on_cpu = expected[name + work]
+            error = np.linalg.norm(on_device - on_cpu) / np.linalg.norm(on_cpu)
             rows[-1] += [f"{speed:,.0f}", f"{error:.4f}"]
             agree &= bool(error < TOLERANCE)
     device = f"{jax.local_devices()[0].device_kind}, {'bfloat16' if has_bfloat16() else 'float32'}"

@@ -1,6 +1,8 @@
-"""The encoder against PyTorch on real checkpoints: python -m benchmarks.encoder [NAME ...]
+"""Compares the encoder with PyTorch's on real checkpoints.
 
-Prints the largest difference in the last layer's states, in float32.
+python -m benchmarks.encoder [NAME ...]
+
+It prints the largest difference in the last layer's states, in float32.
 """
 
 import sys
@@ -34,10 +36,14 @@ TOLERANCE = 1e-4
 
 
 def compare(name: str) -> float:
+    """Returns the largest difference between our last states and PyTorch's, padding aside."""
     checkpoint = find_encoder(name)
     tokenizer = Tokenizer(checkpoint.tokenizer())
-    ids = [tokens.ids for tokens in tokenizer.encode([split_words(s).forms for s in SENTENCES])]
-    batch = tokenizer.batch([(a, b) for a in ids for b in ids])
+    ids = [
+        tokens.ids
+        for tokens in tokenizer.encode([split_words(sentence).forms for sentence in SENTENCES])
+    ]
+    batch = tokenizer.batch([(first, second) for first in ids for second in ids])
 
     encoder = load_encoder(checkpoint.config(), checkpoint.tensors(), Mode("frozen"), 0, name)
     peer = transformers.AutoModel.from_pretrained(checkpoint.folder).eval()
@@ -47,15 +53,21 @@ def compare(name: str) -> float:
     tensors = {key: torch.tensor(value).long() for key, value in inputs.items()}
 
     with torch.inference_mode():
-        theirs = peer(**tensors).last_hidden_state.numpy()
-    return float(np.abs(np.asarray(encoder(batch).states[-1]) - theirs)[batch["mask"]].max())
+        peer_states = peer(**tensors).last_hidden_state.numpy()
+    our_states = np.asarray(encoder(batch).states[-1])
+    return float(np.abs(our_states - peer_states)[batch["mask"]].max())
 
 
 def main() -> None:
     tune_process()
     transformers.logging.set_verbosity_error()
     results = {name: compare(name) for name in sys.argv[1:] or NAMES}
-    print(markdown_table(["Encoder", "Difference"], [[n, f"{d:.1e}"] for n, d in results.items()]))
+    print(
+        markdown_table(
+            ["Encoder", "Difference"],
+            [[name, f"{difference:.1e}"] for name, difference in results.items()],
+        )
+    )
     if any(difference > TOLERANCE for difference in results.values()):
         raise SystemExit(f"Missed: the bar is a difference of {TOLERANCE}.")
 

@@ -1,4 +1,6 @@
-"""Inputs for `benchmarks.corpus`, made from Reuters: python -m benchmarks.inputs CORPUS FOLDER
+"""Makes inputs for `benchmarks.corpus` from the Reuters corpus.
+
+python -m benchmarks.inputs CORPUS FOLDER
 
 three.jsonl   three short articles
 long.jsonl    10,000 articles of 1,000 words
@@ -20,46 +22,65 @@ from escr_jax.formats.records import json_lines
 from escr_jax.text.lemmas import word_classes
 from escr_jax.text.sentences import split_sentences
 
-STORY = "Pennzoil"  # its lawsuit against Texaco
-_WORD = re.compile(r"[A-Z][a-z]{3,}")
+STORY = "Pennzoil"  # The story is this firm's lawsuit against Texaco.
+_CAPITALISED_WORD = re.compile(r"[A-Z][a-z]{3,}")
 
 
 def sentences_of(corpus: Path) -> list[list[str]]:
+    """Returns the sentences of each article, with their white space reduced to single spaces."""
     texts = (document.text for document in read_documents(corpus, Reading()).documents)
     return [
-        [" ".join(text[w.starts[0] : w.ends[-1]].split()) for w in split_sentences(text)]
+        [
+            " ".join(text[words.starts[0] : words.ends[-1]].split())
+            for words in split_sentences(text)
+        ]
         for text in texts
     ]
 
 
-def renamed(articles: Sequence[list[str]], chance: random.Random) -> Iterator[list[str]]:
-    """Without end. Each pass over them swaps the names and digits, to make new stories."""
-    capitalised = {word for own in articles for s in own for word in _WORD.findall(s)}
+def renamed(articles: Sequence[list[str]], generator: random.Random) -> Iterator[list[str]]:
+    """Yields the articles endlessly. Each pass swaps names and digits, to make new stories."""
+    capitalised = {
+        word
+        for article in articles
+        for sentence in article
+        for word in _CAPITALISED_WORD.findall(sentence)
+    }
     names = sorted(word for word in capitalised if not word_classes(word))
     while True:
-        swapped = dict(zip(names, chance.sample(names, len(names)), strict=True))
-        digits = str.maketrans("0123456789", "".join(chance.sample("0123456789", 10)))
-        for own in chance.sample(articles, len(articles)):
-            parts = (re.split(f"({_WORD.pattern})", s.translate(digits)) for s in own)
-            yield ["".join(swapped.get(part) or part for part in each) for each in parts]
+        swapped = dict(zip(names, generator.sample(names, len(names)), strict=True))
+        digits = str.maketrans("0123456789", "".join(generator.sample("0123456789", 10)))
+        for article in generator.sample(articles, len(articles)):
+            split_up = (
+                re.split(f"({_CAPITALISED_WORD.pattern})", sentence.translate(digits))
+                for sentence in article
+            )
+            yield ["".join(swapped.get(part) or part for part in parts) for parts in split_up]
 
 
-def long_articles(articles: Sequence[list[str]], chance: random.Random) -> Iterator[str]:
-    """Articles joined up."""
-    lines, words = [], 0
-    for sentence in (s for own in renamed(articles, chance) for s in own):
+def long_articles(articles: Sequence[list[str]], generator: random.Random) -> Iterator[str]:
+    """Yields texts of about 1,000 words, which are made by joining articles."""
+    lines, word_count = [], 0
+    for sentence in (sentence for article in renamed(articles, generator) for sentence in article):
         lines.append(sentence)
-        if (words := words + len(sentence.split())) >= 1000:
+        if (word_count := word_count + len(sentence.split())) >= 1000:
             yield "\n\n".join(lines)
-            lines, words = [], 0
+            lines, word_count = [], 0
 
 
-def one_story(articles: Sequence[list[str]], chance: random.Random) -> Iterator[str]:
-    """Twelve of the story's sentences each, with a tenth of their words left out."""
-    sentences = [s.split() for own in articles if STORY in " ".join(own) for s in own]
+def one_story(articles: Sequence[list[str]], generator: random.Random) -> Iterator[str]:
+    """Yields texts of twelve of the story's sentences, with a tenth of their words left out."""
+    sentences = [
+        sentence.split()
+        for article in articles
+        if STORY in " ".join(article)
+        for sentence in article
+    ]
     while True:
-        drawn = chance.sample(sentences, 12)
-        yield "\n\n".join(" ".join(w for w in s if chance.random() > 0.1) for s in drawn)
+        drawn = generator.sample(sentences, 12)
+        yield "\n\n".join(
+            " ".join(word for word in sentence if generator.random() > 0.1) for sentence in drawn
+        )
 
 
 def main() -> None:
@@ -69,14 +90,14 @@ def main() -> None:
     flags = parser.parse_args()
     texts = [document.text for document in read_documents(flags.corpus, Reading()).documents]
     articles = sentences_of(flags.corpus)
-    made = {
+    inputs = {
         "three": islice((text for text in texts if 50 < len(text.split()) < 100), 3),
         "long": islice(long_articles(articles, random.Random(0)), 10_000),
         "copies": ["A bus crashed."] * 20_000,
         "story": islice(one_story(articles, random.Random(0)), 2_000),
     }
-    for name, own in made.items():
-        records = [{"id": n, "text": text} for n, text in enumerate(own)]
+    for name, input_texts in inputs.items():
+        records = [{"id": n, "text": text} for n, text in enumerate(input_texts)]
         write_file(flags.folder / f"{name}.jsonl", json_lines(records))
 
 

@@ -1,6 +1,9 @@
-"""Our sparse code and shingles against libraries: python -m benchmarks.libraries CORPUS
+"""Compares our sparse matrix code and our search for copied articles with other libraries.
 
-It needs `pip install ".[benchmarks]"`. Seconds are the CPU's, with each library's import.
+python -m benchmarks.libraries CORPUS
+
+It needs `pip install ".[benchmarks]"`. The seconds are processor time, and include each
+library's import.
 """
 
 import argparse
@@ -28,12 +31,16 @@ def _our_copies(documents: Sequence[Document]) -> int:
 
 
 def _their_copies(documents: Sequence[Document]) -> int:
+    """Returns how many documents datasketch takes for copies, by their runs of five words."""
     from datasketch import MinHash, MinHashLSH
 
     texts = (re.findall(r"\w+", document.text.lower()) for document in documents)
-    runs = ([" ".join(w[k : k + 5]).encode() for k in range(max(len(w) - 4, 1))] for w in texts)
+    shingles = (
+        [" ".join(words[k : k + 5]).encode() for k in range(max(len(words) - 4, 1))]
+        for words in texts
+    )
     index, copies = MinHashLSH(threshold=0.6), 0
-    for n, sketch in enumerate(MinHash.generator(runs)):
+    for n, sketch in enumerate(MinHash.generator(shingles)):
         if index.query(sketch):
             copies += 1
         else:

@@ -1,4 +1,4 @@
-"""The two algorithms of Örs et al. as the paper prints them: the peer in tests and benchmarks."""
+"""These are the two algorithms of Örs et al. as printed. Tests and benchmarks compare with them."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -7,7 +7,10 @@ from typing import Any
 def algorithm_1(
     predictions: Sequence[Sequence[int]], reward: Any, penalty: Any
 ) -> dict[tuple[int, int], Any]:
-    """`predictions` holds 1 or -1. Each pair is scored once, which halves the paper's work."""
+    """Returns the score of each pair of sentences, after re-scoring by every third sentence.
+
+    `predictions` holds 1 or -1. Each pair is scored once, which halves the paper's work.
+    """
     n, scores = len(predictions), {}
     for i in range(n):
         for j in range(i + 1, n):
@@ -24,6 +27,7 @@ def algorithm_1(
 
 
 def algorithm_2(n: int, scores: Mapping[tuple[int, int], Any]) -> list[int]:
+    """Returns the group of each of `n` sentences, by joining the best-scored pairs first."""
     groups, count = [0] * n, 0
     for _, i, j in sorted((-score, i, j) for (i, j), score in scores.items() if score > 0):
         if groups[i] == 0 and groups[j] == 0:

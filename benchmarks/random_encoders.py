@@ -1,4 +1,4 @@
-"""Encoders of the real shapes with random weights, for a machine that cannot download them."""
+"""Makes encoders of the real shapes with random weights, where none can be downloaded."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -43,6 +43,8 @@ SHAPES = {
 
 @dataclass(frozen=True)
 class RandomCheckpoint(Checkpoint):
+    """This stands in for a published checkpoint, with its shapes and with random weights."""
+
     def config(self) -> dict[str, Any]:
         return SHAPES[self.name]
 
@@ -54,8 +56,9 @@ class RandomCheckpoint(Checkpoint):
             names = sources(path, self.config()["model_type"])
             shape = (*variable.shape[:-1], variable.shape[-1] // len(names))
             for name in names:
-                own = 0.02 * generator.standard_normal(shape, np.float32) + (path[-1] == "scale")
-                tensors[name] = own.T if path[-1] == "kernel" else own
+                is_norm_scale = path[-1] == "scale"  # A layer norm's scale lies around 1.
+                weights = 0.02 * generator.standard_normal(shape, np.float32) + is_norm_scale
+                tensors[name] = weights.T if path[-1] == "kernel" else weights
         return tensors
 
     def tokenizer(self) -> tokenizers.Tokenizer:
@@ -63,6 +66,7 @@ class RandomCheckpoint(Checkpoint):
 
 
 def real_or_random(name: str) -> Checkpoint:
+    """Returns the named checkpoint if it can be found, and otherwise a random one like it."""
     try:
         return find_encoder(name)
     except InputError:

@@ -1,4 +1,6 @@
-"""The encoder against its peers on real sentences: python -m benchmarks.speed CORPUS forward|train
+"""Times the encoder beside PyTorch and ONNX Runtime (the peers) on real sentences.
+
+python -m benchmarks.speed CORPUS forward|train
 
 A forward pass takes sentences that are already tokenised. The peers get them sorted by length, in
 batches of 32. A training step takes 24 rows of 80 tokens, with dropout, clipping and AdamW.
@@ -52,18 +54,19 @@ def _last_states(encoder: Encoder, batch: Batch) -> Any:
 
 
 def forward(checkpoint: Checkpoint, ids: Sequence[Ints]) -> tuple[Works, int]:
+    """Returns a forward pass over the sentences for each system, and the number of tokens."""
     import onnxruntime
 
     def ours(encoder: Encoder) -> None:
         batches = []
-        for length, rows in pack([len(own) for own in ids]).items():
+        for length, rows in pack([len(sentence) for sentence in ids]).items():
             size, filled = batch_rows(length), [[ids[i] for i in row] for row in rows]
             for start in range(0, len(rows), size):
                 batch = packed_batch(filled[start : start + size], length)
                 batches.append((None, pad_rows(batch, size)))
         list(run_stream(_last_states, encoder, batches))
 
-    tensors, padded = [torch.tensor(own).long() for own in sorted(ids, key=len)], []
+    tensors, padded = [torch.tensor(sentence).long() for sentence in sorted(ids, key=len)], []
     for start in range(0, len(ids), 32):
         rows = torch.nn.utils.rnn.pad_sequence(tensors[start : start + 32], batch_first=True)
         padded.append((rows, (rows > 0).long()))
@@ -75,8 +78,10 @@ def forward(checkpoint: Checkpoint, ids: Sequence[Ints]) -> tuple[Works, int]:
 
     works: Works = {}
     load = partial(transformers.AutoModel.from_pretrained, checkpoint.folder)
-    for name, half in PRECISIONS.items():
-        works[f"escr-jax {name}"] = partial(ours, _encoder(checkpoint, Mode("frozen", 0, 0, half)))
+    for name, use_bfloat16 in PRECISIONS.items():
+        works[f"escr-jax {name}"] = partial(
+            ours, _encoder(checkpoint, Mode("frozen", 0, 0, use_bfloat16))
+        )
         works[f"PyTorch {name}"] = partial(theirs, load(dtype=getattr(torch, name)))
     session = onnxruntime.InferenceSession(exported(load()))
     feeds = [{"ids": rows.numpy(), "mask": mask.numpy()} for rows, mask in padded]
@@ -84,29 +89,29 @@ def forward(checkpoint: Checkpoint, ids: Sequence[Ints]) -> tuple[Works, int]:
     return works, sum(map(len, ids))
 
 
-def _our_step(checkpoint: Checkpoint, batch: Batch, half: bool) -> Callable[[], object]:
+def _our_step(checkpoint: Checkpoint, batch: Batch, use_bfloat16: bool) -> Callable[[], object]:
     config = Config()
-    encoder = _encoder(checkpoint, Mode("full", 0, config.encoder_dropout, half))
+    encoder = _encoder(checkpoint, Mode("full", 0, config.encoder_dropout, use_bfloat16))
     network = PairClassifier(encoder, config.dropout, nnx.Rngs(0))
     update, params, moments, frozen = update_step(network, cross_entropy, config, 1000, {})
-    parts = jax.tree.map(lambda x: x[None], batch)
+    microbatches = jax.tree.map(lambda array: array[None], batch)
 
     def step() -> float:
         nonlocal params, moments
-        params, moments, metrics = update(params, moments, frozen, parts, 1)
+        params, moments, metrics = update(params, moments, frozen, microbatches, 1)
         return float(metrics["loss"])
 
     return step
 
 
-def _their_step(checkpoint: Checkpoint, batch: Batch, half: bool) -> Callable[[], object]:
+def _their_step(checkpoint: Checkpoint, batch: Batch, use_bfloat16: bool) -> Callable[[], object]:
     peer = transformers.AutoModelForSequenceClassification.from_pretrained(checkpoint.folder)
     optimizer = torch.optim.AdamW(peer.train().parameters(), 2e-5)
     rows, labels = (torch.tensor(batch[key]).long() for key in ("ids", "label"))
 
     def step() -> None:
         optimizer.zero_grad()
-        with torch.autocast("cpu", torch.bfloat16, enabled=half):
+        with torch.autocast("cpu", torch.bfloat16, enabled=use_bfloat16):
             loss = peer(input_ids=rows, labels=labels).loss
         loss.backward()
         torch.nn.utils.clip_grad_norm_(peer.parameters(), 1.0)
@@ -116,12 +121,13 @@ def _their_step(checkpoint: Checkpoint, batch: Batch, half: bool) -> Callable[[]
 
 
 def train(checkpoint: Checkpoint, ids: Sequence[Ints]) -> tuple[Works, int]:
+    """Returns a training step for each system, and the number of tokens in a step."""
     rows = np.concatenate(ids)[: ROWS * LENGTH].reshape(ROWS, LENGTH)
     batch = {"ids": rows, "types": 0 * rows, "mask": rows >= 0, "label": rows[:, 0] % 2}
     batch["weight"] = np.full(ROWS, 1 / ROWS, np.float32)
     works = {
-        f"{system} {name}": make(checkpoint, batch, half)
-        for name, half in PRECISIONS.items()
+        f"{system} {name}": make(checkpoint, batch, use_bfloat16)
+        for name, use_bfloat16 in PRECISIONS.items()
         for system, make in (("escr-jax", _our_step), ("PyTorch", _their_step))
     }
     return works, rows.size
@@ -140,11 +146,16 @@ def main() -> None:
     for name, count in SENTENCES.items():
         checkpoint = find_encoder(name)
         tokenizer = Tokenizer(checkpoint.tokenizer())
-        ids = [tokenizer.alone(own.ids.tolist()) for own in tokenizer.encode(sentences[:count])]
+        ids = [
+            tokenizer.alone(encoded.ids.tolist()) for encoded in tokenizer.encode(sentences[:count])
+        ]
         works, tokens = {"forward": forward, "train": train}[flags.work](checkpoint, ids)
         seconds = median_seconds(works, 3)
-        base = seconds["PyTorch float32"]
-        rows = [[key, f"{tokens / s:,.0f}", f"{base / s:.2f}"] for key, s in seconds.items()]
+        baseline = seconds["PyTorch float32"]
+        rows = [
+            [system, f"{tokens / duration:,.0f}", f"{baseline / duration:.2f}"]
+            for system, duration in seconds.items()
+        ]
         print(markdown_table([checkpoint.name, "Tokens/s", "Ratio"], rows), flush=True)
         del works
 

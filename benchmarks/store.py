@@ -1,4 +1,4 @@
-"""The event store: its quality from day to day, and its cost as it grows.
+"""Measures the event store's quality from day to day, and its cost as it grows.
 
 python -m benchmarks.store days NEWS_CLONE
 python -m benchmarks.store growth REUTERS
@@ -36,52 +36,67 @@ def _f1(period: Row, result: Clustering) -> float:
     return event_scores(period, json.loads("".join(clustering_json(result))))["f1"]
 
 
-def _places(event: Any) -> set[tuple[object, int]]:
-    return {(m.doc, m.start) for m in event.mentions}
+def _mention_starts(event: Any) -> set[tuple[object, int]]:
+    return {(mention.doc, mention.start) for mention in event.mentions}
 
 
-def _lasting(states: dict[datetime.date, Clustering]) -> tuple[float, float]:
-    """Of each day's shared events, a week on: the keys that resolve well, and that are the same."""
-    resolved, same = [], []
+def _key_stability(states: dict[datetime.date, Clustering]) -> tuple[float, float]:
+    """Returns the percentages of keys that still resolve a week later, and that are unchanged.
+
+    `states` holds the store's content after each day. Only clusters with several distinct articles
+    count. A key resolves if it leads to a cluster with most of the mentions that it had.
+    """
+    resolved, unchanged = [], []
     for day, state in states.items():
-        if later := next((states[d] for d in states if (d - day).days >= 7), None):
-            named = {key: e for e in later.clusters for key in (e.key, *e.former_keys)}
-            for event in (e for e in state.clusters if e.distinct_documents > 1):
-                now = named.get(event.key)
-                held = len(_places(event) & _places(now)) if now else 0
-                resolved.append(2 * held > len(event.mentions))
-                same.append(bool(now and now.key == event.key))
-    return 100 * sum(resolved) / len(resolved), 100 * sum(same) / len(same)
+        if later := next(
+            (states[other_day] for other_day in states if (other_day - day).days >= 7), None
+        ):
+            event_by_key = {
+                key: event for event in later.clusters for key in (event.key, *event.former_keys)
+            }
+            for event in (event for event in state.clusters if event.distinct_documents > 1):
+                successor = event_by_key.get(event.key)
+                kept_mentions = (
+                    len(_mention_starts(event) & _mention_starts(successor)) if successor else 0
+                )
+                resolved.append(2 * kept_mentions > len(event.mentions))
+                unchanged.append(bool(successor and successor.key == event.key))
+    return 100 * sum(resolved) / len(resolved), 100 * sum(unchanged) / len(unchanged)
 
 
 def days(clone: Path, folder: Path) -> None:
+    """Prints how a store that is filled day by day compares with one run on all the articles."""
     tune_process(training=False)
     model, rows = escr_jax.load(), []
     for name, period, articles in dev_periods(clone):
         store = Store(folder / f"{name}.db", model)
-        articles.sort(key=lambda a: str(a["date"]))
+        articles.sort(key=lambda article: str(article["date"]))
         states = {}
-        for own in group(articles, (a["date"] for a in articles)):
-            store.add(own, cache=folder)
-            states[datetime.date.fromisoformat(str(own[0]["date"]))] = store.read()
-        at_once = _f1(period, model.predict(articles, cache=folder))
-        size, text = store.path.stat().st_size, sum(len(a["text"].encode()) for a in articles)
-        figures = at_once, _f1(period, store.read()), *_lasting(states)
-        sizes = size / len(articles) / 1000, size / text
+        for articles_of_day in group(articles, (article["date"] for article in articles)):
+            store.add(articles_of_day, cache=folder)
+            states[datetime.date.fromisoformat(str(articles_of_day[0]["date"]))] = store.read()
+        f1_at_once = _f1(period, model.predict(articles, cache=folder))
+        stored_bytes, text_bytes = (
+            store.path.stat().st_size,
+            sum(len(article["text"].encode()) for article in articles),
+        )
+        figures = f1_at_once, _f1(period, store.read()), *_key_stability(states)
+        sizes = stored_bytes / len(articles) / 1000, stored_bytes / text_bytes
         rows.append([name, *(f"{figure:.1f}" for figure in (*figures, *sizes))])
     header = ["F1 at once", "F1 day by day", "Keys that resolve", "Keys unchanged"]
     print(markdown_table(["Period", *header, "KB an article", "Times the text"], rows))
 
 
 def short_articles(corpus: Path) -> Iterator[Row]:
-    """The title and first sentence of each, with names and digits swapped."""
-    openings = [own[:2] for own in sentences_of(corpus) if len(own) > 1]
+    """Yields each article's title and first sentence endlessly, with names and digits swapped."""
+    openings = [sentences[:2] for sentences in sentences_of(corpus) if len(sentences) > 1]
     for n, sentences in enumerate(renamed(openings, random.Random(0))):
         day = datetime.date(2024, 1, 1) + datetime.timedelta(n // A_DAY)
         yield {"id": n, "date": str(day), "source": f"s{n % 20}", "text": "\n\n".join(sentences)}
 
 
 def growth(corpus: Path, folder: Path) -> None:
+    """Prints the time and memory to fill a small and a large store, and to add more to each."""
     articles, rows = list(islice(short_articles(corpus), LARGE + ADDED)), []
 
     def add(part: list[Row], store: Path) -> tuple[float, float]:
@@ -89,11 +104,22 @@ def growth(corpus: Path, folder: Path) -> None:
         return measure("predict.py", f"--input={file}", f"--store={store}", f"--output={folder}/o")
 
     for size in (SMALL, LARGE):
-        filled = add(articles[:size], store := folder / f"{size}.db")
+        cost_to_fill = add(articles[:size], store := folder / f"{size}.db")
         copies = (shutil.copy(store, folder / "copy.db") for _ in range(3))
-        seconds, memory = sorted(add(articles[size : size + ADDED], Path(c)) for c in copies)[1]
-        text, stored = sum(len(a["text"].encode()) for a in articles[:size]), store.stat().st_size
-        figures = *filled, seconds, memory, stored / size / 1000, stored / text
+        seconds, memory = sorted(add(articles[size : size + ADDED], Path(copy)) for copy in copies)[
+            1
+        ]
+        text_bytes, stored_bytes = (
+            sum(len(article["text"].encode()) for article in articles[:size]),
+            store.stat().st_size,
+        )
+        figures = (
+            *cost_to_fill,
+            seconds,
+            memory,
+            stored_bytes / size / 1000,
+            stored_bytes / text_bytes,
+        )
         rows.append([f"{size:,}", *(f"{figure:.2f}" for figure in figures)])
     header = ["Seconds to fill", "GB to fill", f"Seconds for {ADDED} more", f"GB for {ADDED} more"]
     print(markdown_table(["Articles", *header, "KB an article", "Times the text"], rows))

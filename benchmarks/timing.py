@@ -1,4 +1,4 @@
-"""What the benchmarks share."""
+"""Times several pieces of work side by side."""
 
 import statistics
 import time
@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 
 
 def median_seconds(works: Mapping[str, Callable[[], object]], repeats: int) -> dict[str, float]:
-    """After one run that is not timed, in which JAX compiles.
+    """Returns each work's median time, leaving out a first run in which JAX compiles.
 
     The works take turns, so that a busy spell of the machine slows them all.
     """
@@ -16,4 +16,4 @@ def median_seconds(works: Mapping[str, Callable[[], object]], repeats: int) -> d
             started = time.perf_counter()
             work()
             times[name].append(time.perf_counter() - started)
-    return {name: statistics.median(own[1:]) for name, own in times.items()}
+    return {name: statistics.median(seconds[1:]) for name, seconds in times.items()}

@@ -1,1 +1,1 @@
-"""Commands that make the files which the project commits."""
+"""These commands make the generated files that the project commits."""

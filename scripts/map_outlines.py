@@ -22,7 +22,7 @@ from shapely.geometry import shape
 
 from escr_jax.formats.outputs.base_map import OUTLINES, STEPS_IN_DEGREE
 
-_COAST_TOLERANCE, _BORDER_TOLERANCE = 0.02, 0.04  # degrees by which a line may move
+_COAST_TOLERANCE, _BORDER_TOLERANCE = 0.02, 0.04  # A line may move by so many degrees.
 
 
 def _areas(file: Path) -> Iterator[tuple[dict[str, Any], Any]]:

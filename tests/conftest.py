@@ -29,7 +29,7 @@ WORDS = sorted({*PLACES, *" ".join(t for ts in EVENTS.values() for t in ts).spli
 
 @pytest.fixture(scope="session", autouse=True)
 def compilation_cache(tmp_path_factory):
-    """Shared by the session's processes, and kept out of the user's own cache."""
+    """Gives the test processes one shared cache, apart from the user's."""
     import jax
 
     folder = str(tmp_path_factory.mktemp("compiled"))
@@ -54,7 +54,7 @@ def root():
 
 @pytest.fixture(scope="session")
 def data():
-    """The path of a public corpus. Without it a test skips, except in CI."""
+    """Finds a public corpus. Without it a test skips, except in CI."""
 
     def find(name):
         path = Path(os.environ.get("ESCR_DATA", ROOT.parent / "shared" / "data")) / name
@@ -170,7 +170,7 @@ def start():
 
 @pytest.fixture(scope="session")
 def python(start):
-    """The same, run to its end."""
+    """Runs Python in a separate process, and waits until it ends."""
 
     def run(*arguments, **options):
         process = start(*arguments, **options)
@@ -214,7 +214,7 @@ def fast():
 
 @pytest.fixture(scope="session")
 def news(root):
-    """The demo's articles, by date."""
+    """Returns the demo's articles, by date."""
     from escr_jax.formats.inputs.documents import Reading
     from escr_jax.formats.inputs.reading import read_documents
 

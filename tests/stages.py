@@ -1,4 +1,4 @@
-"""The first stages, for the tests of later ones."""
+"""Runs the first stages of the pipeline, to give the tests of later stages their input."""
 
 from escr_jax.formats.inputs.reading import piled
 from escr_jax.news.link.retrieval import retrieve

@@ -36,8 +36,13 @@ def test_a_config_has_the_settings_of_its_bundled_model(name):
 def test_faster_is_fast_with_the_student():
     fast, faster = BUNDLED / "fast", BUNDLED / "faster"
     assert read_manifest(faster).config.replace({"student": ""}) == read_manifest(fast).config
-    # A store knows a model by this file, and so takes either.
-    assert len({(own / "weights.safetensors").read_bytes() for own in (fast, faster)}) == 1
+    # A store identifies a model by its weights file, and so accepts either model.
+    assert (
+        len(
+            {(model_folder / "weights.safetensors").read_bytes() for model_folder in (fast, faster)}
+        )
+        == 1
+    )
 
 
 @pytest.mark.parametrize(
@@ -48,7 +53,7 @@ def test_faster_is_fast_with_the_student():
     ],
 )
 def test_the_floors_of_fast(corpus, split, floor, data, tmp_path, capsys):
-    """Each is a point and a half under today's score, as hardware moves it a little."""
+    """Each bar is a point and a half under today's score, as hardware moves it a little."""
     output = tmp_path / "events.json"
     assert predict.main([f"--input={data(corpus)}", f"--output={output}", *split]) == 0
     assert eval_command.main([f"--gold={data(corpus)}", f"--pred={output}", "--json", *split]) == 0

@@ -37,7 +37,7 @@ LEVELS = [
 
 @pytest.fixture(scope="module")
 def imports(root):
-    """Each module's imports, those inside functions too."""
+    """Returns what each module imports, inside its functions too."""
     files = {
         ".".join(file.relative_to(root).with_suffix("").parts).removesuffix(".__init__"): file
         for file in (root / "escr_jax").rglob("*.py")
@@ -48,8 +48,10 @@ def imports(root):
             if isinstance(node, ast.Import):
                 found[name].update(alias.name for alias in node.names)
             elif isinstance(node, ast.ImportFrom):
-                inner = (f"{node.module}.{alias.name}" for alias in node.names)
-                found[name].update(own if own in files else node.module for own in inner)
+                submodules = (f"{node.module}.{alias.name}" for alias in node.names)
+                found[name].update(
+                    module if module in files else node.module for module in submodules
+                )
     return found
 
 
@@ -66,7 +68,7 @@ def test_imports_run_one_way(imports):
         if module != "escr_jax" and other in imports and level(other) < level(module)
     ]
     assert upwards == []
-    TopologicalSorter(imports).prepare()  # raises for a cycle
+    TopologicalSorter(imports).prepare()  # This raises an error if the imports form a cycle.
 
 
 def test_the_papers_and_the_product_do_not_import_each_other(imports):

@@ -1,1 +1,1 @@
-"""Incidents as people coded them: two public corpora, small cases and their scores."""
+"""Scores events against the incidents that people coded in two corpora, and on small cases."""

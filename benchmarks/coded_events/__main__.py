@@ -48,7 +48,7 @@ class _Predictions:
         tune_process(training=False)
         return escr_jax.load(self.model_name)
 
-    def of(self, name: str, articles: list[Row], needs_events: bool = True) -> Row:
+    def predict(self, name: str, articles: list[Row], needs_events: bool = True) -> Row:
         """Returns the prediction of some articles, which is kept as `name`.json."""
         file = self.keep / f"{name}.json" if self.keep else None
         if file and self.reuse:
@@ -90,7 +90,7 @@ def _shootings_tables(clones: Path, predictions: _Predictions) -> Iterator[str]:
     tallies, judged_rows = {}, []
     for month in shootings.DEV_MONTHS:
         articles, incidents = shootings.load(str(clones / "shootings.git"), month)
-        prediction = predictions.of(f"shootings-{month}", articles)
+        prediction = predictions.predict(f"shootings-{month}", articles)
         tallies[month] = incident_tallies(incidents, prediction, month)
         judged_rows += judge_by_incidents(incidents, prediction)
     months = list(tallies.values())
@@ -101,18 +101,18 @@ def _shootings_tables(clones: Path, predictions: _Predictions) -> Iterator[str]:
 
 def _muc_tables(clones: Path, predictions: _Predictions) -> Iterator[str]:
     articles, incidents = muc.load(str(clones / "muc.git"), "dev")
-    tallies = incident_tallies(incidents, predictions.of("muc-dev", articles))
+    tallies = incident_tallies(incidents, predictions.predict("muc-dev", articles))
     del tallies["misplaced"]  # MUC's coders gave no coordinates.
     yield _table("MUC", {"dev": _cells(tallies)})
 
 
 def _news_tallies(period: Row, prediction: Row) -> dict[str, Tally]:
     """Returns the tallies of the rows' scores and of the clusters' F1, with happenings as units."""
-    of_rows, of_clusters = row_judgements(period, prediction), event_judgements(period, prediction)
+    on_rows, on_clusters = row_judgements(period, prediction), event_judgements(period, prediction)
     return (
-        {"f1": f1(of_rows["recall"], of_rows["precision"])}
-        | {score: share(judgements) for score, judgements in of_rows.items()}
-        | {"cluster_f1": f1(of_clusters["recall"], of_clusters["precision"])}
+        {"f1": f1(on_rows["recall"], on_rows["precision"])}
+        | {score: share(judgements) for score, judgements in on_rows.items()}
+        | {"cluster_f1": f1(on_clusters["recall"], on_clusters["precision"])}
     )
 
 
@@ -127,7 +127,7 @@ def _news_cells(periods: Sequence[tuple[dict[str, Tally], dict[str, float]]]) ->
 def _news_tables(clones: Path, predictions: _Predictions) -> Iterator[str]:
     scored, judged_rows = {}, []
     for name, period, articles in dev_periods(clones / "news.git"):
-        prediction = predictions.of(f"news-{name}", articles)
+        prediction = predictions.predict(f"news-{name}", articles)
         scored[name] = _news_tallies(period, prediction), row_scores(period, prediction)
         judged_rows += judge_by_words(period, prediction)
     columns = {name: _news_cells([scores]) for name, scores in scored.items()}
@@ -139,7 +139,9 @@ def _cases_tables(clones: Path, predictions: _Predictions) -> Iterator[str]:
     all_cases, failed = cases.load(), []
     for case in all_cases:
         slug = re.sub(r"\W+", "-", case["name"].lower())
-        if faults := cases.faults_in(predictions.of(f"case-{slug}", cases.articles(case)), case):
+        if faults := cases.faults_in(
+            predictions.predict(f"case-{slug}", cases.articles(case)), case
+        ):
             failed.append([case["name"], "; ".join(faults).replace("|", r"\|")])
     if failed:
         yield markdown_table(["Case", "Faults"], failed, labels=2)
@@ -148,7 +150,7 @@ def _cases_tables(clones: Path, predictions: _Predictions) -> Iterator[str]:
 
 def _mixed_day_tables(clones: Path, predictions: _Predictions) -> Iterator[str]:
     articles, gold = mixed_day.load(str(clones / "ntrex.git"))
-    prediction = predictions.of("mixed-day", articles, needs_events=False)
+    prediction = predictions.predict("mixed-day", articles, needs_events=False)
     # Articles with no story would otherwise be scored as if they shared one.
     in_stories = [document for document in prediction["documents"] if document["story"] is not None]
     scores = story_scores(gold, {"documents": in_stories})

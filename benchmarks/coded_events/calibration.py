@@ -19,7 +19,7 @@ _LEAST_PURITY = 0.8
 
 @dataclass(frozen=True)
 class JudgedRow:
-    """A row of which the labels can tell whether it is one real event."""
+    """This is a row of which the labels can tell whether it is one real event."""
 
     confidence: float
     is_one_event: bool

@@ -1,4 +1,4 @@
-"""Small invented reports, each of which stands for a kind of fault in an event's row.
+"""The cases are small invented reports, each of which stands for a kind of fault in an event's row.
 
 A case in `cases.jsonl` has a `name` and `documents`. Its `word` is a word of the first document,
 and `expect` gives fields of the row of that word's event. A list allows any of its values. `place`
@@ -57,7 +57,10 @@ def _row_at_word(prediction: Row, case: Row) -> Row | None:
     offset = next(re.finditer(rf"\b{case['word']}\b", case["documents"][0]["text"])).start()
     rows = {row["id"]: row for row in prediction["events"]}
     for cluster in prediction["clusters"]:
-        if any(m["doc"] == "0" and m["start"] <= offset < m["end"] for m in cluster["mentions"]):
+        if any(
+            mention["doc"] == "0" and mention["start"] <= offset < mention["end"]
+            for mention in cluster["mentions"]
+        ):
             return rows.get(cluster["event"])
     return None
 

@@ -1,4 +1,4 @@
-"""Stories on a mixed day, on which most articles have nothing to do with any other.
+"""Scores stories on a mixed day, on which most articles have nothing to do with any other.
 
 The articles are the dev half of NTREX (Federmann et al. 2022): the first, third, fifth and so on of
 its English documents. The other half is held out.

@@ -1,4 +1,4 @@
-"""The scores of a prediction's events against incidents that people coded.
+"""Scores a prediction's events against incidents that people coded.
 
 An incident's row is the main event of most of its articles. Each score is in percent.
 
@@ -127,10 +127,10 @@ def b_cubed(
     pairs = [(group, predicted.get(doc, doc)) for doc, group in gold.items()]
     overlaps = Counter(pairs)
     gold_sizes = Counter(gold.values())
-    predicted_sizes = Counter(found for _, found in pairs)
-    recalls = [(group, overlaps[group, found] / gold_sizes[group]) for group, found in pairs]
+    predicted_sizes = Counter(guess for _, guess in pairs)
+    recalls = [(group, overlaps[group, guess] / gold_sizes[group]) for group, guess in pairs]
     precisions = [
-        (group, overlaps[group, found] / predicted_sizes[found]) for group, found in pairs
+        (group, overlaps[group, guess] / predicted_sizes[guess]) for group, guess in pairs
     ]
     return recalls, precisions
 

@@ -1,4 +1,4 @@
-"""Scores that are kept as sums for each unit, so that a bootstrap can resample them quickly.
+"""Keeps scores as sums for each unit, so that a bootstrap can resample them quickly.
 
 A unit is what the bootstrap draws, such as an incident with all its articles. Each unit is judged
 once, against the whole prediction, and a resample only weighs those judgements anew.
@@ -19,7 +19,7 @@ NO_VALUE = "-"
 
 @dataclass(frozen=True)
 class Tally:
-    """One score, as the terms that each unit adds and the formula that is applied to their sums."""
+    """This is one score: the terms that each unit adds, and a formula over their sums."""
 
     terms: Floats  # [units, terms]
     formula: Callable[..., float]

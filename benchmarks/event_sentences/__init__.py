@@ -1,1 +1,1 @@
-"""Whole protest and violence articles, with their event sentences clustered as in AESPEN."""
+"""These are protest and violence articles, with their event sentences clustered as in AESPEN."""

@@ -1,4 +1,4 @@
-"""Draw protest and violence articles, to be labelled by labelling.md, and take in the answers.
+"""Draws protest and violence articles, to be labelled by labelling.md, and takes in the answers.
 
 python -m benchmarks.event_sentences.draw CLONE > to-label.txt
 python -m benchmarks.event_sentences.draw CLONE ANSWERS... > labels.jsonl
@@ -20,28 +20,29 @@ _SUBJECTS = (
     """gunm[ae]n opened.fire shootings? bombings? bombers? explo(sions?|ded) stabb(ed|ing)
     airstrikes? massacre ambush(ed)? shot.dead wounded attackers? shelling""",
 )
-_EACH, _LEAST_WORDS, _LEAD, _LONGEST = 300, 3, 500, 7000
+_ARTICLES_PER_SUBJECT, _LEAST_KEYWORDS, _LEAD_LENGTH, _LONGEST_TEXT = 300, 3, 500, 7000
 
 
 def _drawn(clone: Path) -> list[Row]:
+    """Returns a fixed sample of articles that have a subject's keywords, one of them early on."""
     allowed = [
-        a
-        for a in news_articles(clone)
-        if a["date"][4:5] == "-" and ALLOWED[0] <= a["date"] <= ALLOWED[1]
+        article
+        for article in news_articles(clone)
+        if article["date"][4:5] == "-" and ALLOWED[0] <= article["date"] <= ALLOWED[1]
     ]
     drawn: dict[str, Row] = {}
     for words in _SUBJECTS:
         pattern = re.compile(rf"\b(?:{'|'.join(words.split())})\b", re.IGNORECASE)
         fitting = [
-            a
-            for a in allowed
-            if a["id"] not in drawn and len(a["text"]) < _LONGEST
-            if pattern.search(a["title"] + a["text"][:_LEAD])
-            if len(pattern.findall(a["text"])) >= _LEAST_WORDS
+            article
+            for article in allowed
+            if article["id"] not in drawn and len(article["text"]) < _LONGEST_TEXT
+            if pattern.search(article["title"] + article["text"][:_LEAD_LENGTH])
+            if len(pattern.findall(article["text"])) >= _LEAST_KEYWORDS
         ]
         random.Random(0).shuffle(fitting)
-        drawn |= {a["id"]: a for a in fitting[:_EACH]}
-    return sorted(drawn.values(), key=lambda a: (a["date"], a["id"]))
+        drawn |= {article["id"]: article for article in fitting[:_ARTICLES_PER_SUBJECT]}
+    return sorted(drawn.values(), key=lambda article: (article["date"], article["id"]))
 
 
 def _sentences(article: Row) -> list[tuple[int, int]]:
@@ -60,8 +61,8 @@ def main(clone: str, *answers: str) -> None:
             spans = _sentences(article := articles[int(number)])
             sentences = [
                 [int(k), *spans[int(k) - 1], cluster]
-                for cluster, own in enumerate(clusters.split("|"))
-                for k in own.split()
+                for cluster, sentence_numbers in enumerate(clusters.split("|"))
+                for k in sentence_numbers.split()
             ]
             print(json.dumps({"id": article["id"], "sentences": sorted(sentences)}))
 

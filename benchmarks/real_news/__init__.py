@@ -1,1 +1,1 @@
-"""Events and stories in full-length, dated news. See docs/real-news.md."""
+"""Scores events and stories in full-length, dated news. See docs/real-news.md."""

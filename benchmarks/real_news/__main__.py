@@ -1,4 +1,4 @@
-"""Print every score on real news: clusters in the three dev periods, stories, and facts.
+"""Prints every score on real news: clusters in the three dev periods, stories, and facts.
 
 python -m benchmarks.real_news NEWS_CLONE STORIES_CLONE [--model=accurate] [--keep=FOLDER]
 """
@@ -27,7 +27,7 @@ from escr_jax.nn.process import tune_process
 
 def _table(title: str, scores: dict[str, dict[str, float]]) -> str:
     keys = list(next(iter(scores.values())))
-    rows = [[name, *(f"{own[key]:.1f}" for key in keys)] for name, own in scores.items()]
+    rows = [[name, *(f"{values[key]:.1f}" for key in keys)] for name, values in scores.items()]
     return markdown_table([title, *keys], rows)
 
 
@@ -39,8 +39,8 @@ def _measure(argv: Sequence[str] | None) -> None:
     parser.add_argument("--keep", type=Path, help="a folder for the predictions")
     flags = parser.parse_args(argv)
     periods, articles = {}, {}
-    for name, period, own in dev_periods(flags.news):
-        periods[name], articles[name] = period, own
+    for name, period, period_articles in dev_periods(flags.news):
+        periods[name], articles[name] = period, period_articles
     articles["stories"], gold = story_articles(flags.stories)
     articles["coded"], answers = coded_articles(flags.stories)
     tune_process(training=False)
@@ -53,8 +53,10 @@ def _measure(argv: Sequence[str] | None) -> None:
         return json.loads(text)
 
     scores = {name: event_scores(period, predicted(name)) for name, period in periods.items()}
-    each = list(scores.values())
-    scores["Mean"] = {key: mean(own[key] for own in each) for key in each[0]}
+    period_scores = list(scores.values())
+    scores["Mean"] = {
+        key: mean(values[key] for values in period_scores) for key in period_scores[0]
+    }
     print(_table("Clusters", scores), flush=True)
     print(_table("Stories", {"Giveme5W1H": story_scores(gold, predicted("stories"))}))
     print(_table("Coders", {"Giveme5W1H": coder_scores(answers, predicted("coded"))}))

@@ -1,4 +1,4 @@
-"""The articles. They are their publishers', so they are read from clones of two repositories."""
+"""Reads the articles from clones of two repositories, as they are not ours to commit."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -11,7 +11,7 @@ from escr_jax.news.link.status import KINDS
 Row: TypeAlias = dict[str, Any]
 
 NEWS, STORIES = "ramybaly/Article-Bias-Prediction", "fhamborg/Giveme5W1H"
-STATUSES = dict(zip("hpsgmx", KINDS, strict=True))  # the letters of labelling.md
+STATUSES = dict(zip("hpsgmx", KINDS, strict=True))  # The keys are the letters of labelling.md.
 _NEWS_TREE = "ced8111a720948e6a410e52031ace99c4e53f096:data/jsons"
 _DATASETS = "fb427b8ed9cf07ed7450a01146244903053018a3:Giveme5W1H/examples/datasets"
 
@@ -19,7 +19,7 @@ _DATASETS = "fb427b8ed9cf07ed7450a01146244903053018a3:Giveme5W1H/examples/datase
 def _records(
     repository: str, tree: str, clone: Path, names: Iterable[str] | None = None
 ) -> list[Row]:
-    """The JSON files with these names, or all."""
+    """Returns the parsed JSON files that have these names, in that order, or else all of them."""
     ordered = None if names is None else list(names)
     wanted = set(ordered or ())
 
@@ -32,7 +32,7 @@ def _records(
 
 
 def news_articles(clone: Path, names: Iterable[str] | None = None) -> list[Row]:
-    """Those with these ids, or all, in the Documents form."""
+    """Returns the articles that have these ids, or else all of them, in the Documents form."""
     return [
         {"id": record["ID"]}
         | {key: record[key] for key in ("date", "source", "url", "title")}
@@ -42,28 +42,34 @@ def news_articles(clone: Path, names: Iterable[str] | None = None) -> list[Row]:
 
 
 def dev_periods(clone: Path) -> Iterator[tuple[str, Row, list[Row]]]:
-    """Each one's name, labels and articles, the latest first."""
+    """Yields the name, the labels and the articles of each dev period, the latest first."""
     for file in sorted((Path(__file__).parent / "dev").glob("*.json"), reverse=True):
         period = json.loads(file.read_text())
         yield file.stem, period, news_articles(clone, period["articles"])
 
 
 def story_articles(clone: Path) -> tuple[list[Row], dict[str, str]]:
-    """The articles, and the story that the corpus's authors gave each one."""
+    """Returns the articles, and the story that the corpus's authors gave each one."""
     rows, records = _giveme(clone, "news_cluster")
-    return rows, {r["dId"]: r["newsCluster"]["Event"] for r in records}
+    return rows, {record["dId"]: record["newsCluster"]["Event"] for record in records}
 
 
 def coded_articles(clone: Path) -> tuple[list[Row], dict[str, Row]]:
-    """The articles, and the answers of the corpus's coders to who, what, when and where."""
+    """Returns the articles, and the answers of the corpus's coders to who, what, when and where."""
     rows, records = _giveme(clone, "gold_standard")
-    return rows, {r["dId"]: r["fiveWoneH"] for r in records}
+    return rows, {record["dId"]: record["fiveWoneH"] for record in records}
 
 
 def _giveme(clone: Path, dataset: str) -> tuple[list[Row], list[Row]]:
-    records = [r for r in _records(STORIES, f"{_DATASETS}/{dataset}/data", clone) if r["text"]]
+    """Returns the articles of a Giveme5W1H dataset, and the full records that they come from."""
+    records = [
+        record
+        for record in _records(STORIES, f"{_DATASETS}/{dataset}/data", clone)
+        if record["text"]
+    ]
     rows = [
-        {"id": r["dId"], "date": r["date_publish"]} | {k: r[k] for k in ("url", "title", "text")}
-        for r in records
+        {"id": record["dId"], "date": record["date_publish"]}
+        | {key: record[key] for key in ("url", "title", "text")}
+        for record in records
     ]
     return rows, records

@@ -1,4 +1,4 @@
-"""Draw words and sentences from a period of news, to be labelled by labelling.md.
+"""Draws words and sentences from a period of news, to be labelled by labelling.md.
 
 python -m benchmarks.real_news.draw CLONE FIRST_DAY LAST_DAY PERIOD.json > to-label.txt
 
@@ -20,9 +20,9 @@ from escr_jax.text.en import FUNCTION_WORDS
 from escr_jax.text.lemmas import lemma, word_classes
 from escr_jax.text.sentences import split_sentences
 
-Place: TypeAlias = tuple[int, int, int]  # article, start, end
+Span: TypeAlias = tuple[int, int, int]  # It holds the article's position, a start and an end.
 
-ALLOWED = ("2014-01-01", "2018-09-30")  # the rest of the collection is dev, or held out
+ALLOWED = ("2014-01-01", "2018-09-30")  # The rest of the collection is dev, or held out.
 # The dev periods were drawn from this list alone.
 _COMMON = """kill(ed|ing|ings|s)? (die[ds]?|deaths?) murder(ed|s)? assassinat(ed|ion)
 (slain|slaying) massacres? rampage (shot|shootings?) (air)?strikes? struck attack(ed|s)?
@@ -46,10 +46,10 @@ negotiations coup referendum election primary (won|victory|lost) nominat(ed|ion)
 confirm(ed|ation) appointed approved rejected blocked ban(ned)? shutdown war clash(es|ed)?
 seized annex(ed|ation) expelled test trip interview conference convention ceremony
 apolog(y|ized) decision incident scandal crisis"""
-# Words from the common list and the wider one; any other verbs and nouns of action, and how many
-# occurrences of each, so that there are pairs.
+# A draw has four sizes: words from the common list, words from the wider list, other lemmas of
+# action, and occurrences of each such lemma. Several occurrences are drawn so that there are pairs.
 _FIRST_DRAW, _LATER_DRAW = (270, 150, 30, 6), (430, 170, 100, 2)
-_FREQUENT = 6
+_LEAST_OCCURRENCES = 6
 _ACTION_NOUN = re.compile(r"\w{3,}(tion|sion|ment)s?")
 _SENTENCES, _ODD_WEIGHT = 200, 4
 
@@ -58,25 +58,34 @@ def _pattern(words: str) -> re.Pattern[str]:
     return re.compile(rf"\b(?:{'|'.join(words.split())})\b", re.IGNORECASE)
 
 
-def _words(articles: Sequence[Row], generator: random.Random, taken: set[Place]) -> list[Place]:
+def _words(articles: Sequence[Row], generator: random.Random, taken: set[Span]) -> list[Span]:
+    """Returns a sample of words that may name events, apart from those already `taken`."""
     from_common, from_wider, lemmas, occurrences = _LATER_DRAW if taken else _FIRST_DRAW
     common, wider = _pattern(_COMMON), _pattern(_WIDER)
-    listed: dict[re.Pattern[str], list[Place]] = {common: [], wider: []}
-    others: dict[str, list[Place]] = defaultdict(list)
-    pasts: Counter[str] = Counter()
+    listed: dict[re.Pattern[str], list[Span]] = {common: [], wider: []}
+    others: dict[str, list[Span]] = defaultdict(list)
+    action_counts: Counter[str] = Counter()
     for n, article in enumerate(articles):
         for match in re.finditer(r"\b[A-Za-z]{3,}\b", article["text"]):
-            word, place = match[0], (n, *match.span())
-            if place in taken:
+            word, span = match[0], (n, *match.span())
+            if span in taken:
                 continue
-            if pattern := next((p for p in listed if p.fullmatch(word)), None):
-                listed[pattern].append(place)
+            if pattern := next((keywords for keywords in listed if keywords.fullmatch(word)), None):
+                listed[pattern].append(span)
             elif word.islower() and word not in FUNCTION_WORDS:
-                others[lemma(word)].append(place)
-                past = word_classes(word) <= {"VERB", "ADJ"} and word != lemma(word)
-                pasts[lemma(word)] += past or bool(_ACTION_NOUN.fullmatch(word))
-    eventful = [w for w, own in others.items() if 4 * pasts[w] > len(own) >= _FREQUENT]
-    eventful.sort(key=lambda w: generator.expovariate(len(others[w])))
+                others[lemma(word)].append(span)
+                is_inflected_verb = word_classes(word) <= {"VERB", "ADJ"} and word != lemma(word)
+                action_counts[lemma(word)] += is_inflected_verb or bool(
+                    _ACTION_NOUN.fullmatch(word)
+                )
+    # A frequent lemma is eventful if over a quarter of its uses look like a verb or an action noun.
+    eventful = [
+        word
+        for word, spans in others.items()
+        if 4 * action_counts[word] > len(spans) >= _LEAST_OCCURRENCES
+    ]
+    # Sorting by exponential draws is a weighted shuffle, in which frequent lemmas tend to be first.
+    eventful.sort(key=lambda word: generator.expovariate(len(others[word])))
     drawn = generator.sample(listed[common], from_common)
     drawn += generator.sample(listed[wider], from_wider)
     for word in eventful[:lemmas]:
@@ -84,9 +93,12 @@ def _words(articles: Sequence[Row], generator: random.Random, taken: set[Place])
     return sorted(drawn)
 
 
-def _sentences(articles: Sequence[Row], generator: random.Random) -> list[Place]:
-    """Distinct ones. Those that look unlike prose, or stand at an edge, are likelier."""
-    weights: dict[Place, float] = {}
+def _sentences(articles: Sequence[Row], generator: random.Random) -> list[Span]:
+    """Returns a sample of distinct sentences, which favours likely page furniture.
+
+    A sentence is likelier to be drawn if it looks unlike prose, or stands at an article's edge.
+    """
+    weights: dict[Span, float] = {}
     seen: set[str] = set()
     for n, article in enumerate(articles):
         text = article["text"]
@@ -94,36 +106,49 @@ def _sentences(articles: Sequence[Row], generator: random.Random) -> list[Place]
         for k, (start, end) in enumerate(spans):
             if (sentence := text[start:end]) not in seen:
                 seen.add(sentence)
-                odd = [
+                oddities = [
                     sentence[-1] not in ".?!\"”’'",
                     k < 1 or k >= len(spans) - 2,
                     text[max(start - 1, 0)] == "\n" == text[end : end + 1] and len(sentence) < 90,
                     bool(re.search(r"[|@©/]|^\W*(\w+ ){0,2}\w+:", sentence)),
                 ]
-                weights[n, start, end] = _ODD_WEIGHT ** min(sum(odd), 2) * (1 + 2 * odd[0])
-    return sorted(sorted(weights, key=lambda p: generator.expovariate(weights[p]))[:_SENTENCES])
+                weights[n, start, end] = _ODD_WEIGHT ** min(sum(oddities), 2) * (
+                    1 + 2 * oddities[0]
+                )
+    return sorted(
+        sorted(weights, key=lambda span: generator.expovariate(weights[span]))[:_SENTENCES]
+    )
 
 
 def _lines(
-    articles: Sequence[Row], places: Sequence[Place], mark: str, before: int, after: int
+    articles: Sequence[Row], spans: Sequence[Span], prefix: str, before: int, after: int
 ) -> Iterator[str]:
+    """Yields a numbered line for each span, which shows it in double brackets in its context."""
     previous = None
-    for number, (n, start, end) in enumerate(places):
+    for number, (n, start, end) in enumerate(spans):
         text = articles[n]["text"]
         if n != previous:
             yield f"## {articles[n]['date']} {articles[n]['title']}"
         previous = n
         shown = f"{text[max(0, start - before) : start]}[[{text[start:end]}]]{text[end:][:after]}"
-        yield " ".join([f"{mark}{number}:", *re.sub(r"\s*\n\s*", " ¶ ", shown).split()])
+        yield " ".join([f"{prefix}{number}:", *re.sub(r"\s*\n\s*", " ¶ ", shown).split()])
 
 
 def _draw_more(articles: Sequence[Row], path: Path) -> None:
-    period, number = json.loads(path.read_text()), {a["id"]: n for n, a in enumerate(articles)}
-    known = {(number[name], start, end): label for name, start, end, label, *_ in period["words"]}
+    """Adds unlabelled words to the period in `path`, and prints them after the labels in use."""
+    period, position_of = (
+        json.loads(path.read_text()),
+        {article["id"]: n for n, article in enumerate(articles)},
+    )
+    labels = {
+        (position_of[name], start, end): label for name, start, end, label, *_ in period["words"]
+    }
     print("# Labels in use")
-    for label, (n, start, end) in sorted({v: k for k, v in known.items() if "/" in v}.items()):
+    for label, (n, start, end) in sorted(
+        {label: span for span, label in labels.items() if "/" in label}.items()
+    ):
         print(label, "|", *articles[n]["text"][max(start - 40, 0) : end + 40].split())
-    words = _words(articles, random.Random(f"{period['first']} {len(known)}"), set(known))
+    words = _words(articles, random.Random(f"{period['first']} {len(labels)}"), set(labels))
     print("# Words", *_lines(articles, words, "W", 200, 140), sep="\n")
     period["words"] += [[articles[n]["id"], start, end, "", ""] for n, start, end in words]
     path.write_text(json.dumps(period))
@@ -132,9 +157,9 @@ def _draw_more(articles: Sequence[Row], path: Path) -> None:
 def main(clone: str, first: str, last: str, output: str) -> None:
     if not ALLOWED[0] <= first <= last <= ALLOWED[1]:
         sys.exit(f"{first} to {last}: training periods lie from {ALLOWED[0]} to {ALLOWED[1]}.")
-    dated = (a for a in news_articles(Path(clone)) if a["date"][4:5] == "-")
-    articles = [a for a in dated if first <= a["date"] <= last]
-    articles.sort(key=lambda a: (a["date"], a["id"]))
+    dated = (article for article in news_articles(Path(clone)) if article["date"][4:5] == "-")
+    articles = [article for article in dated if first <= article["date"] <= last]
+    articles.sort(key=lambda article: (article["date"], article["id"]))
     if Path(output).exists():
         _draw_more(articles, Path(output))
         return

@@ -1,4 +1,4 @@
-"""Write the training data of the `news` model: the labelled periods with their text, and more.
+"""Writes the training data of the `news` model: the labelled periods, and invented corpora.
 
 python -m benchmarks.real_news.export CLONE FOLDER
 
@@ -18,10 +18,15 @@ from escr_jax.formats.records import json_lines
 _TRAIN = Path(__file__).parent / "train"
 # Every word of an invented corpus is labelled, so a large one gives very many pairs.
 _LARGE, _LARGE_WEIGHT, _SMALL_WEIGHT = 20, 0.12, 2.0
-_JOINED = 8  # periods that are one corpus with a later one, so that years lie between reports
+# So many periods each form one corpus with a later period, so that years lie between reports.
+_JOINED = 8
 
 
 def _period(file: Path, clone: Path, recalled: dict[str, str]) -> list[Row]:
+    """Returns a period's articles with their labelled words and page furniture.
+
+    `recalled` maps the names that an event has in different periods to a single name.
+    """
     period = json.loads(file.read_text())
     rows: dict[str, Row] = {
         row["id"]: row | {"story": f"{file.stem}:{story}", "words": [], "furniture": []}

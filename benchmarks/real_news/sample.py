@@ -1,4 +1,4 @@
-"""Full-length articles to time a run on: those of the dev periods, the latest first.
+"""Writes full-length articles to time a run on: those of the dev periods, the latest first.
 
 python -m benchmarks.real_news.sample NEWS_CLONE OUTPUT.jsonl
 """

@@ -1,4 +1,8 @@
-"""The scores of a prediction on real news. docs/real-news.md says what each one means."""
+"""Scores a prediction on real news. docs/real-news.md says what each score means.
+
+A word's label is `happening/aspect`, in which the happening is its event and the aspect its
+cluster. `B` marks page furniture, and `?` a word that could not be labelled.
+"""
 
 import re
 from collections import Counter, defaultdict
@@ -11,18 +15,20 @@ from benchmarks.real_news.articles import Row
 from escr_jax.news.vectors.terms import term_of
 from escr_jax.text.words import split_words
 
-# A judgement is a value from 0 to 1, after the happening or article that it is about.
+# A judgement pairs the name of a happening or an article with a value from 0 to 1.
 Judgements: TypeAlias = list[tuple[str, float]]
 
-_BIGGEST, _FIRST = 10, 30
+_BIGGEST_EVENTS, _FRONT_PAGE_ROWS = 10, 30
 _LONGEST_TITLE = 90
-_OPENING = 8  # mentions, or about two sentences
+_OPENING_MENTIONS = 8  # They span about two sentences.
 
 
 class _Word(NamedTuple):
+    """This is a labelled word, with the predicted cluster that it falls in."""
+
     doc: str
     label: str
-    cluster: int | None  # the position of the one with the shortest mention over it
+    cluster: int | None  # This is the position of the cluster with the shortest mention over it.
 
     @property
     def happening(self) -> str | None:
@@ -32,12 +38,14 @@ class _Word(NamedTuple):
 def _words(period: Row, prediction: Row) -> list[_Word]:
     mentions = defaultdict(list)
     for n, cluster in enumerate(prediction["clusters"]):
-        for m in cluster["mentions"]:
-            mentions[m["doc"]].append((m["end"] - m["start"], m["start"], m["end"], n))
+        for mention in cluster["mentions"]:
+            mentions[mention["doc"]].append(
+                (mention["end"] - mention["start"], mention["start"], mention["end"], n)
+            )
     words = []
     for doc, start, end, label, *_ in period["words"]:
-        over = [m for m in mentions[doc] if m[1] < end and start < m[2]]
-        words.append(_Word(doc, label, min(over)[3] if over else None))
+        overlapping = [span for span in mentions[doc] if span[1] < end and start < span[2]]
+        words.append(_Word(doc, label, min(overlapping)[3] if overlapping else None))
     return words
 
 
@@ -51,6 +59,7 @@ def _mean_of(judgements: Judgements) -> float:
 
 
 def _links(words: list[_Word]) -> dict[str, Judgements]:
+    """Returns each word's recall and precision, over its links to words in other articles."""
     recalls: Judgements = []
     precisions: Judgements = []
     for word in words:
@@ -58,8 +67,8 @@ def _links(words: list[_Word]) -> dict[str, Judgements]:
             continue
         others = [other for other in words if other.doc != word.doc]
         linked = [other for other in others if other.cluster == word.cluster is not None]
-        if same := sum(other.label == word.label for other in others):
-            recall = sum(other.label == word.label for other in linked) / same
+        if same_label_count := sum(other.label == word.label for other in others):
+            recall = sum(other.label == word.label for other in linked) / same_label_count
             recalls.append((word.happening, recall))
         if linked:
             precision = mean(other.happening == word.happening for other in linked)
@@ -68,33 +77,52 @@ def _links(words: list[_Word]) -> dict[str, Judgements]:
 
 
 def _front_page(words: list[_Word]) -> int:
+    """Returns how many of the most reported happenings have a cluster among the first 30.
+
+    A cluster is a happening's if most of its labelled words are of that happening.
+    """
     reports = sorted({(word.happening, word.doc) for word in words if word.happening})
-    biggest = Counter(happening for happening, _ in reports).most_common(_BIGGEST)
-    held = Counter(word.cluster for word in words)
-    own = Counter((word.happening, word.cluster) for word in words)
-    return sum(any(2 * own[name, n] > held[n] for n in range(_FIRST)) for name, _ in biggest)
+    biggest = Counter(happening for happening, _ in reports).most_common(_BIGGEST_EVENTS)
+    cluster_sizes = Counter(word.cluster for word in words)
+    overlaps = Counter((word.happening, word.cluster) for word in words)
+    return sum(
+        any(2 * overlaps[name, n] > cluster_sizes[n] for n in range(_FRONT_PAGE_ROWS))
+        for name, _ in biggest
+    )
 
 
-def _holds(field: str, found: str, truth: str) -> bool:
+def _holds(field: str, predicted: str, truth: str) -> bool:
+    """Returns whether a date is at most a day off, or a short text matches the pattern `truth`."""
     if field == "date":
-        whole = len(found) == len(truth)
-        return whole and abs((date.fromisoformat(found) - date.fromisoformat(truth)).days) <= 1
-    return len(found) <= _LONGEST_TITLE and bool(re.search(truth, found, re.IGNORECASE))
+        is_full_date = len(predicted) == len(truth)
+        return (
+            is_full_date
+            and abs((date.fromisoformat(predicted) - date.fromisoformat(truth)).days) <= 1
+        )
+    return len(predicted) <= _LONGEST_TITLE and bool(re.search(truth, predicted, re.IGNORECASE))
 
 
 def _facts(period: Row, prediction: Row, words: list[_Word]) -> dict[str, Judgements]:
-    right: dict[str, Judgements] = {"title": [], "date": [], "place": []}
-    for happening, known in period["facts"].items():
-        own = Counter(
-            w.cluster for w in words if w.happening == happening and w.cluster is not None
+    """Judges the title, date and place of the cluster that has most of each happening's words."""
+    judgements: dict[str, Judgements] = {"title": [], "date": [], "place": []}
+    for happening, true_facts in period["facts"].items():
+        word_counts = Counter(
+            word.cluster
+            for word in words
+            if word.happening == happening and word.cluster is not None
         )
-        event = prediction["clusters"][min(own, key=lambda n: (-own[n], n))] if own else {}
-        for field, truth in known.items():
-            right[field].append((happening, _holds(field, event.get(field) or "", truth)))
-    return right
+        event = (
+            prediction["clusters"][min(word_counts, key=lambda n: (-word_counts[n], n))]
+            if word_counts
+            else {}
+        )
+        for field, truth in true_facts.items():
+            judgements[field].append((happening, _holds(field, event.get(field) or "", truth)))
+    return judgements
 
 
 def _judged(words: list[_Word]) -> list[_Word]:
+    """Returns the words that are neither page furniture nor unlabelled."""
     return [word for word in words if word.label not in ("?", "B")]
 
 
@@ -104,7 +132,9 @@ def event_judgements(period: Row, prediction: Row) -> dict[str, Judgements]:
     Page furniture has no happening, so its judgements name their article.
     """
     words = _words(period, prediction)
-    furniture: Judgements = [(w.doc, w.cluster is not None) for w in words if w.label == "B"]
+    furniture: Judgements = [
+        (word.doc, word.cluster is not None) for word in words if word.label == "B"
+    ]
     return _links(_judged(words)) | {"furniture": furniture} | _facts(period, prediction, words)
 
 
@@ -125,7 +155,12 @@ def _rows_as_clusters(period: Row, prediction: Row) -> tuple[Row, Row]:
     words = [[*word[:3], re.sub("/.*", "/main", word[3])] for word in period["words"]]
     mentions = {cluster["id"]: cluster["mentions"] for cluster in prediction["clusters"]}
     rows = [
-        row | {"mentions": [m for cluster_id in row["clusters"] for m in mentions[cluster_id]]}
+        row
+        | {
+            "mentions": [
+                mention for cluster_id in row["clusters"] for mention in mentions[cluster_id]
+            ]
+        }
         for row in prediction["events"]
     ]
     return period | {"words": words}, {"clusters": rows}
@@ -144,6 +179,7 @@ def happenings_by_row(period: Row, prediction: Row) -> dict[int, list[str | None
 
 
 def _found(words: list[_Word]) -> Judgements:
+    """Judges whether each word of a happening is in any cluster."""
     return [(word.happening, word.cluster is not None) for word in words if word.happening]
 
 
@@ -152,7 +188,7 @@ def _repeats(period: Row, prediction: Row) -> int:
     shown = []
     for position, happenings in happenings_by_row(period, prediction).items():
         counts = Counter(happening for happening in happenings if happening)
-        if position < _FIRST and counts:
+        if position < _FRONT_PAGE_ROWS and counts:
             shown.append(counts.most_common(1)[0][0])
     return len(shown) - len(set(shown))
 
@@ -178,38 +214,52 @@ def row_scores(period: Row, prediction: Row) -> dict[str, float]:
     }
 
 
-def _shares_a_word(found: str, answers: list[str]) -> bool:
-    terms = [{term_of(word) for word in split_words(text).forms} for text in (found, *answers)]
+def _shares_a_word(predicted: str, answers: list[str]) -> bool:
+    terms = [{term_of(word) for word in split_words(text).forms} for text in (predicted, *answers)]
     return any(terms[0] & other - {""} for other in terms[1:])
 
 
 def coder_scores(gold: Mapping[str, Row], prediction: Row) -> dict[str, float]:
-    """The share of articles whose main event agrees with a coder, where any gave an answer.
+    """Returns the percentage of articles whose main event agrees with a coder, by question.
 
-    An article's main event is the most important of those that its first mentions are of.
+    An article's main event is the most important of those that its first mentions are of. An
+    article counts only for the questions that a coder answered.
     """
     mentions = defaultdict(list)
     for n, cluster in enumerate(prediction["clusters"]):
-        for m in cluster["mentions"]:
-            mentions[m["doc"]].append((m["start"], n))
-    right = defaultdict(list)
+        for mention in cluster["mentions"]:
+            mentions[mention["doc"]].append((mention["start"], n))
+    agreements = defaultdict(list)
     for doc, coded in gold.items():
-        opening = [n for _, n in sorted(mentions[doc])[:_OPENING]]
+        opening = [n for _, n in sorted(mentions[doc])[:_OPENING_MENTIONS]]
         event = prediction["clusters"][min(opening)] if opening else {}
-        found = {"who": " ".join(event.get("actors", ())), "what": event.get("title")}
-        for question, own in (found | {"where": event.get("place")}).items():
-            if answers := [a["text"] for a in coded[question]["annotated"] if a.get("text")]:
-                right[question].append(_shares_a_word(own or "", answers))
-        if days := [a["parsed"][:10] for a in coded["when"]["annotated"] if a.get("parsed")]:
-            right["when"].append(any(_holds("date", event.get("date") or "", day) for day in days))
-    return {question: 100 * mean(own) for question, own in sorted(right.items())}
+        predicted = {"who": " ".join(event.get("actors", ())), "what": event.get("title")}
+        for question, value in (predicted | {"where": event.get("place")}).items():
+            if answers := [
+                answer["text"] for answer in coded[question]["annotated"] if answer.get("text")
+            ]:
+                agreements[question].append(_shares_a_word(value or "", answers))
+        if days := [
+            answer["parsed"][:10] for answer in coded["when"]["annotated"] if answer.get("parsed")
+        ]:
+            agreements["when"].append(
+                any(_holds("date", event.get("date") or "", day) for day in days)
+            )
+    return {question: 100 * mean(agreed) for question, agreed in sorted(agreements.items())}
 
 
 def story_scores(gold: Mapping[str, str], prediction: Row) -> dict[str, float]:
-    """B³ over articles. One that the prediction lacks is a story of its own."""
-    found = {document["id"]: document["story"] for document in prediction["documents"]}
-    pairs = [(story, found.get(doc, doc)) for doc, story in gold.items()]
-    both, golds, founds = Counter(pairs), Counter(gold.values()), Counter(f for _, f in pairs)
-    recall = mean(both[pair] / golds[pair[0]] for pair in pairs)
-    precision = mean(both[pair] / founds[pair[1]] for pair in pairs)
-    return _with_f1(recall, precision) | {"stories": len(founds), "gold_stories": len(golds)}
+    """Returns the B³ scores of the stories. An article that the prediction lacks stands alone."""
+    predicted = {document["id"]: document["story"] for document in prediction["documents"]}
+    pairs = [(story, predicted.get(doc, doc)) for doc, story in gold.items()]
+    overlaps, gold_sizes, predicted_sizes = (
+        Counter(pairs),
+        Counter(gold.values()),
+        Counter(story for _, story in pairs),
+    )
+    recall = mean(overlaps[pair] / gold_sizes[pair[0]] for pair in pairs)
+    precision = mean(overlaps[pair] / predicted_sizes[pair[1]] for pair in pairs)
+    return _with_f1(recall, precision) | {
+        "stories": len(predicted_sizes),
+        "gold_stories": len(gold_sizes),
+    }

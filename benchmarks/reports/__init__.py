@@ -1,1 +1,1 @@
-"""Articles with model-labelled reports of events, on which the reader is trained."""
+"""These are the articles with model-labelled reports of events, on which the reader is trained."""

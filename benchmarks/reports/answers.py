@@ -1,4 +1,4 @@
-"""Turn a batch's answers, which quote the articles, into labels that hold only offsets.
+"""Turns a batch's answers, which quote the articles, into labels that hold only offsets.
 
 python -m benchmarks.reports.answers BATCH_FOLDER LABELS.jsonl
 
@@ -25,7 +25,7 @@ _SENTENCE = re.compile(r"(\d+) (.*)")
 
 
 def _pattern(quotation: str) -> re.Pattern[str]:
-    """Matches the quotation as whole words, whatever its spacing, case and quotation marks."""
+    """Returns a pattern for a quotation as whole words, in any spacing, case or quote marks."""
     pieces = []
     for piece in quotation.split(" ... "):
         words = r"\s+".join(map(re.escape, piece.split()))
@@ -35,6 +35,10 @@ def _pattern(quotation: str) -> re.Pattern[str]:
 
 
 def _quoted_spans(quotations: str, article: Row, faults: list[str]) -> list[Span]:
+    """Returns the spans of quotations such as `3 shot, died#2; 4 fled`, and adds to `faults`.
+
+    Each part starts with a sentence's number. `#2` asks for the second occurrence in it.
+    """
     spans = []
     for part in filter(None, map(str.strip, quotations.split(";"))):
         numbered = _SENTENCE.fullmatch(part)
@@ -53,6 +57,7 @@ def _quoted_spans(quotations: str, article: Row, faults: list[str]) -> list[Span
 
 
 def _value(field: str, written: str) -> object:
+    """Returns a toll, a day or a place as the labels store it, or raises ValueError."""
     if field in _TOLLS:
         return int(written.replace(",", ""))
     if field == "day":
@@ -63,6 +68,7 @@ def _value(field: str, written: str) -> object:
 
 
 def _labels(lines: list[str], article: Row, faults: list[str]) -> Row:
+    """Returns the labels that an article's answer lines give, and adds any errors to `faults`."""
     read_to = article["sentences"][-1][1]
     names: set[Span] = set()
     events: list[Row] = []
@@ -70,8 +76,8 @@ def _labels(lines: list[str], article: Row, faults: list[str]) -> Row:
         field, _, rest = line.partition(" ")
         if field == "names":
             for name in filter(None, map(str.strip, rest.split(";"))):
-                found = _pattern(name).finditer(article["text"], 0, read_to)
-                names |= {match.span() for match in found if not match[0].islower()}
+                matches = _pattern(name).finditer(article["text"], 0, read_to)
+                names |= {match.span() for match in matches if not match[0].islower()}
         elif heading := _EVENT.fullmatch(line):
             mark, kind, status, slug = heading.groups()
             status = "happened" if status == "h" else "planned"
@@ -96,7 +102,7 @@ def _labels(lines: list[str], article: Row, faults: list[str]) -> Row:
 
 def _invented(name: str, day: str, lines: list[str]) -> Row:
     """Returns the article whose numbered sentences stand among the lines."""
-    sentences = {int(m[1]): m[2] for line in lines if (m := _SENTENCE.fullmatch(line))}
+    sentences = {int(match[1]): match[2] for line in lines if (match := _SENTENCE.fullmatch(line))}
     text, spans = "", []
     for number in range(max(sentences) + 1):
         sentence = sentences.get(number, "")

@@ -1,4 +1,4 @@
-"""Draw a source's articles, and write them as sheets to be labelled by labelling.md.
+"""Draws a source's articles, and writes them as sheets to be labelled by labelling.md.
 
 python -m benchmarks.reports.draw SOURCE CLONE FOLDER
 
@@ -44,10 +44,14 @@ def _sample(articles: list[Row], count: int) -> list[Row]:
 
 
 def _news_batches(articles: list[Row]) -> dict[str, list[Row]]:
-    """Takes incidents abroad and at home, and days of general news from the training periods."""
-    usable = {a["id"]: a for a in articles if not _HELD_OUT.search(labelled_text(a))}
+    """Returns batches of incidents abroad and at home, and of the training periods' busy days."""
+    usable = {
+        article["id"]: article
+        for article in articles
+        if not _HELD_OUT.search(labelled_text(article))
+    }
     general: list[Row] = []
-    later_days: list[Row] = []
+    quieter_days: list[Row] = []
     for file in sorted((Path(__file__).parents[1] / "real_news" / "train").glob("*.json")):
         days = defaultdict(list)
         for name in json.loads(file.read_text())["articles"]:
@@ -55,43 +59,54 @@ def _news_batches(articles: list[Row]) -> dict[str, list[Row]]:
                 days[usable[name]["date"]].append(usable[name])
         busiest = sorted(days, key=lambda day: -len(days[day]))
         general += _sample([article for day in busiest[:2] for article in days[day]], 20)
-        later_days += _sample([article for day in busiest[2:6] for article in days[day]], 25)
+        quieter_days += _sample([article for day in busiest[2:6] for article in days[day]], 25)
     drawn = {article["id"] for article in general}
     incidents = [
-        a for a in usable.values() if _INCIDENT.search(a["title"]) and a["id"] not in drawn
+        article
+        for article in usable.values()
+        if _INCIDENT.search(article["title"]) and article["id"] not in drawn
     ]
-    abroad = [a for a in incidents if _ABROAD.search(labelled_text(a)[:400])]
-    at_home = [a for a in incidents if not _ABROAD.search(labelled_text(a)[:400])]
+    abroad = [article for article in incidents if _ABROAD.search(labelled_text(article)[:400])]
+    at_home = [article for article in incidents if not _ABROAD.search(labelled_text(article)[:400])]
     abroad, at_home = _sample(abroad, 400), _sample(at_home, 200)
     drawn |= {article["id"] for article in abroad + at_home}
-    later_days = [article for article in later_days if article["id"] not in drawn]
-    third = len(later_days) // 3
+    quieter_days = [article for article in quieter_days if article["id"] not in drawn]
+    third = len(quieter_days) // 3
     return {
         "general-1": general[: len(general) // 2],
         "general-2": general[len(general) // 2 :],
         "abroad-1": abroad[:200],
         "abroad-2": abroad[200:],
         "home": at_home,
-        "general-3": later_days[:third],
-        "general-4": later_days[third : 2 * third],
-        "general-5": later_days[2 * third :],
+        "general-3": quieter_days[:third],
+        "general-4": quieter_days[third : 2 * third],
+        "general-5": quieter_days[2 * third :],
     }
 
 
 def _batches(source: str, articles: list[Row]) -> dict[str, list[Row]]:
+    """Returns the articles to be labelled, by the name of their batch."""
     if source == "news":
         return _news_batches(articles)
     if source == "shootings":
         drawn = _sample(articles, 540)
-        earlier = [a for a in articles if a["date"] < SHOOTINGS_FOR_LINKING and a not in drawn]
+        earlier = [
+            article
+            for article in articles
+            if article["date"] < SHOOTINGS_FOR_LINKING and article not in drawn
+        ]
         drawn += _sample(earlier, 540)
-        hard = [a for a in earlier if a not in drawn and _HARD_TOLL.search(labelled_text(a)[:1500])]
+        hard = [
+            article
+            for article in earlier
+            if article not in drawn and _HARD_TOLL.search(labelled_text(article)[:1500])
+        ]
         drawn += _sample(hard, 360)
         bounds = pairwise((0, 270, 540, 720, 900, 1080, 1200, 1320, 1440))
-        return {f"shootings-{n}": drawn[a:b] for n, (a, b) in enumerate(bounds, 1)}
+        return {f"shootings-{n}": drawn[start:end] for n, (start, end) in enumerate(bounds, 1)}
     if source == "muc":
-        drawn = _sample([a for a in articles if 1 <= a["incidents"] <= 3], 260)
-        others = _sample([a for a in articles if a not in drawn], 240)
+        drawn = _sample([article for article in articles if 1 <= article["incidents"] <= 3], 260)
+        others = _sample([article for article in articles if article not in drawn], 240)
         return {"muc": drawn, "muc-2": others[:120], "muc-3": others[120:]}
     return {source: _sample(articles, len(articles))}
 
@@ -99,10 +114,10 @@ def _batches(source: str, articles: list[Row]) -> dict[str, list[Row]]:
 def _sentence_spans(article: Row) -> list[tuple[int, int]]:
     """Returns the title's span, and those of the sentences that hold the first 400 words."""
     text = labelled_text(article)
-    body = len(text) - len(article["text"])
-    spans, words_read = [(0, body - 1)], 0
+    body_start = len(text) - len(article["text"])
+    spans, words_read = [(0, body_start - 1)], 0
     for words in split_sentences(article["text"]):
-        spans.append((body + words.starts[0], body + words.ends[-1]))
+        spans.append((body_start + words.starts[0], body_start + words.ends[-1]))
         words_read += len(text[slice(*spans[-1])].split())
         if words_read >= _WORDS_READ:
             break

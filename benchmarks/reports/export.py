@@ -1,4 +1,4 @@
-"""Write the training data of the `reader` and `events` models: the labels with their articles.
+"""Writes the training data of the `reader` and `events` models: the labels with their articles.
 
 python -m benchmarks.reports.export CLONES FOLDER
 
@@ -25,15 +25,20 @@ _PERIODS_FOLDER = Path(__file__).parents[1] / "real_news" / "train"
 # Of the reader's files, these teach places outside the US, and events that look alike.
 _ALSO_FOR_EVENTS = ("invented", "abroad", "wikinews", "muc")
 _ONE_EVENT_STORIES = ("invented", "wikinews")
-_TEMPLATED = {"look_alikes": 5, "crowds": 4, "few": 25, "terse": 25}  # corpora of each family
+_TEMPLATED = {"look_alikes": 5, "crowds": 4, "few": 25, "terse": 25}  # So many of each are used.
 # Every report of a templated corpus is labelled, so a large one gives very many pairs.
 _SMALL, _TEMPLATED_WEIGHT = 20, 0.1
 
 
 def _labelled_files(clones: Path) -> Iterator[tuple[str, list[Row]]]:
+    """Yields the name of each file of labels, and its labels joined with their articles."""
+
     @cache
     def articles_of(source: str) -> dict[str, Row]:
-        return {a["id"]: a for a in training_articles(source, clones / f"{source}.git")}
+        return {
+            article["id"]: article
+            for article in training_articles(source, clones / f"{source}.git")
+        }
 
     def with_text(labels: Row) -> Row:
         if labels["source"] == "invented":
@@ -53,8 +58,9 @@ def _labelled_files(clones: Path) -> Iterator[tuple[str, list[Row]]]:
 
 
 def _with_story(row: Row) -> Row:
-    main = next((event["slug"] for event in row["events"] if event["main"]), row["id"])
-    return row | {"story": main}
+    """Returns the article with its main event as its story, or alone in a story if it has none."""
+    story = next((event["slug"] for event in row["events"] if event["main"]), row["id"])
+    return row | {"story": story}
 
 
 def _coded_months(clone: Path) -> dict[str, list[Row]]:
@@ -79,7 +85,7 @@ def _coded_months(clone: Path) -> dict[str, list[Row]]:
 
 
 def _period(file: Path, clone: Path) -> list[Row]:
-    """Returns a period's articles with its drawn words. A word of no happening is one alone."""
+    """Returns a period's articles with its drawn words. A word of no event is linked to nothing."""
     period = json.loads(file.read_text())
     articles = zip(news_articles(clone, period["articles"]), period["stories"], strict=True)
     rows: dict[str, Row] = {
@@ -100,7 +106,8 @@ def _templated() -> Iterator[tuple[str, list[Row]]]:
     for name, rows in Inventor(0).corpora():
         family, _, number = name.partition("-")
         if int(number) < _TEMPLATED[family]:
-            # The templates tell a stabbing from its death, so only each story's commonest is kept.
+            # The templates label a stabbing and the death that it caused as two clusters of one
+            # event, so only the commonest cluster of each story is kept.
             counts = Counter(
                 (row["story"], word[2]) for row in rows for word in row["words"] if word[2]
             )
@@ -108,8 +115,8 @@ def _templated() -> Iterator[tuple[str, list[Row]]]:
             for row in rows:
                 shift, slug = len(row["title"] or "") + 1, commonest.get(row["story"])
                 spans = [
-                    [a + shift, b + shift]
-                    for a, b, label, _ in row.pop("words")
+                    [start + shift, end + shift]
+                    for start, end, label, _ in row.pop("words")
                     if slug and label == slug
                 ]
                 row["events"] = [{"slug": row["story"], "mentions": spans}] if spans else []

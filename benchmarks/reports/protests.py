@@ -1,4 +1,4 @@
-"""Write 60 articles on the protests in Ferguson and Baltimore, none of which has any labels.
+"""Writes 60 articles on the protests in Ferguson and Baltimore, none of which has any labels.
 
 python -m benchmarks.reports.protests NEWS_CLONE > protests.jsonl
 escr-predict --input=protests.jsonl --kind=protest,riot --events=protests.csv
@@ -13,14 +13,17 @@ from benchmarks.reports.sources import training_articles
 from escr_jax.formats.records import json_lines
 
 _TOWNS, _UNREST = re.compile("Ferguson|Baltimore"), re.compile("protest|riot|unrest", re.IGNORECASE)
-_OPENING = 3000  # characters. The articles that name the two towns most often there are taken.
+# The articles that name the two towns most often in their first so many characters are taken.
+_OPENING = 3000
 
 
 def _labelled_ids() -> set[str]:
     """Returns the articles that have labelled reports, or are in a labelled period."""
     folder = Path(__file__).parent
     periods = (json.loads(file.read_bytes()) for file in folder.glob("../real_news/train/*.json"))
-    lines = (line for f in folder.glob("labels/*.jsonl") for line in f.read_bytes().splitlines())
+    lines = (
+        line for file in folder.glob("labels/*.jsonl") for line in file.read_bytes().splitlines()
+    )
     in_periods = {name for period in periods for name in period["articles"]}
     return in_periods | {json.loads(line)["id"] for line in lines}
 

@@ -1,4 +1,4 @@
-"""The articles that may be labelled. They are read from clones, as they are not ours to commit."""
+"""Reads the articles that may be labelled from clones, as they are not ours to commit."""
 
 import csv
 import datetime

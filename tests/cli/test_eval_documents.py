@@ -10,14 +10,16 @@ QUAKE, HIT, IT, AGAIN = (2, 7), (8, 11), (18, 20), (26, 31)
 
 
 def gold(name, **clusters):
-    mentions = [{"start": a, "end": b, "cluster": c} for c, own in clusters.items() for a, b in own]
+    mentions = [
+        {"start": a, "end": b, "cluster": c} for c, spans in clusters.items() for a, b in spans
+    ]
     return {"id": name, "text": TEXT, "mentions": mentions}
 
 
 def prediction(*clusters):
     keys = ("doc", "start", "end")
     mentions = [[dict(zip(keys, span, strict=True)) for span in own] for own in clusters]
-    return {"format": 1, "clusters": [{"mentions": own} for own in mentions]}
+    return {"format": 1, "clusters": [{"mentions": members} for members in mentions]}
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""Kills, full disks, Ctrl-C and a lost network."""
+"""These tests check how commands survive a kill, a full disk, Ctrl-C and a lost network."""
 
 import os
 import random
@@ -34,7 +34,7 @@ def wait_for(process, condition):
 
 
 def last_line(done):
-    """The message, after nothing but our own progress."""
+    """Returns the error message, and checks that only progress lines come before it."""
     *before, message = done.stderr.splitlines()
     assert all(line.startswith(("Training", "Step ", "Resuming")) for line in before), done.stderr
     return message
@@ -46,14 +46,14 @@ def test_training_survives_kills_ctrl_c_and_a_full_disk(start, python, flags, tm
     command = ["train.py", *flags, f"--workdir={workdir}"]
 
     def stop(sign, pattern, delay):
-        """Once a new checkpoint folder of this pattern is there."""
+        """Waits for a new checkpoint folder that matches the pattern, and then signals the run."""
         before, process = set(workdir.glob(f"checkpoints/{pattern}")), start(*command)
         wait_for(process, lambda: set(workdir.glob(f"checkpoints/{pattern}")) - before)
         time.sleep(delay)
         process.send_signal(sign)
         return process.communicate()[1], process.returncode
 
-    for pattern, delay in (("*[0-9]", generator.random() / 10), ("*tmp*", 0)):  # tmp: in a save
+    for pattern, delay in (("*[0-9]", generator.random() / 10), ("*tmp*", 0)):  # "tmp" is mid-save.
         assert stop(signal.SIGKILL, pattern, delay)[1] == -signal.SIGKILL
     errors, status = stop(signal.SIGINT, "*[0-9]", generator.random() / 10)
     assert (status, errors.splitlines()[-1][:8], "Traceback" in errors) == (130, "Stopped.", False)

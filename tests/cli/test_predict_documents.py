@@ -150,11 +150,11 @@ def test_order_names_types_and_url_lines_change_nothing(fast, data):
     def record(d, bare):
         cut = d.text.index("\n") + 1 if bare and d.text.startswith("http") else 0
         more = [{} if bare else {"type": m.type, "cluster": m.cluster} for m in d.mentions]
-        own = [
+        mention_records = [
             {"start": m.start - cut, "end": m.end - cut} | x
             for m, x in zip(d.mentions, more, strict=True)
         ]
-        return {"text": d.text[cut:], "mentions": own} | ({} if bare else {"id": d.id})
+        return {"text": d.text[cut:], "mentions": mention_records} | ({} if bare else {"id": d.id})
 
     shuffled = random.Random(0).sample(documents, len(documents))
     assert events([record(d, False) for d in documents]) == events(
@@ -209,7 +209,7 @@ def test_a_daily_notice_joins_only_the_report_with_its_figures(fast):
         "It paid for them at {} percent.",
     ]
     figures = [(210 + 35 * day, f"4.{11 + day}") for day in range(16)]
-    result = fast.predict([wording.format(*own) for own in figures for wording in wordings])
+    result = fast.predict([wording.format(*numbers) for numbers in figures for wording in wordings])
     bought = [{m.doc for m in c.mentions} for c in result.clusters if c.label == "bought"]
     assert sorted(bought, key=min) == [{n, n + 1} for n in range(0, 32, 2)]
     assert max(event.documents for event in result.events) == 2

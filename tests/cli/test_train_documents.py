@@ -82,7 +82,7 @@ def test_cluster_lemma_is_near_the_papers(data, score, tmp_path, capsys):
     rows = [line.split("|") for line in capsys.readouterr().out.splitlines()[2:]]
     splits = sum(int(row[2]) for row in rows if "Split" in row[1])
     recall = score(corpus, "test")["muc"]["recall"]
-    assert splits == round((1780 - 805) * (1 - recall / 100))  # mentions less chains are links
+    assert splits == round((1780 - 805) * (1 - recall / 100))  # n mentions make n - 1 links.
 
     manifest = tmp_path / "run" / "model.json"
     manifest.write_text(manifest.read_text().replace('"groups": 20', '"groups": 1'))

@@ -9,7 +9,7 @@ from escr_jax.cli import predict, train
 from escr_jax.formats.model_folder import BUNDLED
 from escr_jax.formats.records import json_lines
 
-ODD = "Greetings from the Zorbex kitchen"  # furniture by these labels alone
+ODD = "Greetings from the Zorbex kitchen"  # Only these labels call it furniture.
 
 
 @pytest.fixture
@@ -17,8 +17,10 @@ def folder(tmp_path):
     (tmp_path / "news").mkdir()
     inventor = Inventor(1)
     for n in range(4):
-        occasions = [inventor.occasion(own, 9) for own in inventor.scenarios[n::6] for _ in "ab"]
-        rows = [inventor.report(occasion, 4) for occasion in occasions for _ in "ab"]
+        events = [
+            inventor.event(scenario, 9) for scenario in inventor.scenarios[n::6] for _ in "ab"
+        ]
+        rows = [inventor.report(event, 4) for event in events for _ in "ab"]
         for row in rows:
             size = len(row["text"])
             row["text"] += f"\n{ODD}"

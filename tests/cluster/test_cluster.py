@@ -1,4 +1,4 @@
-"""A scheduler and two workers on loopback, each in a folder of its own."""
+"""These tests run a scheduler and two workers on loopback, each in a separate folder."""
 
 import json
 import os
@@ -52,17 +52,17 @@ def scheduler(folder):
 
 @contextmanager
 def worker(address, folder, memory=0, **environment):
-    """Until it has joined, and at the end until it has left."""
+    """Starts a worker and waits until it has joined. On exit, waits until it has left."""
     options = "--no-nanny", "--nthreads=1", f"--memory-limit={memory}", f"--name={folder.name}"
     with Client(address, set_as_default=False) as client:
 
-        def own():
+        def worker_address():
             workers = client.scheduler_info(n_workers=-1)["workers"]
             return next((a for a in workers if workers[a]["name"] == folder.name), None)
 
         with dask(folder, "worker", address, *options, **environment) as process:
-            yield until(own), process
-        until(lambda: not own())
+            yield until(worker_address), process
+        until(lambda: not worker_address())
 
 
 @pytest.fixture(scope="module")

@@ -80,24 +80,24 @@ def _plain(marked):
 
 
 def _event(n, title, kind, date, place, facts, mentions, figures, documents):
-    own = [documents[name] for name in dict.fromkeys(m.doc for m in mentions)]
-    outlets = tuple(dict.fromkeys(d.source for d in own))
+    reporting = [documents[name] for name in dict.fromkeys(m.doc for m in mentions)]
+    outlets = tuple(dict.fromkeys(d.source for d in reporting))
     where = ("region", "country", "latitude", "longitude", "precision")
     return Event(
         id=n,
         key=f"e-{n:012x}",
         label=mentions[0].text,
-        sentence=own[0].text[slice(*mentions[0].sentence_span)],
+        sentence=reporting[0].text[slice(*mentions[0].sentence_span)],
         mentions=tuple(mentions),
         figures=tuple(figures),
-        documents=len(own),
-        distinct_documents=len(own),
+        documents=len(reporting),
+        distinct_documents=len(reporting),
         sources=len(outlets),
         source_names=outlets,
-        first_date=own[0].date,
-        last_date=own[-1].date,
-        first_report=own[0].id,
-        story=own[0].story,
+        first_date=reporting[0].date,
+        last_date=reporting[-1].date,
+        first_report=reporting[0].id,
+        story=reporting[0].story,
         status="happened",
         title=title,
         kind=kind,

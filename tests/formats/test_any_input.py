@@ -1,4 +1,4 @@
-"""Every reader, on valid files with something changed: a result or an InputError, never a crash."""
+"""Given a damaged file, every reader returns a result or raises InputError, and never crashes."""
 
 import gzip
 import json
@@ -77,7 +77,7 @@ PIECES = st.binary(max_size=3) | st.text('"\\,;\t\r\n\0{}[]()<>&-0 9é', max_siz
 
 
 def changed(value, data):
-    """With one part replaced or left out, at any depth."""
+    """Changes a value by replacing or leaving out one of its parts, at any depth."""
     if not (isinstance(value, dict | list) and data.draw(st.integers(0, 4))):
         return data.draw(VALUES)
     copy = value.copy()

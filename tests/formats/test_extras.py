@@ -1,4 +1,4 @@
-"""Each extra reads its files alone. The dev extra's packages, such as pandas, would hide a gap."""
+"""Each extra must be enough to read its formats. Dev packages such as pandas would hide a gap."""
 
 import json
 import tomllib

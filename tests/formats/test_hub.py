@@ -1,4 +1,4 @@
-"""Downloads, from a stand-in for the hub on this machine."""
+"""These tests download from a local stand-in for the model hub."""
 
 import hashlib
 import os
@@ -85,6 +85,8 @@ def test_sharded_weights_load(hub, tiny, tmp_path):
     assert len(list(folder.glob("*.safetensors"))) > 1
     del hub.files["model.safetensors"]
     hub.files |= {file.name: file.read_bytes() for file in folder.iterdir()}
-    whole = {name: own.tolist() for name, own in find_encoder(str(tiny)).tensors().items()}
+    whole = {name: tensor.tolist() for name, tensor in find_encoder(str(tiny)).tensors().items()}
     for name in (str(folder), "own/tiny"):
-        assert {name: own.tolist() for name, own in find_encoder(name).tensors().items()} == whole
+        assert {
+            name: tensor.tolist() for name, tensor in find_encoder(name).tensors().items()
+        } == whole

@@ -1,4 +1,4 @@
-"""What only large inputs need, brought about on a small one."""
+"""These tests force the code that only large inputs need to run on a small input."""
 
 import pickle
 import time
@@ -46,9 +46,9 @@ def test_a_large_array_reads_and_pickles_alike_in_memory_and_on_disk(room, monke
     monkeypatch.setattr(large_array, "IN_MEMORY", room)
     values = np.arange(60, dtype=np.float16).reshape(20, 3)
     array = large_array.LargeArray(np.split(values, 4), 3, np.float16)
-    for own in (array, pickle.loads(pickle.dumps(array))):
+    for version in (array, pickle.loads(pickle.dumps(array))):
         for index in (np.array([7, 0, 7]), np.s_[:, 1:], np.s_[18:]):
-            np.testing.assert_array_equal(own[index], values[index])
+            np.testing.assert_array_equal(version[index], values[index])
 
 
 def test_a_full_temporary_folder_is_named_in_one_line(python, jsonl, tmp_path):
@@ -86,11 +86,11 @@ def test_a_fault_in_a_thread_reaches_the_reader():
 def test_a_long_documents_row_is_not_copied_for_each_mention():
     chance = np.random.default_rng(0)
     terms = sparse.sparse(np.zeros(20_000, int), np.arange(0, 40_000, 2), (1, 40_000))
-    own = chance.integers(40_000, size=5000)
-    mentions, rows = sparse.sparse(np.arange(5000), own, (5000, 40_000), 2.0), np.arange(5000)
+    term_ids = chance.integers(40_000, size=5000)
+    mentions, rows = sparse.sparse(np.arange(5000), term_ids, (5000, 40_000), 2.0), np.arange(5000)
     tracemalloc.start()
     found = cosines.cosines(mentions, rows, 0 * rows, terms)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert found.tolist() == (2 * (own % 2 == 0)).tolist()
+    assert found.tolist() == (2 * (term_ids % 2 == 0)).tolist()
     assert peak < 10**7

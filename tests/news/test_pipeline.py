@@ -1,4 +1,4 @@
-"""The one path from articles to events. All texts are invented."""
+"""These tests follow the pipeline from articles to events. All texts are invented."""
 
 import csv
 import json
@@ -30,7 +30,7 @@ def predicted(tmp_path):
 
 @pytest.fixture
 def batch_sizes(monkeypatch):
-    """The number of articles in each batch that the driver links."""
+    """Records the number of articles in each batch that the driver links."""
     sizes, link = [], pipeline.link_batch
 
     def counting(db, reads, *arguments):
@@ -46,7 +46,7 @@ def places(event):
 
 
 def rows_of(result, *without):
-    """The events in order, with all that does not count positions among their mentions."""
+    """Returns the events in order, without the fields that hold positions among their mentions."""
     left_out = ("mentions", "evidence", "figures", *without)
     return [
         {key: value for key, value in event.items() if key not in left_out}

@@ -19,8 +19,8 @@ def test_a_student_learns_its_encoders_states(tiny, documents_file, tmp_path, re
     batch = model.tokenizer.batch([[tokens[0].ids]])
 
     def error(student):
-        own, taught = (encoder(batch).states[-1] for encoder in (student, model.encoder))
-        return np.square(own - taught)[batch["mask"]].mean()
+        learned, taught = (encoder(batch).states[-1] for encoder in (student, model.encoder))
+        return np.square(learned - taught)[batch["mask"]].mean()
 
     assert (
         error(model.network)
@@ -45,9 +45,11 @@ def test_the_bundled_student_stands_in_for_the_encoder(fast):
     found = (
         run_sentences(m.sentence_encoder, word_states, m.encoder, [sentence], "") for m in models
     )
-    own, taught = (np.reshape(words, (len(sentence), 3, -1)) for ((_, (words, _)),) in found)
+    learned, taught = (np.reshape(words, (len(sentence), 3, -1)) for ((_, (words, _)),) in found)
     cosines = (
-        np.vecdot(own, taught) / np.linalg.norm(own, axis=-1) / np.linalg.norm(taught, axis=-1)
+        np.vecdot(learned, taught)
+        / np.linalg.norm(learned, axis=-1)
+        / np.linalg.norm(taught, axis=-1)
     )
     assert cosines.mean(0) == pytest.approx(1, abs=0.08)
 

@@ -29,7 +29,7 @@ def save_random(family, head, folder):
     torch.manual_seed(0)
     config = transformers.AutoConfig.for_model(family, **SHAPE, **MORE.get(family, {}))
     model = head.from_config(config, attn_implementation="eager").eval()
-    for parameter in model.parameters():  # or biases would be 0 and scales 1, and hide faults
+    for parameter in model.parameters():  # Biases of 0 and scales of 1 would hide faults.
         parameter.data += 0.1 * torch.randn_like(parameter)
     model.save_pretrained(folder)
     return model

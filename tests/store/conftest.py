@@ -7,7 +7,7 @@ from escr_jax import Store
 
 @pytest.fixture(scope="session")
 def filled(news, fast, tmp_path_factory):
-    """A store that got them in three additions, and what each of those returned."""
+    """Returns a store that got the articles in three additions, and what each addition returned."""
     store = Store(tmp_path_factory.mktemp("store") / "news.db", fast)
     return store.path, [store.add(part) for part in (news[:3], news[3:12], news[12:])]
 

@@ -1,4 +1,4 @@
-"""Finding the demo's events in a store."""
+"""These functions find the demo's events in a store."""
 
 import sqlite3
 from contextlib import closing

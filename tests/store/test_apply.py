@@ -1,4 +1,7 @@
-"""Edited events files. All texts are invented, and no test depends on what the model has read."""
+"""These tests apply edited events files. All texts are invented.
+
+No test depends on what the model has read.
+"""
 
 import csv
 import datetime
@@ -46,7 +49,7 @@ def facts(store):
 
 @pytest.fixture
 def keys(store):
-    """The keys of the first four events, which are given known facts."""
+    """Returns the keys of the first four events, which are given known facts."""
     first = [event.key for event in store.read().events[:4]]
     store.correct(first[0], date="2024-03-04", dead=1, title="=1+1 in Łódź", place="Lyon, France")
     store.correct(first[1], date="2024-03", injured=1200, actors=["-", "Zoë"], title="1-2")

@@ -19,7 +19,7 @@ ARTICLE = {
 
 @pytest.fixture
 def corrected(fast, tmp_path):
-    """A store in which the fire is corrected and the resignation rejected, and the fire's key."""
+    """Returns a store with the fire corrected and the resignation rejected, and the fire's key."""
     store = escr_jax.Store(tmp_path / "s.db", fast)
     starts = [ARTICLE["text"].index(word) for word in ("fire", "resigned")]
     mentions = [{"start": at, "end": ARTICLE["text"].index(" ", at)} for at in starts]

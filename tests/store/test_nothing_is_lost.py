@@ -31,7 +31,7 @@ def new(fast, tmp_path):
 
 @pytest.fixture
 def days(tmp_path):
-    """Monday's table and Tuesday's, whose ids only number their rows."""
+    """These are Monday's table and Tuesday's, whose ids only number their rows."""
     for name, texts in (("monday", (FIRE, STRIKE)), ("tuesday", (FLOOD, CRASH))):
         rows = "".join(f'{n},"{text}"\n' for n, text in enumerate(texts, 1))
         (tmp_path / f"{name}.csv").write_text(f"id,text\n{rows}")

@@ -1,4 +1,4 @@
-"""All texts are invented."""
+"""These tests cover the event store. All texts are invented."""
 
 import csv
 import json

@@ -1,4 +1,4 @@
-"""What collectors leave in a text. All of it is invented."""
+"""These tests cover the debris that news collectors leave in a text. All texts are invented."""
 
 import lemminflect
 import pytest
@@ -20,7 +20,7 @@ def test_no_mention_is_inside_markup(fast):
 def test_soft_hyphens_change_nothing_but_the_offsets(mark, fast):
     pattern = "A gas main ex|plod|ed in Tes|sick on Mon|day, and ten peo|ple were in|jured."
     clean, text = pattern.replace("|", ""), pattern.replace("|", mark)
-    results = [fast.predict({"text": own, "date": "2024-03-05"}) for own in (clean, text)]
+    results = [fast.predict({"text": version, "date": "2024-03-05"}) for version in (clean, text)]
     facts = [
         [(e.label, e.title, e.date, e.place, [f.text for f in e.figures]) for e in r.events]
         for r in results
@@ -97,5 +97,7 @@ def test_a_broken_spacy_does_no_harm(python, tmp_path):
 def test_the_negation_of_a_contraction_is_on_its_ending():
     text = "Police couldn't find the driver."
     roles = escr_jax.load("roles").tag(text)
-    negations = {text[a:b] for own in roles for role, a, b in own.arguments if role == "ARGM-NEG"}
+    negations = {
+        text[a:b] for predicate in roles for role, a, b in predicate.arguments if role == "ARGM-NEG"
+    }
     assert negations == {"n't"}

@@ -77,9 +77,9 @@ def test_every_character_is_in_one_sentence(text, most, data):
     if places := [i for i, c in enumerate(text) if not c.isspace()]:
         start = data.draw(st.sampled_from(places))
         mention = Mention(0, start, start + 1, text[start])
-        own = split_sentences(text, [mention], most)
-        s, first, last = locate(own, mention)
-        assert own[s].starts[first] <= start < own[s].ends[last - 1]
+        split = split_sentences(text, [mention], most)
+        s, first, last = locate(split, mention)
+        assert split[s].starts[first] <= start < split[s].ends[last - 1]
 
 
 @pytest.mark.parametrize(

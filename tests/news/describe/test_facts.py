@@ -39,8 +39,11 @@ def report(*, title="A ferry sank", day=None, dead=None, places=None, names=None
 
 
 def facts(*dated):
-    """Each is a day of March 2024 and a report."""
-    voters = [Voter(own, n, date(2024, 3, day), {AT: n}) for n, (day, own) in enumerate(dated)]
+    """Each argument pairs a day of March 2024 with a report."""
+    voters = [
+        Voter(dated_report, n, date(2024, 3, day), {AT: n})
+        for n, (day, dated_report) in enumerate(dated)
+    ]
     return event_facts(voters, NewsConfig())
 
 

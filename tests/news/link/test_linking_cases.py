@@ -53,7 +53,8 @@ def quake_reports(sentences):
     reports = []
     for lead in generator.sample(list(leads), 1000):
         more = [
-            generator.choice(own).format(generator.randint(12, 90)) for own in (seconds, thirds)
+            generator.choice(templates).format(generator.randint(12, 90))
+            for templates in (seconds, thirds)
         ]
         reports.append(" ".join([" ".join(lead) + ".", *more[: sentences - 1]]))
     return reports
@@ -69,7 +70,7 @@ def test_a_thousand_reports_of_one_earthquake_are_one_event(fast, sentences):
 def test_hundreds_of_arrests_in_different_towns_stay_apart(fast):
     generator = random.Random(0)
     parts = ["Bre Dra Fli Gro Kna Plo Stu Tri", "ck ll mp nd sk tt", "ow ick ard ery ant ish eth"]
-    names = ["".join(own) for own in itertools.product(*map(str.split, parts))]
+    names = ["".join(syllables) for syllables in itertools.product(*map(str.split, parts))]
     generator.shuffle(names)
     texts = [
         f"Police in {town}ville arrested {generator.choice(['James', 'Ruth', 'Ian'])} {person} "

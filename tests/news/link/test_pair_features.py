@@ -1,4 +1,4 @@
-"""Each test changes one thing in an invented report, and looks at the features that mean it."""
+"""Each test changes one thing in an invented report, and looks at the features for it."""
 
 import numpy as np
 import pytest
@@ -8,7 +8,7 @@ from escr_jax.news.link.pairs.features import FEATURES, PairFeatures
 from tests.stages import evidence_of
 
 REPORT = "A fire destroyed 12 homes in Kelm on Monday."
-# Their places among the features, which trained weights depend on.
+# These are the features' positions, on which trained weights depend.
 COLUMNS = {
     "same lemma": 0,
     "same word": 2,
@@ -26,9 +26,9 @@ COLUMNS = {
 def features(fast):
     def of(other, word="fire"):
         documents = []
-        for n, (text, own) in enumerate([(REPORT, "fire"), (other, word)]):
-            start = text.index(own)
-            documents.append(Document(n, text, (Mention(n, start, start + len(own), own),)))
+        for n, (text, trigger) in enumerate([(REPORT, "fire"), (other, word)]):
+            start = text.index(trigger)
+            documents.append(Document(n, text, (Mention(n, start, start + len(trigger), trigger),)))
         table = PairFeatures(evidence_of(fast.model, documents))(np.array([0, 1]), np.array([1, 0]))
         assert table.shape == (2, FEATURES)
         assert table[0] == pytest.approx(table[1], abs=1e-5)
@@ -56,8 +56,8 @@ def test_wordings_from_the_same_to_the_unrelated(features):
     found = [
         features(f"The {word} hit the town.", word) for word in ("fire", "fires", "blaze", "vote")
     ]
-    assert [own["same word"] for own in found] == [1, 0, 0, 0]
-    assert [own["same wording"] for own in found] == [1, 1, 0, 0]
-    assert [own["same lemma"] for own in found] == [1, 1, 0, 0]
-    likeness = [own["like wording"] for own in found]
+    assert [pair["same word"] for pair in found] == [1, 0, 0, 0]
+    assert [pair["same wording"] for pair in found] == [1, 1, 0, 0]
+    assert [pair["same lemma"] for pair in found] == [1, 1, 0, 0]
+    likeness = [pair["like wording"] for pair in found]
     assert likeness == sorted(likeness, reverse=True)

@@ -52,10 +52,12 @@ def test_a_profile_is_bounded(profiles_of):
 
 def test_what_passes_between_stages_can_be_pickled(fast, evidence, profiles_of):
     copy, profiles = pickle.loads(pickle.dumps((evidence, profiles_of(4, 90))))
-    scores = (link_mentions(own, fast.model.networks).probability for own in (copy, evidence))
+    scores = (
+        link_mentions(version, fast.model.networks).probability for version in (copy, evidence)
+    )
     np.testing.assert_array_equal(*scores)
     ends = np.triu_indices(4, 1)
-    features = (cluster_features(own, *ends) for own in (profiles, profiles_of(4, 90)))
+    features = (cluster_features(version, *ends) for version in (profiles, profiles_of(4, 90)))
     np.testing.assert_array_equal(*features)
 
 
@@ -64,8 +66,8 @@ def test_clusters_are_judged_as_wholes_and_form_no_chain():
     points = np.array([0.0, 0.1, 0.2, 1.1, 2.0, 2.1, 2.2])
     profiles = Profiles({}, {"members": np.ones(7), "at": points}, {}, None)
     linker = Linker(
-        candidates=lambda own, *_: np.triu_indices(len(own.sizes), 1),
-        features=lambda own, a, b: np.abs(own.mean("at", a) - own.mean("at", b)),
+        candidates=lambda clusters, *_: np.triu_indices(len(clusters.sizes), 1),
+        features=lambda clusters, a, b: np.abs(clusters.mean("at", a) - clusters.mean("at", b)),
         log_odds=lambda distance: 5 * (1.05 - distance),
         threshold=0.5,
     )

@@ -27,7 +27,7 @@ def sentences(*sizes):
 
 @given(st.lists(st.integers(1, 300), max_size=200))
 def test_each_input_is_packed_once_into_a_row_that_holds_it(lengths):
-    rows = [(size, row) for size, own in pack(lengths).items() for row in own]
+    rows = [(size, row) for size, packed_rows in pack(lengths).items() for row in packed_rows]
     assert sorted(i for _, row in rows for i in row) == list(range(len(lengths)))
     assert all(sum(lengths[i] for i in row) <= size >= 4 * len(row) for size, row in rows)
 
@@ -39,28 +39,30 @@ def test_packing_leaves_little_padding():
 
 
 def test_packed_sentences_get_the_states_that_they_have_alone(trained):
-    model, own = escr_jax.load(trained), sentences(1, 2, 5, 9)
+    model, inputs = escr_jax.load(trained), sentences(1, 2, 5, 9)
     reading = SimpleNamespace(tokenizer=model.tokenizer, budget=model.budget(1))
-    for i, (words, vector) in run_sentences(reading, word_states, model.encoder, own, "Test"):
-        (tokens,) = model.tokenizer.encode([own[i]])
+    for i, (words, vector) in run_sentences(reading, word_states, model.encoder, inputs, "Test"):
+        (tokens,) = model.tokenizer.encode([inputs[i]])
         batch = model.tokenizer.batch([[tokens.ids]])
         states = np.asarray(model.encoder(batch).states[-1])[0, : batch["mask"].sum()]
-        expected = [states[1:-1][tokens.words == w].mean(0) for w in range(len(own[i]))]
+        expected = [states[1:-1][tokens.words == w].mean(0) for w in range(len(inputs[i]))]
         np.testing.assert_allclose(words[:, -32:], expected, atol=0.02)
         np.testing.assert_allclose(vector, states.mean(0), atol=0.02)
 
 
 def test_a_sentences_neighbours_change_no_bit_of_its_result(fast):
-    own, model = sentences(*range(1, 30), 70), fast.model.sentence_encoder
-    together = dict(run_sentences(model, read, model.network, own, "Test"))
+    inputs, model = sentences(*range(1, 30), 70), fast.model.sentence_encoder
+    together = dict(run_sentences(model, read, model.network, inputs, "Test"))
     for part in (range(0, 29, 3), range(1, 29, 4), [29]):
-        for n, outputs in run_sentences(model, read, model.network, [own[i] for i in part], "Test"):
+        for n, outputs in run_sentences(
+            model, read, model.network, [inputs[i] for i in part], "Test"
+        ):
             np.testing.assert_equal(outputs, together[part[n]])
 
 
 @pytest.fixture
 def predict(fast, tmp_path, caplog):
-    """The result, and what the log says of the cached sentences."""
+    """Returns the result, and what the log says of the cached sentences."""
 
     def run(texts, model=fast):
         caplog.clear()
