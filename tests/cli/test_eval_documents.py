@@ -18,7 +18,7 @@ def gold(name, **clusters):
 
 def prediction(*clusters):
     keys = ("doc", "start", "end")
-    mentions = [[dict(zip(keys, span, strict=True)) for span in own] for own in clusters]
+    mentions = [[dict(zip(keys, span, strict=True)) for span in members] for members in clusters]
     return {"format": 1, "clusters": [{"mentions": members} for members in mentions]}
 
 
