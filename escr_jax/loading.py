@@ -1,4 +1,4 @@
-"""From a model's name to the object that users predict with."""
+"""Loads a model by its name or folder, and returns the object that users predict with."""
 
 from importlib import import_module
 from os import PathLike
@@ -16,6 +16,7 @@ _CLASSES = {
     "accurate": ("news.models.accurate", "AccurateModel"),
     "news": ("news.models.news", "NewsModel"),
     "events": ("news.models.events", "EventsModel"),
+    "skimmer": ("news.models.skimmer", "SkimmerModel"),
     "student": ("news.models.student", "StudentModel"),
 }
 FOR_DOCUMENTS = ("lemma", "epase", "fast", "accurate")

@@ -1,4 +1,4 @@
-"""What `load` returns for a model of documents, whether it is ours or a paper's."""
+"""Defines what `load` returns for a model of documents, whether it is ours or a paper's."""
 
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 
 class Predictor:
-    """`predict` is the public interface. The other attributes may change."""
+    """This wraps a loaded model. Only `predict` is public; the other attributes may change."""
 
     def __init__(self, model: "FastModel | PaperModel") -> None:
         self.model = model
@@ -41,14 +41,16 @@ class Predictor:
         detect: bool = False,
         cache: str | PathLike[str] | None = None,
         keep_furniture: bool = False,
+        read_all: bool = False,
     ) -> Clustering:
         """Cluster the event mentions of documents. `detect` ignores the mentions that are given.
 
         A document is a text or a dict in the Documents form. A pandas table of them will do, and
         so will a `Path` to any input that the command takes. `cache` is a folder that keeps encoded
         sentences for later calls. `keep_furniture` reads footers, teasers and markup as text.
+        `read_all` looks for mentions in every sentence of a long article, which takes longer.
         """
-        run = Run(threshold, Path(cache) if cache else None, keep_furniture)
+        run = Run(threshold, Path(cache) if cache else None, keep_furniture, read_all)
         reading = Reading(mentions="ignore" if detect else "given")
         with piled(inputs, reading) as staged, self.events_in(staged, run) as selection:
             return selection.whole()

@@ -1,4 +1,4 @@
-"""Training any kind of model, from its config to a finished model folder."""
+"""Trains any kind of model, from its config to a finished model folder."""
 
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from escr_jax.config import (
     ReaderConfig,
     RoleConfig,
     SentenceConfig,
+    SkimmerConfig,
     StudentConfig,
 )
 from escr_jax.formats.files import check_writable
@@ -21,6 +22,7 @@ from escr_jax.news.train.events import train_events
 from escr_jax.news.train.fast import train_fast
 from escr_jax.news.train.news import train_news
 from escr_jax.news.train.reader import train_reader
+from escr_jax.news.train.skimmer import train_skimmer
 from escr_jax.news.train.student import train_student
 from escr_jax.nn.workdir import RUN
 from escr_jax.papers.epase.role_training import train_roles
@@ -40,6 +42,8 @@ def train(config: Config, workdir: Path) -> None:
             train_reader(config, workdir)
         case EventsConfig():
             train_events(config, workdir)
+        case SkimmerConfig():
+            train_skimmer(config, workdir)
         case StudentConfig():
             train_student(config, workdir)
         case RoleConfig():

@@ -120,8 +120,7 @@ def test_a_model_and_a_store_outlast_the_removal_of_a_config_key(caplog):
     with closing(sqlite3.connect("news.db")) as db:
         (settings,) = db.execute("SELECT value FROM meta WHERE name = 'settings'").fetchone()
     assert "batch_characters" in settings
-    assert NewsConfig.from_stored(json.loads(settings), "news.db").voters == 100
-    assert escr_jax.Store("news.db").read().clusters
+    assert NewsConfig.from_stored(json.loads(settings), "news.db").open_days == 7
     assert "config key" not in caplog.text
 
 

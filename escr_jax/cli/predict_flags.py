@@ -1,4 +1,4 @@
-"""The flags of `escr-predict`, and the faults that they alone show."""
+"""Defines the flags of `escr-predict`, and checks them before any input is read."""
 
 import argparse
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ from escr_jax.kinds import KINDS as EVENT_KINDS
 from escr_jax.news.run import BATCH_CHARACTERS, Run
 
 _FOR_INPUT = (
-    *("threshold", "limit", "split", "detect", "keep_furniture"),
+    *("threshold", "limit", "split", "detect", "keep_furniture", "read_all"),
     *("cache", "scheduler", "part_size", "replace"),
 )
 _SERVES = "it serves other models"
@@ -51,6 +51,7 @@ def parse_flags(argv: Sequence[str] | None, description: str) -> argparse.Namesp
     add("--split", choices=SPLITS, help="the part of a labelled input to use")
     add("--detect", action="store_true", help="find mentions, even where they are given")
     add("--keep_furniture", action="store_true", help="read footers, teasers and markup as text")
+    add("--read_all", action="store_true", help="look for mentions in every sentence (slower)")
     add("--threshold", type=float, help="from 0 to 1; higher links less")
     add("--limit", type=int, help="use only the first N articles or documents")
     add("--cache", type=path, help="a folder that keeps encoded sentences for later runs")
@@ -87,7 +88,9 @@ def parse_flags(argv: Sequence[str] | None, description: str) -> argparse.Namesp
 
 
 def reading_of(flags: argparse.Namespace) -> Reading:
-    columns = {f: name for f in NAMES if (name := getattr(flags, f"{f}_column")) is not None}
+    columns = {
+        field: name for field in NAMES if (name := getattr(flags, f"{field}_column")) is not None
+    }
     mentions: Any = "ignore" if flags.detect else "given"
     return Reading(
         flags.split, flags.encoding, mentions, columns, flags.date_order, flags.input_format
@@ -95,11 +98,18 @@ def reading_of(flags: argparse.Namespace) -> Reading:
 
 
 def run_of(flags: argparse.Namespace) -> Run:
-    return Run(flags.threshold, flags.cache, flags.keep_furniture, flags.split, flags.part_size)
+    return Run(
+        flags.threshold,
+        flags.cache,
+        flags.keep_furniture,
+        flags.read_all,
+        flags.split,
+        flags.part_size,
+    )
 
 
 def model_kind(flags: argparse.Namespace) -> str | None:
-    """Of the model that is named."""
+    """Returns the kind of the model that --model names, and checks that the other flags suit it."""
     kind = read_manifest(find_model(flags.model)).config.kind if flags.model is not None else None
     if job := _OTHER_JOBS.get(kind or ""):
         raise InputError(f"--model={flags.model}: {job} and links no events. Try fast.")

@@ -5,7 +5,7 @@ from escr_jax.config.encoders import ALBERT, MINILM, MPNET, ROBERTA, ROBERTA_MNL
 from escr_jax.config.mentions import AccurateConfig, FastConfig, StudentConfig
 from escr_jax.config.news import LinkingConfig, NewsConfig
 from escr_jax.config.papers import EpaseConfig, LemmaConfig, RoleConfig, SentenceConfig
-from escr_jax.config.reports import EventsConfig, ReaderConfig
+from escr_jax.config.reports import EventsConfig, ReaderConfig, SkimmerConfig
 
 __all__ = [
     "ALBERT",
@@ -25,6 +25,7 @@ __all__ = [
     "ReaderConfig",
     "RoleConfig",
     "SentenceConfig",
+    "SkimmerConfig",
     "StudentConfig",
 ]
 
@@ -33,5 +34,6 @@ KINDS: dict[str, type[Config]] = {
     for kind in (
         *(SentenceConfig, RoleConfig, LemmaConfig, EpaseConfig),
         *(FastConfig, AccurateConfig, NewsConfig, StudentConfig, ReaderConfig, EventsConfig),
+        SkimmerConfig,
     )
 }

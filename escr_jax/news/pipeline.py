@@ -1,7 +1,7 @@
-"""The one path from articles to events: read, link, describe.
+"""This is the one path from articles to events: read, link, describe.
 
-Every run takes it, from Python or the command, with a cluster or without. A run that names no
-store is a run into a temporary one.
+Every run takes it, from Python or the command, with Dask or without. A run that names no store
+is a run into a temporary one.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -13,7 +13,6 @@ from escr_jax.corpus import Document, Linked
 from escr_jax.formats.inputs.cutting import batches
 from escr_jax.formats.inputs.staging import StagedInput
 from escr_jax.news.reading import ReadBatch, start_reading
-from escr_jax.news.run import Run
 from escr_jax.news.workers import Workers
 from escr_jax.progress import log, progress
 from escr_jax.store import recall
@@ -37,7 +36,7 @@ def find_events(
     model, config = workers.model, workers.model.news.config
     model.with_threshold(workers.run.threshold)  # refuses a bad one before any work
     with open_store(store, model, create=True) if store else temporary_store() as db:
-        with db.writing(ADDED), model.running(Run()):
+        with db.writing(ADDED), model.running():
             check_model(db, model)
             admission = Admission(db, staged)
             db.set_meta(addition=db.meta("addition") + 1)
@@ -78,16 +77,16 @@ def _read_batches(
 ) -> Iterator[tuple[ReadBatch, bool]]:
     """Yields each batch as it was read, and whether it is the last.
 
-    A cluster reads one batch while the one before it is linked. So that a run on one machine gives
-    the same, every batch is handed out that early.
+    Dask reads one batch while the one before it is linked. So that a run on one machine gives
+    the same result, every batch is handed out that early.
     """
-    size, config = workers.run.batch_characters, workers.model.news.config
+    size = workers.run.batch_characters
     if several := staged.characters > size:
         log.info("The input is linked in batches of %d characters, by date (--part_size).", size)
     with progress("Articles" if several else None, len(staged)) as advance:
         waiting, count = None, 0
         for batch in batches(documents, size):
-            following = start_reading(workers, batch, recall.outlet_pages(db, batch, config))
+            following = start_reading(workers, batch, recall.outlet_pages(db, batch))
             if waiting:
                 yield waiting.result(), False
                 advance(count)

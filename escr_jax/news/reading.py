@@ -7,7 +7,6 @@ import numpy as np
 
 from escr_jax.corpus import Corpus, Document, Skipped
 from escr_jax.news.models.fast import FastModel
-from escr_jax.news.read.articles import read_pages
 from escr_jax.news.read.cleaning import clean, split_pages
 from escr_jax.news.read.furniture import Page
 from escr_jax.news.read.reads import Read
@@ -69,5 +68,4 @@ def _clean(
 def _read(model: FastModel, run: Run, cleaned: _Cleaned, share: int, shares: int) -> list[Read]:
     """Reads one share of adjacent pages. Copies tend to be neighbours, and so are encoded once."""
     first, last = (len(cleaned.pages) * n // shares for n in (share, share + 1))
-    with model.reading(run) as readers:
-        return read_pages(cleaned.pages[first:last], readers) if first < last else []
+    return model.read(cleaned.pages[first:last], run) if first < last else []

@@ -1,4 +1,4 @@
-"""The model that a store was filled with, and changing over to another."""
+"""This keeps track of the model that filled a store, and changes over to another."""
 
 import hashlib
 import json
@@ -9,8 +9,6 @@ from escr_jax.formats.inputs.cutting import batches
 from escr_jax.formats.model_folder import WEIGHTS, find_model, is_bundled
 from escr_jax.news.models.fast import FastModel
 from escr_jax.news.read.cleaning import split_pages
-from escr_jax.news.read.encoding import encode
-from escr_jax.news.read.reads import reads_of, requests_of
 from escr_jax.news.run import BATCH_CHARACTERS, Run
 from escr_jax.progress import progress
 from escr_jax.store import articles
@@ -30,7 +28,7 @@ def stored_model(db: Database) -> str:
 
 
 def _weights(name: str) -> str:
-    """A model is known by these, wherever its folder is and whatever code runs it."""
+    """Returns a hash of a model's weights, which identifies it wherever its folder is."""
     return hashlib.sha256((find_model(name) / WEIGHTS).read_bytes()).hexdigest()
 
 
@@ -41,6 +39,7 @@ def is_outdated(db: Database) -> bool:
 
 
 def check_model(db: Database, model: FastModel) -> None:
+    """Refuses a model with other weights than the one that filled the store."""
     if db.meta("weights") and db.meta("weights") != _weights(model.name):
         command = ["escr-store", "reencode", f"--store={db.path}", f"--model={model.name}"]
         raise InputError(
@@ -66,16 +65,16 @@ def has_other_reader(db: Database, model: FastModel) -> bool:
 
 def reencode(db: Database, model: FastModel) -> None:
     """Gives every document the new model's vectors. Mentions, events and keys stay."""
-    networks = model.networks
-    with model.running(Run()):
-        numbers = db.column("SELECT number FROM stored_documents")
-        documents = (articles.read_document(db, number) for number in numbers)
-        rest = iter(numbers)
-        with progress("Encoding anew", len(numbers)) as advance:
-            for batch in batches(documents, BATCH_CHARACTERS):
-                pages = split_pages(batch, networks.encoder.most_words, markup=False)
-                requests = [request for page in pages for request in requests_of(page)]
-                for read in reads_of(pages, encode(networks.encoder, requests, networks.config)):
-                    articles.replace_vectors(db, next(rest), read)
-                advance(len(batch))
-        note_model(db, model)
+    numbers = db.column("SELECT number FROM stored_documents")
+    documents, rest = (articles.read_document(db, number) for number in numbers), iter(numbers)
+    with progress("Encoding anew", len(numbers)) as advance:
+        for batch in batches(documents, BATCH_CHARACTERS):
+            pages = split_pages(batch, model.sentence_encoder.most_words, markup=False)
+            for read, number in zip(model.read(pages, Run()), rest, strict=False):
+                linked, _ = articles.vector_flags(db, number, len(read.mentions))
+                kept = (
+                    read if linked.all() else read.linking_only(linked, model.news.config.link_lead)
+                )
+                articles.replace_vectors(db, number, kept)
+            advance(len(batch))
+    note_model(db, model)

@@ -1,4 +1,4 @@
-"""Opens a store, and first reads it again if a release has changed its format or model."""
+"""This opens a store, and first reads it again if a release has changed its format or model."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,7 +9,6 @@ from escr_jax.errors import InputError
 from escr_jax.formats.inputs.cutting import batches
 from escr_jax.news.models.fast import FastModel
 from escr_jax.news.models.loading import load_for_news
-from escr_jax.news.read.articles import read_pages
 from escr_jax.news.run import BATCH_CHARACTERS, Run
 from escr_jax.progress import log, progress
 from escr_jax.store import articles, models
@@ -37,8 +36,8 @@ def open_store(
 
 
 def _reason_to_upgrade(db: Database) -> str | None:
-    if (found := db.value("PRAGMA user_version")) < FORMAT:
-        return f"it has format {found}, and this release writes format {FORMAT}"
+    if (version := db.value("PRAGMA user_version")) < FORMAT:
+        return f"it has format {version}, and this release writes format {FORMAT}"
     return "this release has changed its model" if models.is_outdated(db) else None
 
 
@@ -75,13 +74,11 @@ def read_again(db: Database, model: FastModel) -> None:
 
 def _read_batch(db: Database, numbers: list[int], model: FastModel) -> None:
     """Gives the documents new reports and vectors. Their mentions and clusters stay."""
-    with model.reading(Run()) as readers:
-        reads = read_pages([articles.stored_page(db, number) for number in numbers], readers)
-    given, incoming = [articles.given_document(db, number) for number in numbers], []
-    for number, document, read in zip(numbers, given, reads, strict=True):
+    given, pages = [articles.given_document(db, number) for number in numbers], []
+    for number, document in zip(numbers, given, strict=True):
         detected = articles.digest(document) == articles.document_row(db, number)["digest"]
-        incoming.append(
-            in_place(db, number, replace(read, page=replace(read.page, detected=detected)))
-        )
+        pages.append(replace(articles.stored_page(db, number), detected=detected))
+    reads = zip(numbers, model.read(pages, Run()), strict=True)
+    incoming = [in_place(db, number, read) for number, read in reads]
     links = link_batch(db, incoming, model, Run())
     write_batch(db, given, links, model.news.config, recallable=True)

@@ -11,7 +11,7 @@ _SHORTEST_ROW = 64  # attention costs with a row's length, and most sentences ar
 TOKENS_PER_SENTENCE = 4  # a row has at most its length over this many sentences
 
 
-def pack(lengths: Sequence[int]) -> dict[int, list[list[int]]]:
+def pack(lengths: Sequence[int], shortest_row: int = _SHORTEST_ROW) -> dict[int, list[list[int]]]:
     """Returns rows of input indices, grouped by the length of the row.
 
     A row takes the longest input that still fits, until none does.
@@ -21,7 +21,7 @@ def pack(lengths: Sequence[int]) -> dict[int, list[list[int]]]:
         waiting[length].append(index)
     packed = defaultdict(list)
     while waiting:
-        size = room = max(_SHORTEST_ROW, 1 << (max(waiting) - 1).bit_length())
+        size = room = max(shortest_row, 1 << (max(waiting) - 1).bit_length())
         row: list[int] = []
         while len(row) < size // TOKENS_PER_SENTENCE and (
             length := max((n for n in waiting if n <= room), default=0)

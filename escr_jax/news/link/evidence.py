@@ -7,27 +7,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from escr_jax.arrays import Flags, Floats, Ints, Pairs
+from escr_jax.news.read.status import MentionsInText
 from escr_jax.news.vectors.directions import Directions
 from escr_jax.news.vectors.sparse import Sparse
-from escr_jax.news.vectors.terms import Terms
 
 
 @dataclass(frozen=True)
-class Mentions:
-    """This table holds the mentions and the text around them."""
+class Mentions(MentionsInText):
+    """This table adds to the mentions their documents and their vectors."""
 
     days: Floats  # [N], NaN where there is no date
     outlets: Ints  # [N]. An unknown outlet gets a number of its own.
     titles: Sequence[Sequence[str]]  # [N], the words of each
-    sentences: Sequence[Sequence[str]]  # [S], the words of each
     sentence_document: Ints  # [S], ascending
-    position: Ints  # [S], in the document
-    terms: Terms
-    sentence: Ints  # [M], ascending
-    document: Ints  # [M], ascending
-    spans: Ints  # [M, 3]: the first word, the head, and the word after the last
-    head: Ints  # [M], the index of the head among all words of the corpus
-    lemma: Ints  # [M], the head's term
     detected: Flags  # [M]: whether a model found the mention, and the user did not give it
     phrases: Sequence[str]  # the distinct wordings, with the head as its lemma
     phrase: Ints  # [M]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from escr_jax.arrays import Flags, Floats, Ints
+from escr_jax.arrays import Flags, Ints
 from escr_jax.news.vectors.cosines import distinct
 from escr_jax.news.vectors.neighbours import ranks
 
@@ -69,4 +69,9 @@ class Earlier:
     clusters: Settled  # of the mentions
     events: Settled  # of the reports
     stories: Settled  # of the documents
-    status: Floats  # [mentions, KINDS], NaN where it is still to be judged
+
+    def of_mentions(self, rows: slice) -> "Earlier":
+        """Returns what is decided when only these mentions are linked."""
+        clusters = self.clusters
+        part = Settled(clusters.numbers[rows], clusters.fresh[rows], clusters.apart)
+        return Earlier(part, self.events, self.stories)

@@ -26,7 +26,6 @@ from escr_jax.news.link.pairs.votes import log_odds
 from escr_jax.news.link.profiles import Profiles, added
 from escr_jax.news.link.retrieval import retrieve
 from escr_jax.news.link.settled import Earlier, Settled
-from escr_jax.news.link.status import judge_status, particular
 from escr_jax.news.link.stories import (
     review_features,
     story_candidates,
@@ -83,12 +82,14 @@ class Links:
 
 
 def link_table(
-    mentions: Mentions, reports: ReportTable, linkers: Linkers, earlier: Earlier | None = None
+    mentions: Mentions,
+    status: Floats,
+    reports: ReportTable,
+    linkers: Linkers,
+    earlier: Earlier | None = None,
 ) -> Links:
     """Links mentions into clusters, reports into events, and documents into stories."""
-    clustered = cluster_table(
-        mentions, linkers.mentions, linkers.news, linkers.news_config, earlier
-    )
+    clustered = cluster_table(mentions, status, linkers, earlier.clusters if earlier else None)
     events, firm = link_events(clustered, reports, linkers, earlier.events if earlier else None)
     profiles = document_profiles(clustered, reports, events, linkers.news_config)
     linker = reviewed_story_linker(linkers.news, linkers.events, linkers.events_config)
@@ -107,31 +108,20 @@ def link_table(
 
 
 def cluster_table(
-    mentions: Mentions,
-    model: MentionNetworks,
-    news: NewsNetwork,
-    config: NewsConfig,
-    earlier: Earlier | None = None,
+    mentions: Mentions, status: Floats, linkers: Linkers, settled: Settled | None = None
 ) -> Clustered:
-    """Judges the status of the mentions, scores their pairs, and links them into clusters."""
-    head = news.status_head if model.encoder_name == config.encoder else None
-    status = judge_status(mentions, np.asarray(news.status[...]), head, config)
-    if earlier:
-        status = np.where(np.isnan(earlier.status), status, earlier.status)
+    """Scores the pairs of near mentions, and links the mentions into clusters."""
+    model, heads = linkers.mentions, linkers.news.events
     evidence = retrieve(mentions, model.config)
-    linked = ~mentions.detected | (particular(status) > config.link_status)
-    linked |= mentions.position[mentions.sentence] < config.link_lead
-    linked |= earlier is not None  # A stored cluster may hold any mention, so all are compared.
-    pairs, settled = link_mentions(evidence, model, linked), earlier.clusters if earlier else None
-    clusters = link_clusters(
-        evidence, status, pairs, model.config, news.events, config, settled, linked
-    )
+    pairs = link_mentions(evidence, model)
+    config = linkers.news_config
+    clusters = link_clusters(evidence, status, pairs, model.config, heads, config, settled)
     return Clustered(evidence, status, pairs, clusters)
 
 
-def link_mentions(evidence: Evidence, model: MentionNetworks, linked: Flags | None = None) -> Pairs:
+def link_mentions(evidence: Evidence, model: MentionNetworks) -> Pairs:
     """Returns the candidate pairs of mentions, with the probability that each corefers."""
-    pairs = score_pairs(evidence, model.scorer, model.config, linked)
+    pairs = score_pairs(evidence, model.scorer, model.config)
     pairs = cross_encode(evidence, pairs, model.cross_encoder)
     return rescore_pairs(evidence, pairs, model.rescorer, model.config)
 
@@ -182,25 +172,15 @@ def link_clusters(
     heads: FoldHeads,
     config: ClusterSettings,
     settled: Settled | None = None,
-    linked: Flags | None = None,
 ) -> Ints:
-    """Returns a label for each mention. One that is not `linked` has a label to itself.
-
-    Beside `settled` clusters, all must be linked.
-    """
-    linked = np.ones(pairs.size, bool) if linked is None else linked
-    if not linked.any():
-        return np.arange(pairs.size)
+    """Returns a label for each mention."""
+    if not pairs.size:
+        return np.zeros(0, int)
     groups, pure = first_clusters(pairs, model_config, config)
     pure, limits = settled.start(pure) if settled else (pure, None)
-    clusters = np.full(pairs.size, -1)
-    clusters[linked] = np.unique(pure[linked], return_inverse=True)[1]
-    profiles = cluster_profiles(evidence, status, pairs, groups, clusters, config)
-    result = agglomerate(
-        profiles, cluster_linker(heads, config, model_config), config, "Linking clusters", limits
-    )
-    alone = result.labels.max() + np.cumsum(~linked)
-    return np.where(linked, result.labels[clusters], alone)
+    profiles = cluster_profiles(evidence, status, pairs, groups, pure, config)
+    linker = cluster_linker(heads, config, model_config)
+    return agglomerate(profiles, linker, config, "Linking clusters", limits).labels[pure]
 
 
 def event_linker(heads: FoldHeads, threshold: float) -> Linker:

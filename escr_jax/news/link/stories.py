@@ -16,7 +16,7 @@ from escr_jax.news.link.events.profiles import ReportTable
 from escr_jax.news.link.evidence import Evidence
 from escr_jax.news.link.profiles import Profiles, day_features, day_totals
 from escr_jax.news.link.retrieval import nearest_documents, nearest_texts
-from escr_jax.news.link.status import HAPPENED, PLANNED
+from escr_jax.news.read.status import HAPPENED, PLANNED
 from escr_jax.news.vectors.cosines import cosines, distinct
 from escr_jax.news.vectors.neighbours import largest, ranks
 from escr_jax.news.vectors.sparse import mapped, mirrored, norms, sparse, unit, weighted

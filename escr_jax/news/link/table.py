@@ -9,18 +9,18 @@ import numpy as np
 from escr_jax.arrays import Ints
 from escr_jax.config import FastConfig
 from escr_jax.corpus import Mention
-from escr_jax.formats.cache import Cache
 from escr_jax.grouping import group, numbered
-from escr_jax.news.link.events.profiles import ReportTable
 from escr_jax.news.link.evidence import Mentions
-from escr_jax.news.read.encoding import VIEWS, Encodings, Request, encode
+from escr_jax.news.read.encoding import Encodings, Request, encode, requests_of
 from escr_jax.news.read.furniture import Page
-from escr_jax.news.read.reads import Read, encodings_of, page_mentions, requests_of
+from escr_jax.news.read.pooling import VIEWS
+from escr_jax.news.read.reads import with_mentions
 from escr_jax.news.read.sentence_batches import Forms, SentenceEncoder
 from escr_jax.news.vectors.directions import Directions, directions
 from escr_jax.news.vectors.terms import index_terms
 from escr_jax.text.duplicates import canonical_order, find_originals
 from escr_jax.text.lemmas import lemma
+from escr_jax.text.sentences import locate
 from escr_jax.text.words import split_words
 
 _PHRASE_WORDS = 6
@@ -39,26 +39,19 @@ class Encoded:
 class Copies:
     """This says where each page is in the table of mentions."""
 
-    originals: Ints  # for each page, the first of its copies
     document: Ints  # for each page, the table's document that stands for it
     sentences: list[Ints]  # for each page, the table's sentence for each of its own
 
 
-def encode_pages(
-    pages: Sequence[Page], encoder: SentenceEncoder, config: FastConfig, cache: Cache | None = None
-) -> Encoded:
-    sentences = encode(encoder, [r for page in pages for r in requests_of(page)], config, cache)
-    return with_wordings(sentences, encoder, config, cache)
+def encode_pages(pages: Sequence[Page], encoder: SentenceEncoder, config: FastConfig) -> Encoded:
+    requests = [request for page in pages for request in requests_of(page)]
+    return with_wordings(encode(encoder, requests, config), encoder, config)
 
 
-def with_wordings(
-    sentences: Encodings, encoder: SentenceEncoder, config: FastConfig, cache: Cache | None = None
-) -> Encoded:
+def with_wordings(sentences: Encodings, encoder: SentenceEncoder, config: FastConfig) -> Encoded:
     """Returns the encoded sentences together with their mentions' wordings, each encoded alone."""
     wordings = dict.fromkeys(_wordings(sentences, list(sentences.number)))
-    return Encoded(
-        sentences, encode(encoder, [(w, ()) for w in wordings], config, cache, "wordings")
-    )
+    return Encoded(sentences, encode(encoder, [(w, ()) for w in wordings], config, "wordings"))
 
 
 def _wordings(encodings: Encodings, requests: Sequence[Request]) -> Iterator[Forms]:
@@ -76,18 +69,34 @@ def _vectors(encodings: Encodings, rows: Ints) -> Directions:
     return vectors if encodings.gains is None else vectors.scaled(encodings.gains[rows])
 
 
+def copy_families(pages: Sequence[Page], config: FastConfig) -> list[list[int]]:
+    """Returns each original's index with those of its copies. The input's order does not count."""
+    documents = [page.document for page in pages]
+    order = canonical_order(documents)
+    return group(order, find_originals(documents, config.days, order)[order].tolist())
+
+
 def tabulate(
     pages: Sequence[Page], encoded: Encoded, config: FastConfig
 ) -> tuple[Mentions, Copies]:
-    """Returns the table of mentions, and where each page is in it.
+    """Returns the table of all the pages' mentions, and where each page is in it.
 
     Every page must have a sentence, and must have been encoded.
     """
+    requests = list(map(requests_of, pages))
+    return tabulate_requests(pages, copy_families(pages, config), requests, encoded, config)
+
+
+def tabulate_requests(
+    pages: Sequence[Page],
+    families: Sequence[Sequence[int]],
+    requests_by_page: Sequence[Sequence[Request]],
+    encoded: Encoded,
+    config: FastConfig,
+) -> tuple[Mentions, Copies]:
+    """Returns the table of the mentions in each page's requests, and where each page is in it."""
     documents = [page.document for page in pages]
-    order = canonical_order(documents)
-    originals = find_originals(documents, config.days, order)
-    families = group(order, originals[order].tolist())
-    copies = Copies(originals, np.zeros(len(pages), int), [np.zeros(0, int)] * len(pages))
+    copies = Copies(np.zeros(len(pages), int), [np.zeros(0, int)] * len(pages))
     requests: list[Request] = []
     owners: list[int] = []
     detected_sentences: set[int] = set()
@@ -95,7 +104,7 @@ def tabulate(
         row: dict[Request, int] = {}
         for d in members:
             sentence_rows = [
-                row.setdefault(r, len(requests) + len(row)) for r in requests_of(pages[d])
+                row.setdefault(r, len(requests) + len(row)) for r in requests_by_page[d]
             ]
             copies.document[d], copies.sentences[d] = family_number, np.array(sentence_rows)
             if pages[d].detected or documents[d].mentions is None:
@@ -158,38 +167,24 @@ def occurrences(
         bounds = list(
             zip(starts[sentence_rows].tolist(), starts[sentence_rows + 1].tolist(), strict=True)
         )
-        for mention, row in page_mentions(page, bounds, spans):
+        for mention, row in _page_mentions(page, bounds, spans):
             mentions.append(mention)
             rows.append(row)
     return mentions, np.array(rows, int)
 
 
-def tabulate_reads(
-    reads: Sequence[Read], encoder: SentenceEncoder, config: FastConfig, cache: Cache | None
-) -> tuple[Mentions, Copies, list[Ints], ReportTable]:
-    """Returns the table of mentions, how the reads stand in it, their rows, and their reports."""
-    pages = [read.page for read in reads]
-    table, copies = tabulate(
-        pages, with_wordings(encodings_of(reads), encoder, config, cache), config
-    )
-    rows = occurrences(pages, copies, table.sentence, table.spans)[1]
-    rows_of = np.split(rows, np.cumsum([len(read.mentions) for read in reads])[:-1])
-    owners, mentions = [], []
-    for n, read in enumerate(reads):
-        row = dict(
-            zip(
-                ((mention.start, mention.end) for mention in read.mentions),
-                rows_of[n].tolist(),
-                strict=True,
-            )
-        )
-        mentions += [np.array([row[extent] for extent in r.mentions]) for r in read.reports]
-        owners += [n] * len(read.reports)
-    reports = [report for read in reads for report in read.reports]
-    published = [pages[n].document.date for n in owners]
-    return (
-        table,
-        copies,
-        rows_of,
-        ReportTable(reports, published, copies.document[owners], mentions),
-    )
+def _page_mentions(
+    page: Page, bounds: Sequence[tuple[int, int]], spans: Ints
+) -> Iterator[tuple[Mention, int]]:
+    """Yields each mention with its row in `spans`. `bounds` are the rows of each sentence."""
+    if page.document.mentions is None:
+        rows = [(s, row) for s, (low, high) in enumerate(bounds) for row in range(low, high)]
+        places = [(s, *spans[row, ::2].tolist()) for s, row in rows]
+    else:
+        places = [locate(page.sentences, mention) for mention in page.document.mentions]
+        rows = [
+            (s, bounds[s][0] + spans[slice(*bounds[s]), ::2].tolist().index(span))
+            for s, *span in places
+        ]
+    mentions = with_mentions(page, np.array(places, int)).document.mentions or ()
+    return zip(mentions, (row for _, row in rows), strict=True)

@@ -1,20 +1,22 @@
 """The `fast` model: small networks that find mentions and score their pairs, on one encoder."""
 
 import hashlib
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import jax
+import numpy as np
 from flax import nnx
 from threadpoolctl import threadpool_limits
 
 from escr_jax.config import FastConfig
 from escr_jax.corpus import Corpus, Skipped
-from escr_jax.formats.cache import Cache, open_cache
+from escr_jax.errors import InputError
+from escr_jax.formats.cache import open_cache
 from escr_jax.formats.hub import Checkpoint, find_encoder
 from escr_jax.formats.model_folder import Manifest, find_model, read_manifest
 from escr_jax.news.link.pairs import features as pair_features
@@ -23,16 +25,24 @@ from escr_jax.news.link.stages import Linkers, MentionNetworks
 from escr_jax.news.models.events import EventsModel
 from escr_jax.news.models.news import NewsModel
 from escr_jax.news.models.reader import ReaderModel
+from escr_jax.news.models.skimmer import SkimmerModel
 from escr_jax.news.models.student import find_student, read_student
 from escr_jax.news.networks.detector import Detector, SentencePass
 from escr_jax.news.networks.linker import FoldHeads
 from escr_jax.news.networks.reader import WordEncoder
-from escr_jax.news.read.articles import Readers
+from escr_jax.news.networks.skimmer import Skimming
+from escr_jax.news.read.articles import read_pages
+from escr_jax.news.read.furniture import Page
+from escr_jax.news.read.passages import Readers
+from escr_jax.news.read.reads import Read
 from escr_jax.news.read.sentence_batches import SentenceEncoder
+from escr_jax.news.read.skimming import Skimmer
+from escr_jax.news.read.status import StatusJudge
 from escr_jax.news.run import Run
 from escr_jax.nn.encoder import Encoder
 from escr_jax.nn.model import EncoderModel, load_as
 from escr_jax.nn.params import trained_weights
+from escr_jax.nn.provenance import software_versions
 from escr_jax.text.language import foreign_language
 from escr_jax.text.placeholders import PLACEHOLDER, placeholders
 from escr_jax.text.sentences import has_words
@@ -88,7 +98,7 @@ class FastModel(EncoderModel):
         return load_as(self.config.events, {"events": EventsModel}, "an events model")
 
     @cached_property
-    def _reader_host(self) -> "FastModel":
+    def reader_host(self) -> "FastModel":
         """Returns the model on whose encoder the reader works: this one, if it has that encoder."""
         trained_on = self.reader.manifest
         if (trained_on.encoder, trained_on.revision) == (
@@ -139,33 +149,58 @@ class FastModel(EncoderModel):
                 kept.append(document)
         return Corpus(tuple(kept), tuple(skipped))
 
-    @contextmanager
-    def running(self, run: Run) -> Iterator[Cache | None]:
-        """Sets the process up for `sentence_encoder`, and opens its cache if the run has one."""
-        with (
-            threadpool_limits(1, "blas"),  # Idle BLAS threads would spin and slow ours.
-            self._cache(run, self.sentence_encoder) as cache,
-        ):
-            yield cache
-
-    @contextmanager
-    def reading(self, run: Run) -> Iterator[Readers]:
-        """Opens all that reads an article, with the run's caches."""
-        host, reader = self._reader_host, self.reader
-        hosting = host._sentence_encoder(reader.network.words)
-        with self.running(run) as cache, host._cache(run, hosting) as host_cache:
-            detecting = (hosting, host_cache) if host is self else (self.sentence_encoder, cache)
-            yield Readers(
-                self.config, *detecting, hosting, host_cache, reader.network.article, reader.config
+    @cached_property
+    def skimmer(self) -> SkimmerModel | None:
+        if not self.config.skimmer:
+            return None
+        skimmer = load_as(self.config.skimmer, {"skimmer": SkimmerModel}, "a skimmer")
+        if skimmer.manifest.revision != self.reader_host.checkpoint.revision:
+            raise InputError(
+                f"config key skimmer: {self.config.skimmer} does not read the reader's encoder. "
+                "Train one with configs/skimmer.py, or leave the key empty."
             )
+        return skimmer
 
-    def _cache(self, run: Run, encoder: SentenceEncoder) -> AbstractContextManager[Cache | None]:
-        return open_cache(run.cache, self._identity(encoder)) if run.cache else nullcontext()
+    @property
+    def readers(self) -> Readers:
+        """Returns all that reads an article."""
+        host, reader, news = self.reader_host, self.reader, self.news
+        hosting = host._sentence_encoder(reader.network.words)
+        suits_head = self.networks.encoder_name == news.config.encoder
+        head = news.network.status_head if suits_head else None
+        return Readers(
+            self.config,
+            hosting if host is self else self.sentence_encoder,
+            hosting,
+            self._skimming(host),
+            reader.network.article,
+            reader.config,
+            StatusJudge(np.asarray(news.network.status[...]), head, news.config),
+        )
 
-    def _identity(self, encoder: SentenceEncoder) -> object:
-        """Returns the cache's key, which holds all that an encoded sentence depends on."""
-        weights = trained_weights(encoder.network)
-        digest = hashlib.sha256(b"".join(array.tobytes() for array in weights.values())).hexdigest()
-        hardware = (jax.__version__, jax.local_devices()[0].device_kind, self.encoder.mode.bfloat16)
-        settings = (self.max_length, self.config.detector_threshold, self.config.context_halving)
-        return self.checkpoint.name, self.checkpoint.revision, settings, digest, hardware
+    def _skimming(self, host: "FastModel") -> Skimmer | None:
+        if not self.skimmer:
+            return None
+        return Skimmer(Skimming(host.encoder.words, self.skimmer.network), self.skimmer.config)
+
+    def running(self) -> AbstractContextManager[object]:
+        """Sets the process up for the networks. Idle BLAS threads would spin and slow ours."""
+        return threadpool_limits(1, "blas")
+
+    def read(self, pages: Sequence[Page], run: Run) -> list[Read]:
+        """Returns all that each cleaned page holds, from the cache where it is there."""
+        readers = replace(self.readers, skimmer=None) if run.read_all else self.readers
+        opening = open_cache(run.cache, (self._identity(), run.read_all)) if run.cache else None
+        with self.running(), opening or nullcontext() as cache:
+            return read_pages(pages, readers, cache)
+
+    def _identity(self) -> object:
+        """Returns the cache's key, which holds all that a read article depends on."""
+        others: list[Any] = [self.reader, self.news, *filter(None, [self.skimmer])]
+        digest = hashlib.sha256()
+        for network in (self.sentence_encoder.network, *(model.network for model in others)):
+            for array in trained_weights(network).values():
+                digest.update(array.tobytes())
+        configs = [model.config for model in (self, *others)]
+        hardware = jax.local_devices()[0].device_kind, self.encoder.mode.bfloat16
+        return self.checkpoint.revision, configs, digest.hexdigest(), hardware, software_versions()

@@ -11,8 +11,8 @@ from escr_jax.errors import InputError
 from escr_jax.formats.model_folder import Manifest, read_weights, write_model
 from escr_jax.news.link import stories
 from escr_jax.news.link.clusters import features as cluster_features
-from escr_jax.news.link.status import KINDS, VECTORS
 from escr_jax.news.networks.news import NewsNetwork
+from escr_jax.news.read.status import KINDS, VECTORS
 from escr_jax.news.vectors.hashing import COLUMNS
 from escr_jax.nn.model import Model
 from escr_jax.nn.params import restore_weights, trained_weights

@@ -19,6 +19,7 @@ from escr_jax.text.packing import TOKENS_PER_SENTENCE
 
 DEPTHS = 3
 OUTSIDE, BEGIN, INSIDE = range(3)
+_STATE_SCALE = 1024
 _CONVOLUTIONS = 2
 _LONGEST_MENTION = 6  # words
 
@@ -121,14 +122,16 @@ class SentencePass(nnx.Module):
 def read(network: SentencePass, batch: Batch) -> tuple[Array, Array, Array, Array]:
     """Returns standardised words [B, W, L × D], sentences [B, N, D] and tags [B, W, 3].
 
-    Last come the reader's vectors of the words, in eight bits. They are empty with no reader.
+    The words are scaled to whole numbers of 16 bits, as only their directions count. Last come the
+    reader's vectors of the words, in eight bits. They are empty with no reader.
     """
     words, sentences = word_states(network.encoder, batch)
     batch = batch | {"states": words}
     tags = tag_probabilities(network.detector, batch)
     reader_vectors = WORD_SCALE * network.words(batch) if network.words else words[..., :0]
     reader_vectors = jnp.round(reader_vectors).clip(-127, 127).astype(jnp.int8)
-    return network.detector.standardise(words), sentences, tags, reader_vectors
+    words = jnp.round(_STATE_SCALE * network.detector.standardise(words))
+    return words.clip(-32767, 32767).astype(jnp.int16), sentences, tags, reader_vectors
 
 
 def tagged_spans(forms: Sequence[str], tags: Floats, least: float) -> list[tuple[int, int]]:

@@ -1,164 +1,140 @@
-"""Reads cleaned articles: one encoder pass gives their mentions, vectors and reports."""
+"""Reads cleaned articles. It skims them, reads their passages, and keeps what linking needs."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import chain
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from escr_jax.arrays import Ints
-from escr_jax.config import FastConfig, ReaderConfig
+from escr_jax.config import ReaderConfig
 from escr_jax.formats.cache import Cache
-from escr_jax.news.networks.reader import ArticleNetwork
-from escr_jax.news.read.claims import JudgedPassage, report_of
-from escr_jax.news.read.encoding import (
-    EncodedSentence,
-    Encodings,
-    Request,
-    collect,
-    encoded_sentences,
-)
+from escr_jax.grouping import Item, group
+from escr_jax.news.read.caching import cache_key, from_bytes, to_bytes
 from escr_jax.news.read.furniture import Page
-from escr_jax.news.read.judging import grouped_mentions, judge_passages, passages_of, title_words
-from escr_jax.news.read.reads import Read, reads_of, requests_of
-from escr_jax.news.read.sentence_batches import Forms, SentenceEncoder
-from escr_jax.news.reports import Extent, PlaceName, Report
+from escr_jax.news.read.judging import passages_of, title_words
+from escr_jax.news.read.passages import Readers, ReadPassage, WordSpan, read_passages
+from escr_jax.news.read.reads import Read, with_mentions
+from escr_jax.news.read.sentence_batches import sentence_inputs
+from escr_jax.news.read.skimming import skimmed
+from escr_jax.news.read.status import particular
+from escr_jax.news.reports import Extent, Report
 from escr_jax.news.vectors.large_array import LargeArray, Rows
+from escr_jax.progress import log, progress
 from escr_jax.text.sentences import locate
+from escr_jax.threads import in_threads
 
-_WordSpans = list[tuple[int, int]]  # the first word, and the word after the last, of each mention
-
-
-@dataclass(frozen=True)
-class Readers:
-    """These are the networks that read an article, and the caches of their sentences."""
-
-    config: FastConfig
-    encoder: SentenceEncoder
-    cache: Cache | None
-    # The host is the encoder that the reader was trained on. If it is not `encoder`, both run.
-    host: SentenceEncoder
-    host_cache: Cache | None
-    network: ArticleNetwork
-    reader_config: ReaderConfig
+_WORDS_AT_ONCE = 48_000  # whose states a thread holds
+_THREADS = 2  # One runs the networks while the other runs Python.
 
 
-def read_pages(pages: Sequence[Page], readers: Readers) -> list[Read]:
+def read_pages(pages: Sequence[Page], readers: Readers, cache: Cache | None = None) -> list[Read]:
     """Returns all that each page holds. The result for a page does not depend on the others."""
-    requests = [requests_of(page) for page in pages]
-    encodings, word_vectors = _encode(pages, requests, readers)
-    passages = list(passages_of(pages))
-    reports: dict[int, list[Report]] = defaultdict(list)
-    names: dict[int, list[PlaceName]] = defaultdict(list)
-    spans = [_Spans(page, asked, encodings) for page, asked in zip(pages, requests, strict=True)]
-    for n, logits in judge_passages(readers.network, passages, word_vectors):
-        judged, page = JudgedPassage(passages[n], logits, readers.reader_config), passages[n].page
-        names[page] += judged.place_names()
-        for members in grouped_mentions(logits, readers.reader_config):
-            if extents := spans[page].claim(judged, members):
-                reports[page].append(report_of(judged, members, extents))
-    requests = [page_spans.requests() for page_spans in spans]
-    if lacking := [
-        request for asked in requests for request in asked if request not in encodings.number
-    ]:
-        additions = encoded_sentences(
-            readers.encoder, lacking, readers.config, readers.cache, "additions"
+    reads: dict[int, Read] = {}
+    rows = Rows(np.int8)
+
+    def keep(n: int, read: Read) -> None:
+        """Moves the vectors into the batch's table, which goes to disk once it is large."""
+        place = rows.append(read.vectors)
+        reads[n] = replace(
+            read, table=np.zeros(0, np.int8), rows=np.arange(place.start, place.stop)
         )
-        encodings = collect(chain(encodings.items(), additions), encodings.vectors.width)
-    return [
-        replace(
-            read, reports=_with_main(reports[n], readers.reader_config), place_names=tuple(names[n])
+
+    if cache:
+        for n, page in enumerate(pages):
+            if stored := cache.get(cache_key(page)):
+                keep(n, from_bytes(stored, page))
+        log.info(
+            "The cache has %d of the articles; %d are new.", len(reads), len(pages) - len(reads)
         )
-        for n, read in enumerate(reads_of(pages, encodings, requests))
+    unread = sorted(set(range(len(pages))) - set(reads), key=lambda n: _fingerprint(pages[n]))
+
+    def read_group(numbers: Sequence[int]) -> Iterable[tuple[int, Read]]:
+        return zip(numbers, _read_group([pages[n] for n in numbers], readers), strict=True)
+
+    groups = _groups(unread, lambda n: sum(len(words.forms) for words in pages[n].sentences))
+    with progress("Reading", len(unread)) as advance:
+        for numbered_reads in in_threads(read_group, groups, _THREADS):
+            for n, read in numbered_reads:
+                if cache:
+                    cache.put(cache_key(pages[n]), to_bytes(read))
+                keep(n, read)
+                advance(1)
+    table = LargeArray(rows, readers.encoder.network.encoder.width, np.int8)
+    return [replace(reads[n], table=table) for n in range(len(pages))]
+
+
+def _fingerprint(page: Page) -> int:
+    """Returns a number that copies mostly share. Read together, they are encoded only once."""
+    longest = max((words.forms for words in page.sentences), key=len)
+    return zlib.crc32(ascii(longest).encode())
+
+
+def _groups(items: Iterable[Item], words_in: Callable[[Item], int]) -> Iterator[list[Item]]:
+    """Yields runs of items, each of which has about _WORDS_AT_ONCE words."""
+    run, words = [], 0
+    for item in items:
+        run.append(item)
+        if (words := words + words_in(item)) >= _WORDS_AT_ONCE:
+            yield run
+            run, words = [], 0
+    if run:
+        yield run
+
+
+def _read_group(pages: Sequence[Page], readers: Readers) -> list[Read]:
+    sentences = {words.forms for page in pages for words in page.sentences}
+    sentences |= {title_words(page.document).forms for page in pages} - {()}
+    tokenised = sentence_inputs(readers.host.tokenizer, readers.host.budget, list(sentences))
+    inputs = {sentence.forms: sentence for sentence in tokenised}
+    to_read = skimmed(pages, inputs, readers.skimmer) if readers.skimmer else pages
+    passages = (p for p in passages_of(to_read) if any(words.forms for words in p.sentences[1:]))
+    given = list(map(_given_spans, pages))
+    found = [
+        read_passage
+        for run in _groups(passages, lambda passage: passage.starts[-1] // 2)
+        for read_passage in read_passages(run, given, inputs, readers)
     ]
+    by_page = group(found, (passage.page for passage in found))
+    return [_joined(page, parts, readers) for page, parts in zip(pages, by_page, strict=True)]
 
 
-def _encode(
-    pages: Sequence[Page], requests: Sequence[Sequence[Request]], readers: Readers
-) -> tuple[Encodings, Callable[[Forms], Ints]]:
-    """Returns the sentences, and a function that gives the reader's vectors of their words."""
-    asked = [request for page in requests for request in page]
-    titles: list[Request] = [
-        (title_forms, ()) for page in pages if (title_forms := title_words(page.document).forms)
-    ]
-    rows: dict[Forms, slice] = {}
-    table = Rows(np.int8)
-
-    def keeping_words(
-        sentences: Iterator[tuple[Request, EncodedSentence]],
-    ) -> Iterator[tuple[Request, EncodedSentence]]:
-        for request, sentence in sentences:
-            if request[0] not in rows and sentence.words is not None:
-                rows[request[0]] = table.append(sentence.words)
-            yield request, sentence
-
-    config, width = readers.config, readers.encoder.widths[0]
-    if readers.host is readers.encoder:
-        sentences = encoded_sentences(
-            readers.encoder, asked + titles, config, readers.cache, "sentences"
-        )
-        encodings = collect(keeping_words(sentences), width)
-    else:
-        encodings = collect(
-            encoded_sentences(readers.encoder, asked, config, readers.cache, "sentences"), width
-        )
-        unmarked: list[Request] = [(forms, ()) for forms, _ in asked + titles]
-        for _ in keeping_words(
-            encoded_sentences(
-                readers.host, unmarked, config, readers.host_cache, "reader's sentences"
-            )
-        ):
-            pass
-    vectors = LargeArray(table, readers.host.widths[1], np.int8)
-    return encodings, lambda forms: vectors[rows[forms]]
+def _given_spans(page: Page) -> dict[WordSpan, Extent] | None:
+    if page.document.mentions is None:
+        return None
+    return {locate(page.sentences, m): (m.start, m.end) for m in page.document.mentions}
 
 
-class _Spans:
-    """Holds a page's mentions, and adds those that the reader finds and the detector missed."""
-
-    def __init__(self, page: Page, requests: Sequence[Request], encodings: Encodings) -> None:
-        self._page, self._requests, self._encodings = page, requests, encodings
-        self._added: dict[int, _WordSpans] = defaultdict(list)
-        self._claimed: set[Extent] = set()
-        self._given: dict[tuple[int, int, int], Extent] = {
-            locate(page.sentences, mention): (mention.start, mention.end)
-            for mention in page.document.mentions or ()
-        }
-
-    def claim(self, judged: JudgedPassage, members: Ints) -> dict[int, Extent]:
-        """Returns the mention over each of an event's candidates. No two events share one."""
-        extents = {}
-        for k in members.tolist():
-            sentence, word = judged.words[k]
-            extent = sentence and self._mention_over(judged.passage.first + sentence - 1, word)
-            if extent and extent not in self._claimed:
-                extents[k] = extent
-        self._claimed.update(extents.values())
-        return extents
-
-    def _mention_over(self, sentence: int, word: int) -> Extent | None:
-        """Returns the shortest mention over a word, adding one if mentions were not given."""
-        words = self._page.sentences[sentence]
-        spans = self._encodings.spans_of(self._requests[sentence]) + self._added[sentence]
-        covering = [(last - first, first, last) for first, last in spans if first <= word < last]
-        if self._page.document.mentions is not None:
-            return self._given[sentence, *min(covering)[1:]] if covering else None
-        if not covering and not words.forms[word].isalpha():
-            return None
-        if not covering:
-            self._added[sentence].append((word, word + 1))
-        _, first, last = min(covering, default=(1, word, word + 1))
-        return words.starts[first], words.ends[last - 1]
-
-    def requests(self) -> list[Request]:
-        """Returns what to ask of the encoder for each sentence, with the added mentions."""
-        return [
-            (request[0], tuple(sorted(self._encodings.spans_of(request) + added)))
-            if (added := self._added.get(s))
-            else request
-            for s, request in enumerate(self._requests)
-        ]
+def _joined(page: Page, parts: Sequence[ReadPassage], readers: Readers) -> Read:
+    """Returns a page with all that its passages hold, and vectors only for what will be linked."""
+    spans = np.concatenate([part.spans for part in parts])
+    chosen = np.arange(len(spans))
+    if page.document.mentions is not None:  # They keep their order, and two may share their words.
+        row = {tuple(span): k for k, span in enumerate(spans.tolist())}
+        chosen = np.array([row[locate(page.sentences, m)] for m in page.document.mentions], int)
+    has_vector = np.zeros(len(page.sentences), bool)
+    has_vector[np.concatenate([part.sentences for part in parts])] = True
+    views = np.concatenate([part.mention_vectors for part in parts])[chosen]
+    vectors = np.vstack(
+        [*(part.sentence_vectors for part in parts), views.reshape(-1, views.shape[2])]
+    )
+    reports = [report for part in parts for report in part.reports]
+    read = Read(
+        with_mentions(page, spans[chosen]),
+        spans[chosen],
+        np.concatenate([part.status for part in parts])[chosen],
+        np.ones(len(chosen), bool),
+        has_vector,
+        vectors,
+        np.arange(len(vectors)),
+        reports=_with_main(reports, readers.reader_config),
+        place_names=tuple(name for part in parts for name in part.place_names),
+    )
+    if not read.page.detected:
+        return read
+    config, reported = readers.status.config, {m for report in reports for m in report.mentions}
+    linked = (particular(read.status) > config.link_status) | (read.spans[:, 0] < config.link_lead)
+    linked |= np.array([(m.start, m.end) in reported for m in read.mentions], bool)
+    return read.linking_only(linked, config.link_lead)
 
 
 def _with_main(reports: Sequence[Report], config: ReaderConfig) -> tuple[Report, ...]:

@@ -1,5 +1,6 @@
 """Runs the reader's network over whole articles. Axes: W slots for words, K candidates."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -31,17 +32,17 @@ class Passage:
 
     page: int  # its article's position in the batch
     document: Document
-    sentences: list[Words]  # The first is the title, which may be empty.
+    sentences: list[Words]  # The first is the title. It may be empty, as a skipped sentence is.
     first: int  # the position among the page's sentences of the one after the title
 
     @cached_property
-    def starts(self) -> Ints:
-        return sentence_starts([words.forms for words in self.sentences])
+    def starts(self) -> list[int]:
+        return sentence_starts([words.forms for words in self.sentences]).tolist()
 
     def word_at(self, slot: int) -> tuple[int, int]:
         """Returns the sentence of a slot, and its word there."""
-        sentence = int(np.searchsorted(self.starts, slot, "right")) - 1
-        return sentence, int(slot - self.starts[sentence])
+        sentence = bisect_right(self.starts, slot) - 1
+        return sentence, slot - self.starts[sentence]
 
     def text_of(self, sentence: int) -> str:
         """Returns the text in which a sentence's offsets count."""
@@ -93,7 +94,7 @@ def judge_passages(
         rows = list(map(row, indices))
         return {name: np.stack([arrays[name] for arrays in rows]) for name in rows[0]}
 
-    for indices, logits in run_batches(_judge, network, lengths, collate, "Reading"):
+    for indices, logits in run_batches(_judge, network, lengths, collate, None):
         for b, n in enumerate(indices.tolist()):
             yield n, {name: values[b] for name, values in logits.items()}
 

@@ -1,39 +1,36 @@
 """Keeps each page with its own vectors, so that it can be linked with any other pages.
 
+Most mentions are generic, like "elections" in "elections matter". Each of those stays a cluster of
+its own, and has no vectors. The others are *linked*: they are compared with other mentions.
+
 Axes: S sentences, K mentions, D width.
 """
 
 import sys
-from array import array
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from escr_jax.arrays import Ints
+from escr_jax.arrays import Flags, Floats, Ints
 from escr_jax.corpus import Mention
-from escr_jax.grouping import group
-from escr_jax.news.read.encoding import (
-    VIEWS,
-    EncodedSentence,
-    Encodings,
-    Request,
-    collect,
-    with_heads,
-)
 from escr_jax.news.read.furniture import Page
+from escr_jax.news.read.pooling import VIEWS
 from escr_jax.news.reports import PlaceName, Report
 from escr_jax.news.vectors.large_array import LargeArray
-from escr_jax.text.sentences import locate, with_sentence
+from escr_jax.text.sentences import with_sentence
 
 
 @dataclass(frozen=True)
 class Read:
     """This is all that reading found in one article."""
 
-    page: Page  # its document has its mentions, whether they were given or found
+    page: Page  # Its document has its mentions, whether they were given or found.
+    spans: Ints  # [K, 3]: each mention's sentence, its first word, and the word after its last
+    status: Floats  # [K, KINDS]
+    linked: Flags  # [K]
+    has_vector: Flags  # [S]
     table: LargeArray | Ints  # the vectors of a whole batch, which may be on disk
-    rows: Ints  # [S + K × VIEWS], in the table: each sentence's, and then each mention's
+    rows: Ints  # in the table: each sentence that has a vector, then each linked mention's VIEWS
     gain: float = 1.0  # see store/sketches.py
     reports: tuple[Report, ...] = ()
     place_names: tuple[PlaceName, ...] = ()
@@ -44,88 +41,30 @@ class Read:
 
     @property
     def vectors(self) -> Ints:
-        """Returns the vectors of the sentences and then of the mentions: [S + K × VIEWS, D]."""
+        """Returns the vectors of the sentences and then of the mentions: [rows, D]."""
         return self.table[self.rows]
 
+    def linking_only(self, linked: Flags, lead: int) -> "Read":
+        """Returns it with only these of its linked mentions still linked.
 
-def requests_of(page: Page) -> list[Request]:
-    """Returns what to ask of the encoder for each sentence."""
-    if page.document.mentions is None:
-        return [(words.forms, None) for words in page.sentences]
-    places = [locate(page.sentences, mention) for mention in page.document.mentions]
-    spans = {
-        in_sentence[0][0]: in_sentence
-        for in_sentence in group(places, (place[0] for place in places))
-    }
-    return [
-        (words.forms, tuple(sorted({place[1:] for place in spans.get(s, ())})))
-        for s, words in enumerate(page.sentences)
-    ]
+        A sentence keeps its vector if it has one of them, or is among the first `lead`.
+        """
+        has_vector = self.has_vector & (np.arange(len(self.has_vector)) < lead)
+        has_vector[self.spans[linked, 0]] = True
+        kept = np.append(has_vector[self.has_vector], np.repeat(linked[self.linked], len(VIEWS)))
+        return replace(self, linked=linked, has_vector=has_vector, rows=self.rows[kept])
 
 
-def page_mentions(
-    page: Page, bounds: Sequence[tuple[int, int]], spans: Ints
-) -> Iterator[tuple[Mention, int]]:
-    """Yields each mention with its row in `spans`. `bounds` are the rows of each sentence."""
-    document = page.document
-    for mention in document.mentions or ():
-        s, *span = locate(page.sentences, mention)
-        place = spans[slice(*bounds[s]), ::2].tolist().index(span)
-        yield with_sentence(mention, page.sentences[s]), bounds[s][0] + place
-    if document.mentions is None:
-        for words, (low, high) in zip(page.sentences, bounds, strict=True):
-            extent = words.starts[0], words.ends[-1]
-            for row, (first, _, last) in enumerate(spans[low:high].tolist(), low):
-                start, end = words.starts[first], words.ends[last - 1]
-                text = sys.intern(document.text[start:end])
-                yield Mention(document.id, start, end, text, sentence_span=extent), row
-
-
-def reads_of(
-    pages: Sequence[Page], encodings: Encodings, requests: Sequence[Sequence[Request]] = ()
-) -> list[Read]:
-    """Returns each page with its mentions. `requests` default to `requests_of` each page."""
-    request_of_span = np.repeat(np.arange(len(encodings.number)), np.diff(encodings.starts))
-    reads = []
-    for page, asked in zip(pages, requests or map(requests_of, pages), strict=True):
-        numbers = np.array([encodings.number[request] for request in asked])
-        bounds = list(zip(encodings.starts[numbers], encodings.starts[numbers + 1], strict=True))
-        mentions = dict(page_mentions(page, bounds, encodings.spans))
-        span_rows = np.fromiter(mentions.values(), int)
-        views = (request_of_span[span_rows] + 1 + len(VIEWS) * span_rows)[:, None] + np.arange(
-            len(VIEWS)
-        )
-        document = replace(page.document, mentions=tuple(mentions))
-        rows = np.append(encodings.sentence_rows(numbers), views)
-        detected = page.document.mentions is None
-        reads.append(Read(Page(document, page.sentences, detected), encodings.vectors, rows))
-    return reads
-
-
-def encodings_of(reads: Sequence[Read]) -> Encodings:
-    """Returns their sentences in one table. Of equal sentences, the first is kept."""
-    gains = array("f")
-
-    def distinct_sentences() -> Iterator[tuple[Request, EncodedSentence]]:
-        seen: set[Request] = set()
-        for read in reads:
-            sentences, vectors = read.page.sentences, read.vectors
-            first_view = {
-                locate(sentences, mention): len(sentences) + len(VIEWS) * k
-                for k, mention in enumerate(read.mentions)
-            }
-            for s, request in enumerate(requests_of(read.page)):
-                if request not in seen:
-                    seen.add(request)
-                    forms, spans = request[0], request[1] or ()
-                    views = (
-                        first_view[s, first, last] + v
-                        for first, last in spans
-                        for v in range(len(VIEWS))
-                    )
-                    rows = [s, *views]
-                    gains.extend([read.gain] * len(rows))
-                    yield request, EncodedSentence(with_heads(forms, spans), vectors[rows])
-
-    encodings = collect(distinct_sentences(), reads[0].vectors.shape[1])
-    return replace(encodings, gains=np.array(gains, np.float32))
+def with_mentions(page: Page, spans: Ints) -> Page:
+    """Returns the page with a mention at each of the `spans` of a Read, or with its given ones."""
+    document, mentions = page.document, []
+    for k, (sentence, first, last) in enumerate(spans.tolist()):
+        words = page.sentences[sentence]
+        if document.mentions is None:
+            start, end = words.starts[first], words.ends[last - 1]
+            text, extent = sys.intern(document.text[start:end]), (words.starts[0], words.ends[-1])
+            mentions.append(Mention(document.id, start, end, text, sentence_span=extent))
+        else:
+            mentions.append(with_sentence(document.mentions[k], words))
+    detected = page.detected or document.mentions is None
+    return Page(replace(document, mentions=tuple(mentions)), page.sentences, detected)

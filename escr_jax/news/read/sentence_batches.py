@@ -1,6 +1,6 @@
 """Packs sentences into batches, and runs the encoder and the networks on its states over them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 
@@ -31,11 +31,6 @@ class SentenceEncoder:
     @property
     def most_words(self) -> int:
         return min(MAX_WORDS, self.budget)
-
-    @property
-    def widths(self) -> tuple[int, int]:
-        """Returns the width of the encoder's vectors, and that of the reader's."""
-        return self.network.encoder.width, self.network.words.width if self.network.words else 0
 
 
 class SentenceInput(NamedTuple):
@@ -83,26 +78,36 @@ def sentence_batch(
     return places, batch | {"word": word, "words": is_word, "shapes": shapes, "case": case}
 
 
-def _batches(
-    model: SentenceEncoder, sentences: Sequence[Forms]
-) -> Iterator[tuple[list[Place], Batch]]:
-    for first in range(0, len(sentences), _SENTENCES_AT_ONCE):
-        part = sentences[first : first + _SENTENCES_AT_ONCE]
-        inputs = sentence_inputs(model.tokenizer, model.budget, part, first)
-        for length, indices in pack([len(sentence.ids) for sentence in inputs]).items():
-            rows, size = [[inputs[i] for i in row] for row in indices], batch_rows(length)
-            for start in range(0, len(rows), size):
-                places, batch = sentence_batch(model.tokenizer, rows[start : start + size], length)
-                yield places, pad_rows(batch, size)
+def run_inputs(
+    tokenizer: Tokenizer, function: Any, network: Any, inputs: Iterable[Sequence[SentenceInput]]
+) -> Iterator[tuple[int, tuple[Floats, ...]]]:
+    """Yields each sentence's number and its part of each output of `word_states` or `read`.
+
+    The sentences come in lists, each of which is packed on its own.
+    """
+
+    def batches() -> Iterator[tuple[list[Place], Batch]]:
+        for part in inputs:
+            for length, indices in pack([len(sentence.ids) for sentence in part]).items():
+                rows, size = [[part[i] for i in row] for row in indices], batch_rows(length)
+                for start in range(0, len(rows), size):
+                    places, batch = sentence_batch(tokenizer, rows[start : start + size], length)
+                    yield places, pad_rows(batch, size)
+
+    for places, (states, vectors, *others) in run_stream(function, network, batches()):
+        for i, b, n, words in places:
+            yield i, (states[b, words], vectors[b, n], *(output[b, words] for output in others))
 
 
 def run_sentences(
     model: SentenceEncoder, function: Any, network: Any, sentences: Sequence[Forms], stage: str
 ) -> Iterator[tuple[int, tuple[Floats, ...]]]:
-    """Yields each sentence's index and its part of each output of `word_states` or `read`."""
+    """Tokenises any number of sentences for `run_inputs`, and shows the progress."""
+    inputs = (
+        sentence_inputs(model.tokenizer, model.budget, sentences[n : n + _SENTENCES_AT_ONCE], n)
+        for n in range(0, len(sentences), _SENTENCES_AT_ONCE)
+    )
     with progress(stage, len(sentences)) as advance:
-        for places, outputs in run_stream(function, network, _batches(model, sentences)):
-            states, vectors, *tags = outputs
-            for i, b, n, words in places:
-                yield i, (states[b, words], vectors[b, n], *(output[b, words] for output in tags))
-            advance(len(places))
+        for result in run_inputs(model.tokenizer, function, network, inputs):
+            yield result
+            advance(1)

@@ -16,9 +16,9 @@ from escr_jax.errors import InputError
 from escr_jax.formats.hub import find_encoder
 from escr_jax.formats.inputs.labelled_news import LabelledNews, read_labelled_news
 from escr_jax.news.link.pairs.cross_encoding import Passages, cross_encode
-from escr_jax.news.link.status import KINDS
 from escr_jax.news.models.accurate import AccurateModel
 from escr_jax.news.networks.cross_encoder import mention_states
+from escr_jax.news.read.status import KINDS
 from escr_jax.news.train.fast import train_rescorer, train_scorer
 from escr_jax.news.train.labelled_mentions import from_documents
 from escr_jax.news.train.labelled_pairs import LabelledPairs

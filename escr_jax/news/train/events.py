@@ -37,7 +37,7 @@ from escr_jax.nn.workdir import claim_workdir
 
 def train_events(config: EventsConfig, workdir: Path) -> None:
     files = read_labelled_reports(Path(config.data).expanduser())
-    finder, run = load_for_news(config.mentions), Run(cache=workdir / "cache")
+    finder, run = load_for_news(config.mentions), Run(cache=workdir / "cache", read_all=True)
     model = EventsModel(config, network := new_network(config))
     claim_workdir(workdir, model, files)
 
@@ -47,9 +47,10 @@ def train_events(config: EventsConfig, workdir: Path) -> None:
         reads = geocode(corpus.reads, (), partial(mean_logits, network.places))
         corpora[name] = ReadCorpus(corpus.articles, reads)
 
-    clustered = [cluster_corpus(corpus, finder, run) for corpus in corpora.values()]
-    days = [cluster_corpus(corpus, finder, run) for corpus in mixed_days(corpora, config)]
     linkers = Linkers(finder.networks, finder.news.network, finder.news.config, network, config)
+    with finder.running():
+        clustered = [cluster_corpus(corpus, linkers) for corpus in corpora.values()]
+        days = [cluster_corpus(corpus, linkers) for corpus in mixed_days(corpora, config)]
     train_linkers(clustered, days, linkers, workdir)
     model.save(workdir)
 

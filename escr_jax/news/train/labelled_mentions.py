@@ -14,9 +14,9 @@ from escr_jax.grouping import group, numbered
 from escr_jax.news.link.evidence import Evidence
 from escr_jax.news.link.retrieval import retrieve
 from escr_jax.news.link.stages import MentionNetworks, link_mentions
-from escr_jax.news.link.status import KINDS
 from escr_jax.news.link.table import Encoded, encode_pages, occurrences, tabulate
 from escr_jax.news.read.furniture import Page
+from escr_jax.news.read.status import KINDS
 
 UNKNOWN = -1
 _DOCUMENTS_PER_PART = 40  # One small corpus is sampled for every so many documents of a large one.

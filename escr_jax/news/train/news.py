@@ -13,12 +13,12 @@ from escr_jax.formats.inputs.labelled_news import LabelledNews, read_labelled_ne
 from escr_jax.formats.inputs.reading import read_documents
 from escr_jax.news.link.clusters.profiles import cluster_profiles
 from escr_jax.news.link.stages import cluster_linker, first_clusters, link_clusters, story_linker
-from escr_jax.news.link.status import KINDS
 from escr_jax.news.link.stories import story_profiles
 from escr_jax.news.models.fast import FastModel
 from escr_jax.news.models.loading import load_for_news
 from escr_jax.news.models.news import NewsModel, new_network
 from escr_jax.news.read.cleaning import clean, split_pages
+from escr_jax.news.read.status import KINDS
 from escr_jax.news.train.labelled_mentions import (
     UNKNOWN,
     LabelledMentions,

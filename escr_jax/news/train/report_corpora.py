@@ -10,8 +10,8 @@ from escr_jax.arrays import Ints
 from escr_jax.config import EventsConfig
 from escr_jax.formats.inputs.labelled_reports import LabelledArticle, LabelledEvent
 from escr_jax.news.link.events.profiles import ReportTable
-from escr_jax.news.link.stages import Clustered, cluster_table
-from escr_jax.news.link.table import tabulate_reads
+from escr_jax.news.link.read_table import tabulate_reads
+from escr_jax.news.link.stages import Clustered, Linkers, cluster_table
 from escr_jax.news.models.fast import FastModel
 from escr_jax.news.read.reads import Read
 from escr_jax.news.reading import start_reading
@@ -87,13 +87,10 @@ def read_corpus(articles: Sequence[LabelledArticle], model: FastModel, run: Run)
     return ReadCorpus([by_id[document.id] for document in batch.documents], batch.reads)
 
 
-def cluster_corpus(corpus: ReadCorpus, model: FastModel, run: Run) -> ClusteredCorpus:
-    with model.running(run) as cache:
-        table, copies, _, reports = tabulate_reads(
-            corpus.reads, model.sentence_encoder, model.config, cache
-        )
-        clustered = cluster_table(table, model.networks, model.news.network, model.news.config)
-    return ClusteredCorpus(corpus, clustered, reports, copies.document)
+def cluster_corpus(corpus: ReadCorpus, linkers: Linkers) -> ClusteredCorpus:
+    table = tabulate_reads(corpus.reads, linkers.mentions.encoder, linkers.mentions.config)
+    clustered = cluster_table(table.mentions, table.status[table.linked], linkers)
+    return ClusteredCorpus(corpus, clustered, table.reports, table.copies.document)
 
 
 def mixed_days(corpora: Mapping[str, ReadCorpus], config: EventsConfig) -> Iterator[ReadCorpus]:

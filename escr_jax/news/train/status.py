@@ -10,9 +10,16 @@ from scipy.sparse import vstack
 from escr_jax.arrays import Batch, Floats, Ints
 from escr_jax.errors import InputError
 from escr_jax.grouping import numbered
-from escr_jax.news.link.status import KINDS, judge_status, status_features, status_vectors
+from escr_jax.news.link.evidence import Mentions
 from escr_jax.news.models.news import NewsModel
 from escr_jax.news.networks.news import StatusHead
+from escr_jax.news.read.status import (
+    KINDS,
+    STATUS_VIEWS,
+    StatusJudge,
+    status_features,
+    status_vectors,
+)
 from escr_jax.news.train.labelled_mentions import UNKNOWN, LabelledMentions
 from escr_jax.news.train.word_models import fit_linear
 from escr_jax.nn.loop import Task, fit
@@ -39,12 +46,12 @@ def train_status(
     words = vstack(
         [status_features(mentions.evidence, rows) for mentions, rows in labelled], format="csr"
     )
-    vectors = np.vstack([status_vectors(mentions.evidence, rows) for mentions, rows in labelled])
+    vectors = np.vstack([_vectors(mentions.evidence, rows) for mentions, rows in labelled])
     labels = np.concatenate([mentions.status[rows] for mentions, rows in labelled])
     folds = numbered(mentions.corpus for mentions in mention_sets) % config.folds
     fold = np.repeat(folds, [(mentions.status != UNKNOWN).sum() for mentions in mention_sets])
 
-    def fitted(kept: Ints, name: str) -> tuple[Floats, StatusHead]:
+    def fitted(kept: Ints, name: str) -> StatusJudge:
         def collate(rows: Ints) -> Batch:
             return {"features": vectors[kept[rows]], "label": labels[kept[rows]]}
 
@@ -54,12 +61,24 @@ def train_status(
         head.standardise.measure(vectors)
         sampler = Sampler(np.ones(len(kept), int), config.batch_size, config.seed)
         fit(Task(head, sampler, collate, None), config, folder / name)
-        return weights, head
+        return StatusJudge(weights, head, config)
 
-    weights, model.network.status_head = fitted(np.arange(len(labels)), "all")
-    model.network.status[...] = jnp.asarray(weights)
+    judge = fitted(np.arange(len(labels)), "all")
+    assert judge.head
+    model.network.status[...], model.network.status_head = jnp.asarray(judge.weights), judge.head
     judges = {k: fitted(np.flatnonzero(fold != k), f"fold-{k}") for k in np.unique(folds)}
     return [
-        judge_status(mentions.evidence, *judges[k], config)
+        judge_table(mentions.evidence, judges[k])
         for mentions, k in zip(mention_sets, folds, strict=True)
     ]
+
+
+def _vectors(mentions: Mentions, rows: Ints) -> Floats:
+    views = {name: mentions.views[name].values[rows] for name in STATUS_VIEWS}
+    return status_vectors(views, mentions.sentence_vectors.values[mentions.sentence[rows]])
+
+
+def judge_table(mentions: Mentions, judge: StatusJudge) -> Floats:
+    """Returns the probability of each status for each mention of a table."""
+    rows = np.arange(len(mentions.sentence))
+    return judge(status_features(mentions, rows), _vectors(mentions, rows))

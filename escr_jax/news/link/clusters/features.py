@@ -11,7 +11,7 @@ from escr_jax.arrays import Floats, Ints
 from escr_jax.config.news import ClusterSettings
 from escr_jax.news.link.clusters.profiles import TRAITS
 from escr_jax.news.link.profiles import Profiles, day_features
-from escr_jax.news.link.status import KINDS
+from escr_jax.news.read.status import KINDS
 from escr_jax.news.vectors.cosines import cosines
 from escr_jax.news.vectors.sparse import Sparse, mapped, norms, unit
 

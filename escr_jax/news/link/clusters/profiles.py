@@ -11,7 +11,7 @@ from escr_jax.arrays import Flags, Floats, Ints, Pairs
 from escr_jax.config import LinkingConfig
 from escr_jax.news.link.evidence import Evidence
 from escr_jax.news.link.profiles import Profiles, Vocabulary, day_totals, summed
-from escr_jax.news.link.status import KINDS, word_class
+from escr_jax.news.read.status import KINDS, word_class
 from escr_jax.news.vectors.cosines import cosines
 from escr_jax.news.vectors.hashing import COLUMNS, Codes, code, codes, columns
 from escr_jax.news.vectors.neighbours import largest

@@ -16,7 +16,7 @@ from escr_jax.kinds import KINDS
 from escr_jax.news.link.clusters.profiles import vocabulary
 from escr_jax.news.link.evidence import Evidence
 from escr_jax.news.link.profiles import Profiles, day_totals, summed
-from escr_jax.news.link.status import particular
+from escr_jax.news.read.status import particular
 from escr_jax.news.reports import Claim, Report
 from escr_jax.news.vectors.neighbours import largest
 from escr_jax.news.vectors.sparse import Sparse, mapped, mirrored, sparse, unit, weighted

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from escr_jax.arrays import Flags, Floats, Ints
+from escr_jax.arrays import Floats, Ints
 from escr_jax.config import FastConfig
 from escr_jax.news.link.evidence import Evidence
 from escr_jax.news.vectors.sparse import Sparse, mirrored
@@ -29,14 +29,13 @@ def _likeness(evidence: Evidence, rows: Ints, columns: Ints) -> Floats:
 def _partners(
     evidence: Evidence,
     graph: Sparse,
-    mentions: Ints,
     starts: Ints,
     document: int,
     config: FastConfig,
 ) -> Iterator[Ints]:
     """Yields the pairs that a document's mentions pick. [2, pairs].
 
-    `starts` says where each document begins among `mentions`.
+    `starts` says where each document begins among the mentions.
     """
     row = slice(graph.indptr[document], graph.indptr[document + 1])
     order = np.argsort(-graph.data[row], kind="stable")[: config.related]
@@ -52,31 +51,25 @@ def _partners(
             max(starts[document], start - reach), min(starts[document + 1], start + reach)
         )
         columns = np.concatenate([same_document, related_rows])
-        scores = _likeness(evidence, mentions[rows], mentions[columns])
+        scores = _likeness(evidence, rows, columns)
         scores += np.append(np.full(len(same_document), config.own_similarity, np.float32), bonus)
         scores[np.arange(len(rows)), rows - same_document[0]] = -np.inf
         kept = min(config.candidates, len(columns))
         best = np.argpartition(scores, -kept, axis=1)[:, -kept:]
         i, k = (np.take_along_axis(scores, best, 1) > config.candidate_likeness).nonzero()
-        yield mentions[np.array([rows[i], columns[best[i, k]]])]
+        yield np.array([rows[i], columns[best[i, k]]])
 
 
-def candidate_pairs(
-    evidence: Evidence, config: FastConfig, linked: Flags | None = None
-) -> tuple[Ints, Ints]:
-    """Returns both ends of each pair, in order, with first < second.
-
-    Only `linked` mentions are paired.
-    """
-    mentions = np.arange(len(evidence.document)) if linked is None else np.flatnonzero(linked)
+def candidate_pairs(evidence: Evidence, config: FastConfig) -> tuple[Ints, Ints]:
+    """Returns both ends of each pair, in order, with first < second."""
     documents, graph = len(evidence.days), mirrored(evidence.related)
-    starts = np.searchsorted(evidence.document[mentions], np.arange(documents + 1))
+    starts = np.searchsorted(evidence.document, np.arange(documents + 1))
 
     def pick(block: slice) -> Ints:
         picked = (
             pairs
             for document in range(documents)[block]
-            for pairs in _partners(evidence, graph, mentions, starts, document, config)
+            for pairs in _partners(evidence, graph, starts, document, config)
         )
         ends = np.hstack([np.zeros((2, 0), np.int64), *picked])
         return ends.min(0) << 32 | ends.max(0)

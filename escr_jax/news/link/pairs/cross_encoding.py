@@ -15,7 +15,7 @@ from escr_jax.news.link.evidence import Evidence
 from escr_jax.news.link.pairs.passages import choose_passages, sentence_doubt
 from escr_jax.news.link.pairs.votes import log_odds
 from escr_jax.news.networks.cross_encoder import CrossEncoder, pair_logits
-from escr_jax.news.read.encoding import mention_weights
+from escr_jax.news.read.pooling import mention_weights
 from escr_jax.nn.batching import run_batches
 from escr_jax.progress import log
 from escr_jax.text.tokens import Tokenizer

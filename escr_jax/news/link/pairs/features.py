@@ -14,7 +14,7 @@ from scipy.sparse import eye_array
 from escr_jax.arrays import Floats, Ints
 from escr_jax.grouping import numbered
 from escr_jax.news.link.evidence import Evidence
-from escr_jax.news.read.encoding import VIEWS
+from escr_jax.news.read.pooling import VIEWS
 from escr_jax.news.vectors.cosines import cosines, distinct
 from escr_jax.news.vectors.neighbours import largest
 from escr_jax.news.vectors.sparse import (

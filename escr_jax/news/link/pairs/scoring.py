@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import expit
 
-from escr_jax.arrays import Flags, Floats, Pairs
+from escr_jax.arrays import Floats, Pairs
 from escr_jax.config import FastConfig
 from escr_jax.news.link.evidence import Evidence
 from escr_jax.news.link.pairs import votes as vote_features
@@ -28,11 +28,9 @@ def rescorer_inputs(config: FastConfig) -> int:
     return vote_features.FEATURES + DOCUMENT_FEATURES * (config.kind == "accurate")
 
 
-def score_pairs(
-    evidence: Evidence, scorer: FoldHeads, config: FastConfig, linked: Flags | None = None
-) -> Pairs:
+def score_pairs(evidence: Evidence, scorer: FoldHeads, config: FastConfig) -> Pairs:
     """Returns the candidate pairs, each scored alone."""
-    first, second = candidate_pairs(evidence, config, linked)
+    first, second = candidate_pairs(evidence, config)
     probability: Floats = np.zeros(0, np.float32)
     if count := len(first):
         features_of = PairFeatures(evidence)

@@ -4,27 +4,42 @@ A linear model reads the words, whatever the encoder. A head on one encoder's ve
 Axes: M mentions, W words.
 """
 
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
 import numpy as np
 from scipy.special import softmax
 
 from escr_jax.arrays import Floats, Ints
 from escr_jax.config.news import StatusSettings
-from escr_jax.news.link.evidence import Mentions
 from escr_jax.news.networks.linker import head_logits
 from escr_jax.news.networks.news import StatusHead
 from escr_jax.news.vectors.hashing import code, codes, columns, one_hot, plain, shape
 from escr_jax.news.vectors.sparse import Sparse, sparse
+from escr_jax.news.vectors.terms import Terms
 from escr_jax.text.en import FUNCTION_WORDS
 from escr_jax.text.lemmas import lemma, word_classes
-from escr_jax.threads import in_blocks
 
 # The last three are "not actual" to a user: generic or hypothetical, several at once, no event.
 KINDS = ("happened", "planned", "reported speech", "generic", "several", "no event")
 HAPPENED, PLANNED, SPEECH, GENERIC = range(4)
-_VIEWS = ("middle", "top", "left")
-VECTORS = len(_VIEWS) + 1
+STATUS_VIEWS = ("middle", "top", "left")
+VECTORS = len(STATUS_VIEWS) + 1
 _REACH = 10  # words on each side
-_MENTIONS_AT_ONCE = 4096
+
+
+@dataclass(frozen=True)
+class MentionsInText:
+    """These are some mentions and the words around them. Axes: S sentences."""
+
+    sentences: Sequence[Sequence[str]]  # [S], the words of each
+    position: Ints  # [S], in the document
+    terms: Terms
+    sentence: Ints  # [M], ascending
+    document: Ints  # [M], ascending
+    spans: Ints  # [M, 3]: the first word, the head, and the word after the last
+    head: Ints  # [M], the index of the head among the words of all the sentences
+    lemma: Ints  # [M], the head's term
 
 
 def particular(status: Floats) -> Floats:
@@ -46,7 +61,7 @@ def word_class(word: str) -> str:
     return " ".join([*sorted(classes), ending])
 
 
-def status_features(mentions: Mentions, rows: Ints) -> Sparse:
+def status_features(mentions: MentionsInText, rows: Ints) -> Sparse:
     """Returns hashed features of the words around these mentions. [rows, COLUMNS]."""
     terms, (used, sentence) = (
         mentions.terms,
@@ -108,25 +123,24 @@ def status_features(mentions: Mentions, rows: Ints) -> Sparse:
     return matrix
 
 
-def status_vectors(mentions: Mentions, rows: Ints) -> Floats:
-    """Returns the unit vectors of these mentions and their sentences. [rows, VECTORS × width]."""
-    views = [mentions.views[name].unit(rows) for name in _VIEWS]
-    return np.hstack([*views, mentions.sentence_vectors.unit(mentions.sentence[rows])])
+def status_vectors(views: Mapping[str, Ints], sentences: Ints) -> Floats:
+    """Returns the unit vectors of some mentions and of their sentences. [M, VECTORS × width]."""
+    vectors = np.stack([*(views[name] for name in STATUS_VIEWS), sentences], 1, dtype=np.float32)
+    lengths = np.sqrt(np.maximum(np.vecdot(vectors, vectors), 1))
+    return (vectors / lengths[..., None]).reshape(len(vectors), VECTORS * sentences.shape[1])
 
 
-def judge_status(
-    mentions: Mentions, weights: Floats, head: StatusHead | None, config: StatusSettings
-) -> Floats:
-    """Returns the probability of each status for each mention. [M, KINDS]."""
-    rows = np.arange(len(mentions.sentence))
-    if not len(rows):
-        return np.zeros((0, len(KINDS)), np.float32)
+@dataclass(frozen=True)
+class StatusJudge:
+    """This holds the linear model's weights, and the head if it suits the encoder."""
 
-    def judge(block: slice) -> Floats:
-        logits = status_features(mentions, rows[block]) @ weights
-        if head:
-            from_vectors = head_logits(head, status_vectors(mentions, rows[block]))
-            logits += config.status_share * (from_vectors - logits)
+    weights: Floats
+    head: StatusHead | None
+    config: StatusSettings
+
+    def __call__(self, features: Sparse, vectors: Floats) -> Floats:
+        """Returns the probability of each status for each mention. [M, KINDS]."""
+        logits = features @ self.weights
+        if self.head and len(logits):
+            logits += self.config.status_share * (head_logits(self.head, vectors) - logits)
         return softmax(logits, axis=1)
-
-    return np.concatenate(list(in_blocks(judge, len(rows), _MENTIONS_AT_ONCE, "Judging")))

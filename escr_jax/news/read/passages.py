@@ -1,0 +1,210 @@
+"""Reads passages: one encoder pass gives their mentions, statuses, vectors and reports.
+
+Axes: S sentences, K mentions, D width.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.sparse import vstack
+
+from escr_jax.arrays import Batch, Floats, Ints
+from escr_jax.config import FastConfig, ReaderConfig
+from escr_jax.news.networks.detector import read, tagged_spans
+from escr_jax.news.networks.reader import ArticleNetwork
+from escr_jax.news.read.claims import JudgedPassage, report_of
+from escr_jax.news.read.judging import Passage, grouped_mentions, judge_passages
+from escr_jax.news.read.pooling import VIEWS, mention_vectors, with_heads
+from escr_jax.news.read.sentence_batches import (
+    Forms,
+    SentenceEncoder,
+    SentenceInput,
+    run_inputs,
+    sentence_inputs,
+)
+from escr_jax.news.read.skimming import Skimmer
+from escr_jax.news.read.status import MentionsInText, StatusJudge, status_features, status_vectors
+from escr_jax.news.reports import Extent, PlaceName, Report
+from escr_jax.news.vectors.directions import quantise
+from escr_jax.news.vectors.sparse import Sparse
+from escr_jax.news.vectors.terms import index_terms
+
+# A mention's sentence in its page, its first word, and the word after its last.
+WordSpan = tuple[int, int, int]
+
+
+@dataclass(frozen=True)
+class Readers:
+    """These are the networks that read an article."""
+
+    config: FastConfig
+    encoder: SentenceEncoder
+    host: SentenceEncoder  # The reader was trained on this one. If it is not `encoder`, both run.
+    skimmer: Skimmer | None  # It reads the host's tokens.
+    network: ArticleNetwork
+    reader_config: ReaderConfig
+    status: StatusJudge
+
+
+@dataclass(frozen=True)
+class ReadPassage:
+    """This is all that a passage holds."""
+
+    page: int
+    sentences: Ints  # [S]: the positions in the page of those that were read
+    sentence_vectors: Ints  # [S, D]
+    spans: Ints  # [K, 3]: each mention's WordSpan, in order
+    mention_vectors: Ints  # [K, VIEWS, D]
+    status: Floats  # [K, KINDS]
+    reports: list[Report]
+    place_names: list[PlaceName]
+
+
+class _Sentence(NamedTuple):
+    """These are the outputs of `read` for one sentence."""
+
+    states: Floats
+    vector: Floats
+    tags: Floats
+    reader_vectors: Any
+
+
+class _Mentions:
+    """Holds a passage's mentions, and adds those that the reader finds and the detector missed."""
+
+    def __init__(
+        self,
+        passage: Passage,
+        given: Mapping[WordSpan, Extent] | None,
+        encoded: Mapping[Forms, _Sentence],
+        threshold: float,
+    ) -> None:
+        self._given, self._claimed = given, set[Extent]()
+        numbered = enumerate(passage.sentences[1:], passage.first)
+        self.words = {position: words for position, words in numbered if words.forms}
+        self.spans = {
+            position: tagged_spans(words.forms, encoded[words.forms].tags, threshold)
+            if given is None
+            else []
+            for position, words in self.words.items()
+        }
+        for position, first, last in given or ():
+            if position in self.spans:
+                self.spans[position].append((first, last))
+
+    def claim(self, judged: JudgedPassage, members: Ints) -> dict[int, Extent]:
+        """Returns the mention over each of an event's candidates. No two events share one."""
+        extents = {}
+        for k in members.tolist():
+            sentence, word = judged.words[k]
+            extent = sentence and self._mention_over(judged.passage.first + sentence - 1, word)
+            if extent and extent not in self._claimed:
+                extents[k] = extent
+        self._claimed.update(extents.values())
+        return extents
+
+    def _mention_over(self, position: int, word: int) -> Extent | None:
+        """Returns the shortest mention over a word, adding one if mentions were not given."""
+        words, spans = self.words[position], self.spans[position]
+        covering = [(last - first, first, last) for first, last in spans if first <= word < last]
+        if self._given is not None:
+            return self._given[position, *min(covering)[1:]] if covering else None
+        if not covering and not words.forms[word].isalpha():
+            return None
+        if not covering:
+            spans.append((word, word + 1))
+        _, first, last = min(covering, default=(1, word, word + 1))
+        return words.starts[first], words.ends[last - 1]
+
+    def in_text(self) -> MentionsInText:
+        """Returns them with the passage's words, which alone decide what counts as a name."""
+        sentences = [words.forms for words in self.words.values()]
+        headed = list(map(with_heads, sentences, map(sorted, self.spans.values())))
+        sentence = np.repeat(np.arange(len(headed)), [len(spans) for spans in headed])
+        spans, terms = np.concatenate(headed), index_terms(sentences, np.zeros(len(headed), int), 1)
+        head, position = terms.starts[sentence] + spans[:, 1], np.array(list(self.words))
+        document = np.zeros_like(sentence)
+        return MentionsInText(
+            sentences, position, terms, sentence, document, spans, head, terms.term[head]
+        )
+
+
+def read_passages(
+    passages: Sequence[Passage],
+    given: Sequence[Mapping[WordSpan, Extent] | None],
+    inputs: Mapping[Forms, SentenceInput],
+    readers: Readers,
+) -> list[ReadPassage]:
+    """Reads passages whose states fit in memory together.
+
+    `given` has each page's given mentions, if any, and `inputs` the host's tokens of each sentence.
+    """
+    sentences = sorted({words.forms for p in passages for words in p.sentences} - {()})
+    encoded = hosted = _encoded(readers.host, [inputs[forms] for forms in sentences])
+    if (encoder := readers.encoder) is not readers.host:
+        encoded = _encoded(encoder, sentence_inputs(encoder.tokenizer, encoder.budget, sentences))
+    judged = judge_passages(readers.network, passages, lambda forms: hosted[forms].reader_vectors)
+    found = {
+        n: _read_passage(passages[n], logits, given[passages[n].page], encoded, readers)
+        for n, logits in judged
+    }
+    return list(_with_status([found[n] for n in range(len(passages))], readers.status))
+
+
+def _encoded(encoder: SentenceEncoder, inputs: Iterable[SentenceInput]) -> dict[Forms, _Sentence]:
+    numbered = [sentence._replace(number=n) for n, sentence in enumerate(inputs)]
+    outputs = run_inputs(encoder.tokenizer, read, encoder.network, [numbered])
+    return {numbered[n].forms: _Sentence(*arrays) for n, arrays in outputs}
+
+
+class _Unjudged(NamedTuple):
+    """This is a passage that lacks its statuses, with what they are judged by."""
+
+    passage: ReadPassage
+    features: Sparse
+    vectors: Floats
+
+
+def _read_passage(
+    passage: Passage,
+    logits: Batch,
+    given: Mapping[WordSpan, Extent] | None,
+    encoded: Mapping[Forms, _Sentence],
+    readers: Readers,
+) -> _Unjudged:
+    judged = JudgedPassage(passage, logits, readers.reader_config)
+    mentions = _Mentions(passage, given, encoded, readers.config.detector_threshold)
+    reports = [
+        report_of(judged, members, extents)
+        for members in grouped_mentions(logits, readers.reader_config)
+        if (extents := mentions.claim(judged, members))
+    ]
+    text = mentions.in_text()
+    outputs = [encoded[words.forms] for words in mentions.words.values()]
+    sentence_vectors = quantise(np.stack([output.vector for output in outputs]))
+    states, halving = [output.states for output in outputs], readers.config.context_halving
+    vectors = mention_vectors(states, text.sentence, text.spans, halving)
+    spans = np.column_stack([text.position[text.sentence], text.spans[:, ::2]])
+    found = ReadPassage(
+        passage.page,
+        text.position,
+        sentence_vectors,
+        spans,
+        vectors,
+        np.zeros(0),
+        reports,
+        list(judged.place_names()),
+    )
+    views = dict(zip(VIEWS, vectors.swapaxes(0, 1), strict=True))
+    features = status_features(text, np.arange(len(spans)))
+    return _Unjudged(found, features, status_vectors(views, sentence_vectors[text.sentence]))
+
+
+def _with_status(unjudged: Sequence[_Unjudged], judge: StatusJudge) -> Iterator[ReadPassage]:
+    """Judges all the passages' mentions at once, which is much quicker than in turn."""
+    passages, features, vectors = zip(*unjudged, strict=True)
+    status = judge(vstack(features, format="csr"), np.concatenate(vectors))
+    parts = np.split(status, np.cumsum([len(passage.spans) for passage in passages]))
+    return (replace(passage, status=part) for passage, part in zip(passages, parts, strict=False))
