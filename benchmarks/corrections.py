@@ -13,12 +13,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 import escr_jax
 from benchmarks.coded_events import shootings
 from benchmarks.coded_events.scores import incident_tallies, verdicts
-from benchmarks.coded_events.tallies import Tally, pooled, with_interval
+from benchmarks.coded_events.tallies import Tally, difference, pooled, with_interval
 from benchmarks.real_news.articles import Row
 from escr_jax.cli.command import Parser, path, run
 from escr_jax.cli.train import resolve_config
@@ -95,19 +93,7 @@ def _tallies(model: Any, incidents: Sequence[Row], articles: Mapping[str, Row]) 
         coded = [incident for incident in incidents if incident["date"].startswith(month)]
         prediction = "".join(clustering_json(model.predict(_articles_of(coded, articles))))
         months.append(incident_tallies(coded, json.loads(prediction), month))
-    # `misplaced` counts only rows with a town's coordinates. Those differ from model to model, so
-    # two models' tallies of it cannot be paired.
-    scores = [score for score in months[0] if score != "misplaced"]
-    return {score: pooled([month[score] for month in months]) for score in scores}
-
-
-def difference(before: Tally, after: Tally) -> Tally:
-    """Returns the tally of a change in a score, with each unit resampled on both sides at once."""
-    width = before.terms.shape[1]
-    return Tally(
-        np.hstack([before.terms, after.terms]),
-        lambda *sums: after.formula(*sums[width:]) - before.formula(*sums[:width]),
-    )
+    return {score: pooled([month[score] for month in months]) for score in months[0]}
 
 
 def _measure(argv: Sequence[str] | None) -> None:

@@ -20,10 +20,10 @@ from benchmarks.coded_events.calibration import (
     judge_by_incidents,
     judge_by_words,
 )
-from benchmarks.coded_events.scores import b_cubed, incident_tallies
+from benchmarks.coded_events.scores import b_cubed, incident_tallies, news_tallies
 from benchmarks.coded_events.tallies import Tally, f1, pooled, share, with_interval
 from benchmarks.real_news.articles import Row, dev_periods
-from benchmarks.real_news.scores import event_judgements, row_judgements, row_scores, story_scores
+from benchmarks.real_news.scores import row_scores, story_scores
 from escr_jax.cli.command import Parser, path, run
 from escr_jax.errors import InputError, suggest
 from escr_jax.formats.files import write_file
@@ -106,16 +106,6 @@ def _muc_tables(clones: Path, predictions: _Predictions) -> Iterator[str]:
     yield _table("MUC", {"dev": _cells(tallies)})
 
 
-def _news_tallies(period: Row, prediction: Row) -> dict[str, Tally]:
-    """Returns the tallies of the rows' scores and of the clusters' F1, with happenings as units."""
-    on_rows, on_clusters = row_judgements(period, prediction), event_judgements(period, prediction)
-    return (
-        {"f1": f1(on_rows["recall"], on_rows["precision"])}
-        | {score: share(judgements) for score, judgements in on_rows.items()}
-        | {"cluster_f1": f1(on_clusters["recall"], on_clusters["precision"])}
-    )
-
-
 def _news_cells(periods: Sequence[tuple[dict[str, Tally], dict[str, float]]]) -> dict[str, str]:
     """Returns the mean of each score over some periods, given their tallies and `row_scores`."""
     tallies, values = zip(*periods, strict=True)
@@ -128,7 +118,7 @@ def _news_tables(clones: Path, predictions: _Predictions) -> Iterator[str]:
     scored, judged_rows = {}, []
     for name, period, articles in dev_periods(clones / "news.git"):
         prediction = predictions.predict(f"news-{name}", articles)
-        scored[name] = _news_tallies(period, prediction), row_scores(period, prediction)
+        scored[name] = news_tallies(period, prediction), row_scores(period, prediction)
         judged_rows += judge_by_words(period, prediction)
     columns = {name: _news_cells([scores]) for name, scores in scored.items()}
     yield _table("National news", columns | {"Mean": _news_cells(list(scored.values()))})

@@ -26,7 +26,7 @@ from datetime import date
 
 from benchmarks.coded_events.tallies import Tally, f1, ratio, share
 from benchmarks.real_news.articles import Row
-from benchmarks.real_news.scores import Judgements
+from benchmarks.real_news.scores import Judgements, event_judgements, row_judgements
 
 NEAR_KM = 50
 _KM_PER_DEGREE = 111
@@ -155,3 +155,13 @@ def _is_counted(row: Row, month: str) -> bool:
     """Returns whether an analyst would count a row. Only a date outside the month rules it out."""
     may_be_in_month = month.startswith((row["date"] or "")[: len(month)])
     return row["kind"] in ("shooting", "death") and row["status"] == "happened" and may_be_in_month
+
+
+def news_tallies(period: Row, prediction: Row) -> dict[str, Tally]:
+    """Returns the tallies of the rows' scores and of the clusters' F1, with happenings as units."""
+    on_rows, on_clusters = row_judgements(period, prediction), event_judgements(period, prediction)
+    return (
+        {"f1": f1(on_rows["recall"], on_rows["precision"])}
+        | {score: share(judgements) for score, judgements in on_rows.items()}
+        | {"cluster_f1": f1(on_clusters["recall"], on_clusters["precision"])}
+    )

@@ -21,6 +21,7 @@ NO_VALUE = "-"
 class Tally:
     """This is one score: the terms that each unit adds, and a formula over their sums."""
 
+    units: Sequence[Hashable]
     terms: Floats  # [units, terms]
     formula: Callable[..., float]
 
@@ -38,18 +39,20 @@ def _f1(recall_sum: float, recalls: float, precision_sum: float, precisions: flo
     return 2 * recall * precision / (recall + precision or 1)
 
 
-def _summed_by_unit(rows: Iterable[tuple[Hashable, Sequence[float]]], width: int) -> Floats:
-    """Returns the [units, width] sums of terms that are each given after their unit."""
+def _tally(
+    rows: Iterable[tuple[Hashable, Sequence[float]]], width: int, formula: Callable[..., float]
+) -> Tally:
+    """Sums for each unit the `width` terms that are each given after their unit."""
     sums: dict[Hashable, Floats] = defaultdict(lambda: np.zeros(width))
     for unit, terms in rows:
         sums[unit] += np.array(terms)
-    return np.array(list(sums.values())).reshape(-1, width)
+    return Tally(list(sums), np.array(list(sums.values())).reshape(-1, width), formula)
 
 
 def ratio(amounts: Iterable[tuple[Hashable, float, float]]) -> Tally:
     """Returns the tally of 100 times the parts over the wholes, given as (unit, part, whole)."""
     rows = ((unit, (part, whole)) for unit, part, whole in amounts)
-    return Tally(_summed_by_unit(rows, width=2), _percentage)
+    return _tally(rows, 2, _percentage)
 
 
 def share(judgements: Iterable[tuple[Hashable, float]]) -> Tally:
@@ -63,12 +66,25 @@ def f1(
     """Returns the tally of the harmonic mean of two shares, whose units are resampled together."""
     rows = [(unit, (value, 1.0, 0.0, 0.0)) for unit, value in recalls]
     rows += [(unit, (0.0, 0.0, value, 1.0)) for unit, value in precisions]
-    return Tally(_summed_by_unit(rows, width=4), _f1)
+    return _tally(rows, 4, _f1)
 
 
 def pooled(tallies: Sequence[Tally]) -> Tally:
     """Returns one tally with the units of several tallies of the same score."""
-    return Tally(np.concatenate([tally.terms for tally in tallies]), tallies[0].formula)
+    units = [(n, unit) for n, tally in enumerate(tallies) for unit in tally.units]
+    return Tally(units, np.concatenate([tally.terms for tally in tallies]), tallies[0].formula)
+
+
+def difference(before: Tally, after: Tally) -> Tally:
+    """Returns the tally of a change in a score, with each unit resampled on both sides at once."""
+    width = before.terms.shape[1]
+    rows = [
+        *zip(before.units, np.pad(before.terms, [(0, 0), (0, width)]).tolist(), strict=True),
+        *zip(after.units, np.pad(after.terms, [(0, 0), (width, 0)]).tolist(), strict=True),
+    ]
+    return _tally(
+        rows, 2 * width, lambda *sums: after.formula(*sums[width:]) - before.formula(*sums[:width])
+    )
 
 
 def with_interval(*tallies: Tally) -> str:

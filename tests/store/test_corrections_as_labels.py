@@ -3,8 +3,8 @@
 import pytest
 
 import escr_jax
-from benchmarks.coded_events.tallies import share
-from benchmarks.corrections import corrected_cells, difference
+from benchmarks.coded_events.tallies import difference, share
+from benchmarks.corrections import corrected_cells
 from escr_jax.cli import store as store_command
 from escr_jax.cli import train
 

@@ -13,7 +13,7 @@ from jax import Array
 from escr_jax.arrays import Batch, Floats, Ints
 from escr_jax.config import EventsConfig
 from escr_jax.errors import InputError
-from escr_jax.news.link.events.geocoding import Context, placed, settings_of
+from escr_jax.news.link.events.geocoding import Context, placed_alone, settings_of
 from escr_jax.news.link.events.place_features import FEATURES, MOST_CANDIDATES, Candidates
 from escr_jax.news.networks.linker import FoldHeads, mean_logits
 from escr_jax.news.train.report_corpora import ReadCorpus, events_of, likeliest
@@ -126,6 +126,7 @@ def train_geocoder(
         raise InputError(f"{config.data}: no labelled event has a place. Label some.")
     _fit(heads, examples, config, folder / "alone")
     for corpus in corpora:
-        reads = placed(corpus.reads, Context(), partial(mean_logits, heads))
+        articles = [(read, Candidates(read)) for read in corpus.reads]
+        reads = placed_alone(articles, partial(mean_logits, heads))
         examples += _examples(ReadCorpus(corpus.articles, reads), Context(settings_of(reads)))
     _fit(heads, examples, config, folder / "in-context")

@@ -23,6 +23,14 @@ def ranks(owners: Ints, scores: Floats) -> Ints:
     return places
 
 
+def _cutoffs(starts: Ints, values: Floats, count: int) -> Floats:
+    """Returns the `count`th largest value of each row, or 0. This is quicker than sorting."""
+    sizes = np.diff(starts)
+    rows = np.zeros((len(sizes), max(sizes.max(initial=0), count)), values.dtype)
+    rows[np.arange(rows.shape[1]) < sizes[:, None]] = values
+    return np.partition(rows, -count)[:, -count]
+
+
 def nearest(
     queries: Sparse,
     postings: Sparse,
@@ -37,10 +45,12 @@ def nearest(
     """
 
     def search(block: slice) -> Sparse:
-        hits = (queries[block] @ postings).tocoo()
+        products = queries[block] @ postings
+        hits = products.tocoo()
         query_rows = hits.row + block.start
-        kept = (query_rows != hits.col) & allowed(query_rows, hits.col, hits.data)
-        return largest(sparse(hits.row[kept], hits.col[kept], hits.shape, hits.data[kept]), count)
+        values = hits.data * ((query_rows != hits.col) & allowed(query_rows, hits.col, hits.data))
+        kept = (values > 0) & (values >= _cutoffs(products.indptr, values, count)[hits.row])
+        return largest(sparse(hits.row[kept], hits.col[kept], hits.shape, values[kept]), count)
 
     return vstack(list(in_blocks(search, queries.shape[0], size, stage))).nonzero()
 

@@ -22,6 +22,7 @@ from escr_jax.places.spelling import spelling
 Judge: TypeAlias = Callable[[Floats], Floats]  # from features to log odds against "no such place"
 Setting: TypeAlias = tuple[str | None, Report]  # an article's outlet, and its main report
 _PLACES_KEPT, _FAINT, _READS_AT_ONCE = 4, 0.03, 200
+_NEGLIGIBLE = 0.0005  # Such a probability is lost in rounding.
 
 
 def _outlet(read: Read) -> str | None:
@@ -49,12 +50,10 @@ class Context:
         outlet, noted = _outlet(read), [report for report in read.reports if report.is_main]
         for report in noted:
             self._note(outlet, report, -1)
-        per_report = [
-            candidates.features(r, self._outlets[outlet], self._batch) for r in read.reports
-        ]
+        surroundings = candidates.in_surroundings(self._outlets[outlet], self._batch)
         for report in noted:
             self._note(outlet, report, 1)
-        return per_report
+        return [candidates.features(report, surroundings) for report in read.reports]
 
 
 def settings_of(reads: Iterable[Read]) -> Iterator[Setting]:
@@ -62,11 +61,12 @@ def settings_of(reads: Iterable[Read]) -> Iterator[Setting]:
     return ((_outlet(read), report) for read in reads for report in read.reports if report.is_main)
 
 
-def placed(reads: Sequence[Read], context: Context, judge: Judge) -> list[Read]:
-    """Returns the reads with the likeliest places of each report."""
-    done = []
-    for start in range(0, len(reads), _READS_AT_ONCE):
-        part = [(read, Candidates(read)) for read in reads[start : start + _READS_AT_ONCE]]
+def _placed(
+    articles: Sequence[tuple[Read, Candidates]], context: Context, judge: Judge
+) -> Iterator[Read]:
+    """Yields the reads with the likeliest places of each report."""
+    for start in range(0, len(articles), _READS_AT_ONCE):
+        part = articles[start : start + _READS_AT_ONCE]
         choices = [context.choices(read, candidates) for read, candidates in part]
         tables = [features for reports in choices for _, features in reports]
         sizes = [len(features) for features in tables]
@@ -77,24 +77,43 @@ def placed(reads: Sequence[Read], context: Context, judge: Judge) -> list[Read]:
                 replace(report, places=_likeliest(report, candidates, rows, next(report_logits)))
                 for report, (rows, _) in zip(read.reports, reports, strict=True)
             )
-            done.append(replace(read, reports=tuple(located)))
-    return done
+            yield replace(read, reports=tuple(located))
+
+
+def placed_alone(articles: Sequence[tuple[Read, Candidates]], judge: Judge) -> list[Read]:
+    """Returns the reads with their main reports placed, each as its own article suggests."""
+    mains = [
+        (replace(read, reports=tuple(r for r in read.reports if r.is_main)), candidates)
+        for read, candidates in articles
+    ]
+    placed = []
+    for (read, _), main_only in zip(articles, _placed(mains, Context(), judge), strict=True):
+        reports = (main_only.reports[0] if r.is_main else r for r in read.reports)
+        placed.append(replace(read, reports=tuple(reports)))
+    return placed
 
 
 def _likeliest(
     report: Report, candidates: Candidates, rows: Ints, logits: Floats
 ) -> tuple[Claim, ...]:
+    if not len(rows):
+        return ()
     mentions = {spelling(claim.value): claim.mention for claim in report.names}
     claims: dict[Place, Claim] = {}
-    for row, probability in zip(rows.tolist(), softmax(np.append(logits, 0)), strict=False):
+    probabilities = softmax(np.append(logits, 0)).tolist()
+    for row, probability in zip(rows.tolist(), probabilities, strict=False):
+        if probability < _NEGLIGIBLE:
+            continue
         place, name = candidates.places[row], candidates.names[candidates.name[row]]
         before = claims.get(place, Claim(place, 0, mentions.get(name, report.mentions[0])))
-        claims[place] = before._replace(weight=round(before.weight + float(probability), 3))
+        claims[place] = before._replace(weight=round(before.weight + probability, 3))
     ranked = sorted(claims.values(), key=lambda claim: -claim.weight)[:_PLACES_KEPT]
     return tuple(claim for claim in ranked if claim.weight > _FAINT)
 
 
 def geocode(reads: Sequence[Read], stored: Iterable[Setting], judge: Judge) -> list[Read]:
     """Returns the reads with their places. `stored` are earlier articles of the same outlets."""
-    alone = placed(reads, Context(), judge)
-    return placed(alone, Context([*stored, *settings_of(alone)]), judge)
+    candidates = list(map(Candidates, reads))
+    alone = placed_alone(list(zip(reads, candidates, strict=True)), judge)
+    context = Context([*stored, *settings_of(alone)])
+    return list(_placed(list(zip(alone, candidates, strict=True)), context, judge))

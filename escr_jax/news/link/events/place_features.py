@@ -102,6 +102,11 @@ class Candidates:
             is_other = np.array([is_other for _, _, is_other in meanings])
             self._lay_out(is_other)
             self._fit = np.array([*self._alone(read, counts, is_other), *self._among_names(read)])
+            holds = (self._relations["in region"] | self._relations["in country"]).T
+            finer = self._by_name(holds * self._prior * ~self._same_name)
+            supports = map(self._support, ("near", "in region", "in country"))
+            self._name_fits = np.array([*supports, finer])  # [4, C, N]
+            del self._relations, self._same_name  # A batch's would fill the memory.
 
     def _lay_out(self, is_other: Flags) -> None:
         places = self.places
@@ -140,7 +145,7 @@ class Candidates:
 
     def _shortfall(self, values: Floats) -> Floats:
         """Returns how far each candidate falls short of the best of its name."""
-        return values - np.where(self._same_name, values, -np.inf).max(1)
+        return values - self._by_name(values[None])[0, self.name]
 
     def _alone(self, read: Read, counts: Counter[str], is_other: Flags) -> Iterator[Any]:
         """Yields the features that a candidate has whatever the article's other names are."""
@@ -188,9 +193,15 @@ class Candidates:
         of_people = np.array([place.country_code in peoples for place in self.places])
         yield from (of_people, ~of_people * bool(peoples))
 
-    def features(
-        self, report: Report, outlet: Surroundings, batch: Surroundings
-    ) -> tuple[Ints, Floats]:
+    def in_surroundings(self, outlet: Surroundings, batch: Surroundings) -> list[Floats]:
+        """Returns the features of how each candidate fits where other articles are set."""
+        if not self.places:
+            return []
+        outlet_shares = [*outlet.area_shares(self.places, 0.5), *outlet.near_shares(self.places)]
+        shortfalls = map(self._shortfall, outlet_shares[2:])
+        return [*outlet_shares, *shortfalls, *batch.area_shares(self.places, 20)]
+
+    def features(self, report: Report, surroundings: Sequence[Floats]) -> tuple[Ints, Floats]:
         """Returns the candidates that are worth judging for a report, and their features [C, F]."""
         ties = np.zeros(len(self.names))
         for claim in reversed(report.names):
@@ -204,19 +215,10 @@ class Candidates:
         if not len(rows):
             return rows, np.zeros((0, FEATURES), np.float32)
         strongest = max((claim.weight for claim in report.names), default=0)
-        finer = self._by_name(
-            (self._relations["in region"] | self._relations["in country"]).T
-            * self._prior
-            * ~self._same_name
-        )
-        outlet_shares = [*outlet.area_shares(self.places, 0.5), *outlet.near_shares(self.places)]
         columns = [
             *self._fit,
             *(tie, np.log(tie + 0.01), tie - strongest, np.full(len(tie), report.main)),
-            *((self._support(r) * ties).max(1) for r in ("near", "in region", "in country")),
-            (finer * ties).max(1),
-            *outlet_shares,
-            *map(self._shortfall, outlet_shares[2:]),
-            *batch.area_shares(self.places, 20),
+            *(self._name_fits * ties).max(2),
+            *surroundings,
         ]
         return rows, np.array(columns, np.float32).T[rows]
