@@ -1,6 +1,7 @@
 """Groups items by their labels, and makes labels from links."""
 
 from collections.abc import Hashable, Iterable
+from itertools import count
 from typing import TypeVar
 
 import numpy as np
@@ -20,8 +21,9 @@ def group(items: Iterable[Item], labels: Iterable[Hashable]) -> list[list[Item]]
 
 def numbered(labels: Iterable[Hashable]) -> Ints:
     """Returns the labels as 0, 1, 2 and so on, in order of first appearance."""
-    numbers: dict[Hashable, int] = {}
-    return np.fromiter((numbers.setdefault(label, len(numbers)) for label in labels), int)
+    listed = list(labels)
+    numbers = dict(zip(dict.fromkeys(listed), count(), strict=False))
+    return np.fromiter(map(numbers.__getitem__, listed), int, len(listed))
 
 
 def pairs_within(groups: Iterable[Ints]) -> tuple[Ints, Ints]:

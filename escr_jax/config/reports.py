@@ -79,4 +79,4 @@ class SkimmerConfig(Config):
     lead: int = number(5, least=1)  # So many first sentences are always read.
     short_words: int = number(400)  # An article with no more words is read whole.
     # A sentence is read if it may be expected to have more mentions of events than this.
-    threshold: float = number(0.1)
+    threshold: float = number(0.2)

@@ -26,7 +26,7 @@ _HEAD_ROWS = 4096
 def pad_rows(batch: Batch, rows: int) -> Batch:
     """Returns the batch with rows of zeros added, so that it has `rows` of them."""
     return {
-        key: np.pad(array, [(0, rows - len(array))] + [(0, 0)] * (array.ndim - 1))
+        key: np.concatenate([array, np.zeros((rows - len(array), *array.shape[1:]), array.dtype)])
         for key, array in batch.items()
     }
 

@@ -14,7 +14,7 @@ from escr_jax.arrays import Floats, Ints
 from escr_jax.config.news import StatusSettings
 from escr_jax.news.networks.linker import head_logits
 from escr_jax.news.networks.news import StatusHead
-from escr_jax.news.vectors.hashing import code, codes, columns, one_hot, plain, shape
+from escr_jax.news.vectors.hashing import COLUMNS, code, codes, columns, one_hot, plain, shape
 from escr_jax.news.vectors.sparse import Sparse, sparse
 from escr_jax.news.vectors.terms import Terms
 from escr_jax.text.en import FUNCTION_WORDS
@@ -63,10 +63,10 @@ def word_class(word: str) -> str:
 
 def status_features(mentions: MentionsInText, rows: Ints) -> Sparse:
     """Returns hashed features of the words around these mentions. [rows, COLUMNS]."""
-    terms, (used, sentence) = (
-        mentions.terms,
-        np.unique(mentions.sentence[rows], return_inverse=True),
-    )
+    if not len(rows):
+        return sparse(rows, rows, (0, COLUMNS))
+    terms = mentions.terms
+    used, sentence = np.unique(mentions.sentence[rows], return_inverse=True)
     forms = [form for s in used.tolist() for form in mentions.sentences[s]]
     sizes = np.diff(terms.starts)[used]
     start, head = (np.cumsum(sizes) - sizes)[sentence], mentions.spans[rows, 1]

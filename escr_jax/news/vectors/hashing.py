@@ -3,7 +3,7 @@
 import re
 import zlib
 from collections.abc import Callable, Iterable, Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -20,10 +20,14 @@ def code(text: str) -> int:
     return zlib.crc32(text.encode(errors="replace"))
 
 
+@cache
+def _coder(spelling: Callable[[str], str]) -> Callable[[str], int]:
+    return lru_cache(maxsize=2**16)(lambda word: code(spelling(word)))
+
+
 def codes(words: Iterable[str], spelling: Callable[[str], str]) -> Codes:
     """Returns the hash of each word, after `spelling` has rewritten it."""
-    cached_code = lru_cache(maxsize=None)(lambda word: code(spelling(word)))
-    return np.fromiter(map(cached_code, words), np.uint32)
+    return np.fromiter(map(_coder(spelling), words), np.uint32)
 
 
 def plain(word: str) -> str:

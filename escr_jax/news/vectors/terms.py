@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 
@@ -35,12 +37,20 @@ class Terms:
         return len(self.spelled)
 
 
+@lru_cache(maxsize=2**16)
 def term_of(form: str) -> str:
     """Returns a word's term, or "" if it is not a content word."""
     lower = form.lower()
     if lower in FUNCTION_WORDS or not form.isalnum() or (len(form) == 1 and form.isalpha()):
         return ""
     return DIGITS.get(lower) or lemma(form)
+
+
+@lru_cache(maxsize=2**16)
+def _traits(term: str) -> tuple[bool, bool, bool]:
+    """Tells whether a term is missing from the dictionary, is a number, and is a time."""
+    is_time = bool(DAY.fullmatch(term) or MONTH.fullmatch(term))
+    return term.isalpha() and not word_classes(term), term[:1].isdigit(), is_time
 
 
 def index_terms(sentences: Sequence[Sequence[str]], document: Ints, unseen: int) -> Terms:
@@ -51,8 +61,8 @@ def index_terms(sentences: Sequence[Sequence[str]], document: Ints, unseen: int)
     sizes = np.array([len(forms) for forms in sentences], int)
     starts = np.concatenate([[0], np.cumsum(sizes)])
     sentence = np.repeat(np.arange(len(sentences), dtype=np.int32), sizes)
-    form = numbered(form for forms in sentences for form in forms)
-    forms = list(dict.fromkeys(form for forms in sentences for form in forms))
+    form = numbered(chain.from_iterable(sentences))
+    forms = list(dict.fromkeys(chain.from_iterable(sentences)))
     of_form = ["", *map(term_of, forms)]
     spelled, term = list(dict.fromkeys(of_form)), numbered(of_form).astype(np.int32)[1:][form]
     size, content = len(spelled), term > 0
@@ -69,9 +79,8 @@ def index_terms(sentences: Sequence[Sequence[str]], document: Ints, unseen: int)
         for chosen in (capital & prose, ~capital)
     )
     # A rare word that the dictionary lacks is a name. A common name would show its capital.
-    unknown = np.array([t.isalpha() and not word_classes(t) for t in spelled])
+    unknown, numbers, times = np.array(list(map(_traits, spelled))).T
     counted = np.bincount(term, minlength=size)
-    times = np.array([bool(DAY.fullmatch(t) or MONTH.fullmatch(t)) for t in spelled])
 
     in_sentence = sparse(sentence[content], term[content], (len(sentences), size))
     in_document = log_counts(in_sentence, document, np.ones(len(document)))
@@ -79,7 +88,7 @@ def index_terms(sentences: Sequence[Sequence[str]], document: Ints, unseen: int)
     return Terms(
         spelled=spelled,
         names=(upper + 0.5 * unknown > np.maximum(lower, counted / 20)) & ~times,
-        numbers=np.array([t[:1].isdigit() for t in spelled]),
+        numbers=numbers,
         times=times,
         idf=np.log((has.shape[0] + unseen) / (has.sum(0) + 1)),
         term=term,
