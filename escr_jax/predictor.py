@@ -10,7 +10,7 @@ from escr_jax.config import Config
 from escr_jax.corpus import Corpus
 from escr_jax.errors import InputError
 from escr_jax.formats.inputs.documents import Reading
-from escr_jax.formats.inputs.reading import piled, piled_corpus
+from escr_jax.formats.inputs.reading import stage_corpus, stage_inputs
 from escr_jax.formats.inputs.staging import StagedInput
 from escr_jax.news.models.fast import FastModel
 from escr_jax.news.pipeline import describe_linked, find_events
@@ -52,12 +52,12 @@ class Predictor:
         """
         run = Run(threshold, Path(cache) if cache else None, keep_furniture, read_all)
         reading = Reading(mentions="ignore" if detect else "given")
-        with piled(inputs, reading) as staged, self.events_in(staged, run) as selection:
+        with stage_inputs(inputs, reading) as staged, self.events_in(staged, run) as selection:
             return selection.whole()
 
     def predict_split(self, corpus: Corpus, split: str) -> Clustering:
         """Predicts on one split of a labelled corpus, as the command does with `--split`."""
-        with piled_corpus(corpus) as staged, self.events_in(staged, Run(split=split)) as selection:
+        with stage_corpus(corpus) as staged, self.events_in(staged, Run(split=split)) as selection:
             return selection.whole()
 
     def events_in(

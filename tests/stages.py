@@ -1,6 +1,6 @@
 """Runs the first stages of the pipeline, to give the tests of later stages their input."""
 
-from escr_jax.formats.inputs.reading import piled
+from escr_jax.formats.inputs.reading import stage_inputs
 from escr_jax.news.link.retrieval import retrieve
 from escr_jax.news.link.table import encode_pages, tabulate
 from escr_jax.news.read.cleaning import split_pages
@@ -13,5 +13,5 @@ def evidence_of(model, documents):
 
 
 def python_documents(inputs, reading):
-    with piled(inputs, reading) as staged:
+    with stage_inputs(inputs, reading) as staged:
         return staged.corpus()

@@ -14,7 +14,7 @@ from escr_jax.corpus import Article
 from escr_jax.errors import InputError
 from escr_jax.formats.files import STANDARD_OUTPUT
 from escr_jax.formats.inputs.articles import prediction_record
-from escr_jax.formats.inputs.reading import read_articles, read_onto
+from escr_jax.formats.inputs.reading import read_articles, read_into
 from escr_jax.formats.inputs.staging import StagedInput, open_staging
 from escr_jax.formats.outputs.predictions import csv_lines
 from escr_jax.formats.outputs.report import MOST_MENTIONS, report_page
@@ -151,7 +151,7 @@ def _predict(argv: Sequence[str] | None) -> None:
         lasting, any_size = bool(flags.store), bool(flags.scheduler or flags.part_size)
         with chosen_workers(flags) as make_workers, open_staging(lasting, flags.replace) as staged:
             may_be_articles = kind is None and not lasting
-            articles = read_onto(
+            articles = read_into(
                 staged, flags.input, reading, articles=may_be_articles, any_size=any_size
             )
             if articles is None:

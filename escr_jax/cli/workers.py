@@ -29,9 +29,9 @@ def chosen_workers(flags: argparse.Namespace) -> Iterator[Callable[[Any, Any], A
             check_workers(client, setup_of(name_of(find_model(flags.model or "fast"))))
 
         def cluster(model: Any, run: Any) -> Any:
-            from escr_jax.cluster.workers import Cluster
+            from escr_jax.cluster.workers import DaskWorkers
 
             check_workers(client, setup := setup_of(model.name))
-            return Cluster(model, run, client, setup)
+            return DaskWorkers(model, run, client, setup)
 
         yield cluster

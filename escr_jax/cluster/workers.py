@@ -25,7 +25,7 @@ class _Remote(Job[Item]):
     future: Any
 
 
-class Cluster(Workers):
+class DaskWorkers(Workers):
     def __init__(self, model: FastModel, run: Run, client: Any, setup: Setup) -> None:
         super().__init__(model, run)
         self._client, self._setup = client, setup

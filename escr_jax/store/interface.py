@@ -13,7 +13,7 @@ from escr_jax.corpus import Mention, Name
 from escr_jax.errors import InputError
 from escr_jax.formats.inputs.documents import Reading
 from escr_jax.formats.inputs.edited_events import column_name, read_edited_events
-from escr_jax.formats.inputs.reading import piled
+from escr_jax.formats.inputs.reading import stage_inputs
 from escr_jax.formats.inputs.staging import StagedInput
 from escr_jax.formats.model_folder import find_model, read_manifest
 from escr_jax.formats.records import Record, as_record
@@ -98,7 +98,10 @@ class Store:
         """
         run = Run(threshold, Path(cache) if cache else None, keep_furniture, read_all)
         reading = Reading(mentions="ignore" if detect else "given")
-        with piled(inputs, reading, True, replace) as staged, self._added(staged, run) as selection:
+        with (
+            stage_inputs(inputs, reading, True, replace) as staged,
+            self._added(staged, run) as selection,
+        ):
             return selection.whole()
 
     def read(self, since: Day = None, until: Day = None) -> Clustering:

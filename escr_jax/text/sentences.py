@@ -43,7 +43,7 @@ def has_words(text: str) -> bool:
     return bool(re.search(r"[^\W_]", without_urls(text)))
 
 
-def toucher(mentions: Sequence[Mention]) -> Callable[[int, int], bool]:
+def overlap_test(mentions: Sequence[Mention]) -> Callable[[int, int], bool]:
     """Returns a function that tells whether a span of text overlaps one of the mentions.
 
     For an empty span, it tells whether that offset lies inside a mention.
@@ -66,7 +66,7 @@ def split_sentences(
 
     A line that is a web address is left out, unless it holds a mention.
     """
-    touches = toucher(mentions)
+    touches = overlap_test(mentions)
     merged: list[tuple[int, int]] = []
     for block in _blocks(text):
         if _is_url(text[slice(*block)]) and not touches(*block):

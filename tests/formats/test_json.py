@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from escr_jax import InputError
 from escr_jax.corpus import Skipped
 from escr_jax.formats.inputs.documents import Reading
-from escr_jax.formats.inputs.reading import read_onto
+from escr_jax.formats.inputs.reading import read_into
 from escr_jax.formats.inputs.staging import open_staging
 from escr_jax.formats.records import json_lines, parse_records
 from tests.formats.news import FIRE, ROWS, rows_of
@@ -105,7 +105,7 @@ def test_a_response_is_not_held_whole(tmp_path, monkeypatch):
     with open_staging() as staged:
         tracemalloc.start()
         try:
-            read_onto(staged, path, Reading())
+            read_into(staged, path, Reading())
             _, peak = tracemalloc.get_traced_memory()
         finally:
             tracemalloc.stop()

@@ -136,7 +136,7 @@ class _Reader:
             yield from parse_entries(rest, reading, names)
 
 
-def read_onto(
+def read_into(
     staged: StagedInput,
     paths: Paths,
     reading: Reading,
@@ -171,7 +171,7 @@ def _read_files(
 def read_input(paths: Paths, reading: Reading, *, articles: bool = True) -> list[Article] | Corpus:
     """Returns the input in whichever form it has. ECB+ is documents."""
     with open_staging() as staged:
-        parsed_articles = read_onto(staged, paths, reading, articles=articles)
+        parsed_articles = read_into(staged, paths, reading, articles=articles)
         if parsed_articles is not None:
             return parsed_articles
         return staged.corpus(gold=reading.mentions == "gold")
@@ -260,13 +260,13 @@ def _python_records(inputs: Any, reading: Reading) -> Iterator[Record]:
 
 
 @contextmanager
-def piled(
+def stage_inputs(
     inputs: Any, reading: Reading, lasting: bool = False, replacing: bool = False
 ) -> Iterator[StagedInput]:
     """Reads texts or dicts, one or several, a pandas table, or one or several `Path`s."""
     with open_staging(lasting, replacing) as staged:
         if paths := _python_paths(inputs):
-            read_onto(staged, paths, reading, articles=False)
+            read_into(staged, paths, reading, articles=False)
         else:
             records = unwrapped(_python_records(inputs, reading), reading.columns)
             staged.add(parse_entries(records, reading, count(0)), reading)
@@ -274,7 +274,7 @@ def piled(
 
 
 @contextmanager
-def piled_corpus(corpus: Corpus) -> Iterator[StagedInput]:
+def stage_corpus(corpus: Corpus) -> Iterator[StagedInput]:
     with open_staging() as staged:
         staged.add(chain(corpus.skipped, _entries("the corpus", corpus)), Reading())
         yield staged

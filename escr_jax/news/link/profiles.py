@@ -69,7 +69,7 @@ def summed(
     )
 
 
-def added(profiles: Profiles, labels: Ints, most: int) -> Profiles:
+def sum_by_label(profiles: Profiles, labels: Ints, most: int) -> Profiles:
     """Returns for each label the sum of the profiles that have it."""
     return summed(
         profiles.fields.items(),

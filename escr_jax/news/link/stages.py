@@ -23,7 +23,7 @@ from escr_jax.news.link.evidence import Evidence, Mentions
 from escr_jax.news.link.pairs.cross_encoding import PassageEncoder, cross_encode
 from escr_jax.news.link.pairs.scoring import rescore_pairs, score_pairs
 from escr_jax.news.link.pairs.votes import log_odds
-from escr_jax.news.link.profiles import Profiles, added
+from escr_jax.news.link.profiles import Profiles, sum_by_label
 from escr_jax.news.link.retrieval import retrieve
 from escr_jax.news.link.settled import Earlier, Settled
 from escr_jax.news.link.stories import (
@@ -95,7 +95,7 @@ def link_table(
     linker = reviewed_story_linker(linkers.news, linkers.events, linkers.events_config)
     settled = earlier.stories if earlier else None
     stories, _ = _link_items(
-        partial(added, profiles, most=linkers.news_config.profile_size),
+        partial(sum_by_label, profiles, most=linkers.news_config.profile_size),
         np.arange(len(profiles.sizes)),
         linker,
         linkers.news_config,

@@ -1,6 +1,11 @@
-"""Turns the reader's judgement of a passage into reports.
+"""This turns the reader's judgement of a passage into reports.
 
-Axes: K candidates, M an event's mentions.
+A passage is an article, or a part of a very long one. Its sentence 0 is the title. A claim is one
+possible value of a fact, with its probability and the mention that it belongs to. A candidate is a
+word that may name an event or a fact.
+
+A word has up to three indexes. Its `slot` counts through the whole passage, `word` counts within
+its sentence, and `k` counts the candidates. Axes: K candidates, M an event's mentions.
 """
 
 from bisect import bisect_left
@@ -27,10 +32,20 @@ _DATELINE_WORDS = 6  # A name among so many first words of the text may be its d
 _REACH = 60  # A figure is near a mention if it is within so many characters.
 _TITLES_KEPT = 3
 _LEAST_NAME_LOGIT = -1.5  # A candidate needs more than this to start a place's name.
+# A report's certainty is the chance that any of its surest few members names an event.
+_CERTAINTY_MEMBERS = 3
+# A date is read as future if its event is likelier than the first to be planned, and as past if it
+# is less likely than the second.
+_FUTURE_ABOVE, _PAST_BELOW = 0.5, 0.15
 
 
 class JudgedPassage:
-    """This is a passage with the network's logits for it."""
+    """This is a passage with the network's outputs for it.
+
+    `logits` has the keys that `ArticleNetwork` returns, without their batch axis, and "title sure",
+    the probability of each candidate's title. "slots" and "title ends" hold slots, and "present"
+    is false for the candidates that are only padding.
+    """
 
     def __init__(self, passage: Passage, logits: Batch, config: ReaderConfig) -> None:
         self.passage, self.logits, self.config = passage, logits, config
@@ -45,7 +60,10 @@ class JudgedPassage:
         )
 
     def sentence_at(self, k: int) -> tuple[VisibleStretch, int]:
-        """Returns the sentence of a candidate, and the offset of its word there."""
+        """Returns the sentence of a candidate, and the offset of its word there.
+
+        Both leave out invisible characters. `given_extent` converts back to the article's offsets.
+        """
         sentence, word = self.words[k]
         words = self.passage.sentences[sentence]
         stretch = VisibleStretch(self.passage.text_of(sentence), words.starts[0], words.ends[-1])
@@ -57,7 +75,7 @@ class JudgedPassage:
         return is_word and self.logits["tags"][slot, TAGS.index(tag)] > 0
 
     @cached_property
-    def names(self) -> dict[int, tuple[str, int]]:
+    def place_name_at(self) -> dict[int, tuple[str, int]]:
         """Returns the place name that starts at each candidate, with its last slot."""
         names, tags = {}, self.logits["tags"]
         for k, first in enumerate(self.logits["slots"].tolist()):
@@ -70,38 +88,46 @@ class JudgedPassage:
         return names
 
     def place_names(self) -> Iterator[PlaceName]:
-        by_slot = {int(self.logits["slots"][k]): name for k, (name, _) in self.names.items()}
-        for k, (name, last) in self.names.items():
+        """Yields each place name, with the name after it and whether it may be a dateline."""
+        by_slot = {
+            int(self.logits["slots"][k]): name for k, (name, _) in self.place_name_at.items()
+        }
+        for k, (name, last) in self.place_name_at.items():
             sentence, word = self.words[k]
+            # A comma may stand between the two names, as in "Paris, Texas".
             qualifier = by_slot.get(last + 1) or by_slot.get(last + 2)
-            yield PlaceName(name, qualifier, sentence == 1 and word < _DATELINE_WORDS)
+            opens_text = sentence == 1 and word < _DATELINE_WORDS
+            yield PlaceName(name, qualifier, opens_text)
 
 
-class _Event:
-    """Builds the report of one group of candidates that name the same event."""
+class _ReportBuilder:
+    """This builds the report of one event from its members, the candidates that name it."""
 
     def __init__(self, judged: JudgedPassage, members: Ints, extents: Mapping[int, Extent]) -> None:
         self._judged, self._members, self._extents = judged, members, extents
-        self._first = next(extents[k] for k in members.tolist() if k in extents)
-        self._least = judged.config.fact_threshold
+        self._first_mention = next(extents[k] for k in members.tolist() if k in extents)
+        self._fact_threshold = judged.config.fact_threshold
+        # Days and tolls are kept when they are less sure, as their probabilities are summed later.
+        self._faint_fact_threshold = self._fact_threshold / 2
         logits = judged.logits["roles"][members]  # [M, K, ROLES]
         # As in training, the mention that is surest of a fact counts most.
         pooled = (softmax(logits.clip(-15, 15), 0) * logits).sum(0)
         self._roles = expit(pooled) * judged.logits["present"][:, None]
-        self._ties = members[logits.argmax(0)]
+        self._surest_member = members[logits.argmax(0)]  # [K, ROLES]
 
     def _mean(self, logits: Floats) -> Floats:
         return np.average(logits[self._members], 0, self._sureness)
 
     @cached_property
     def _sureness(self) -> Floats:
+        """Returns the probability that each member names an event. [M]."""
         return mention_probabilities(self._judged.logits)[self._members]
 
-    def _tied(self, role: str, least: float) -> Iterator[tuple[int, float, Extent]]:
+    def _with_role(self, role: str, least: float) -> Iterator[tuple[int, float, Extent]]:
         """Yields each candidate that has this role, with its probability and its mention."""
         r = ROLES.index(role)
         for k in np.flatnonzero(self._roles[:, r] > least).tolist():
-            mention = self._extents.get(int(self._ties[k, r]), self._first)
+            mention = self._extents.get(int(self._surest_member[k, r]), self._first_mention)
             yield k, round(float(self._roles[k, r]), 3), mention
 
     def _probability(self, k: int, role: str) -> float:
@@ -111,14 +137,15 @@ class _Event:
         logits = self._judged.logits
         traits = dict(zip(TRAITS, expit(self._mean(logits["traits"])).tolist(), strict=True))
         kinds = zip(KINDS, softmax(self._mean(logits["kinds"])).tolist(), strict=True)
+        # The network also predicts small numbers of dead and injured directly.
         counts = dict(zip(COUNTED, softmax(self._mean(logits["counts"]), -1), strict=True))
         groups = {toll: list(self._groups(toll)) for toll in TOLLS}
         tolls = {t: toll_values(groups[t], counts.get(t), self._judged.config) for t in TOLLS}
         mentions = (self._extents[k] for k in self._members.tolist() if k in self._extents)
-        names = self._judged.names
+        place_name_at = self._judged.place_name_at
         return Report(
             mentions=tuple(dict.fromkeys(mentions)),
-            certainty=round(float(1 - np.prod(1 - self._sureness[:3])), 3),
+            certainty=round(float(1 - np.prod(1 - self._sureness[:_CERTAINTY_MEMBERS])), 3),
             main=round(traits["main"], 3),
             planned=round(traits["planned"], 3),
             fresh=round(traits["fresh"], 3),
@@ -129,9 +156,9 @@ class _Event:
             titles=_best(self._titles())[:_TITLES_KEPT],
             days=_best(self._days(traits["planned"])),
             names=_best(
-                Claim(names[k][0], weight, mention)
-                for k, weight, mention in self._tied("place", _FAINT)
-                if k in names
+                Claim(place_name_at[k][0], weight, mention)
+                for k, weight, mention in self._with_role("place", _FAINT)
+                if k in place_name_at
             ),
             actors=_best(self._people("actors")),
             victims=_best(self._people("victims")),
@@ -141,10 +168,10 @@ class _Event:
 
     def _titles(self) -> Iterator[Claim]:
         logits = self._judged.logits
-        for k, sure in zip(self._members.tolist(), self._sureness, strict=True):
+        for k, sureness in zip(self._members.tolist(), self._sureness, strict=True):
             title = self._judged.wording(*logits["title ends"][k].tolist())
             weight = (
-                sure
+                sureness
                 * expit(logits["traits"][k, TRAITS.index("title")])
                 * logits["title sure"][k] ** 0.5
             )
@@ -153,13 +180,15 @@ class _Event:
             yield Claim(
                 title[:1].upper() + title[1:],
                 round(float(weight), 3),
-                self._extents.get(k, self._first),
+                self._extents.get(k, self._first_mention),
             )
 
     def _days(self, planned: float) -> Iterator[Claim]:
-        tense: Tense = "future" if planned > 0.5 else "past" if planned < 0.15 else None
+        tense: Tense = (
+            "future" if planned > _FUTURE_ABOVE else "past" if planned < _PAST_BELOW else None
+        )
         passage = self._judged.passage
-        for k, weight, mention in self._tied("day", self._least / 2):
+        for k, weight, mention in self._with_role("day", self._faint_fact_threshold):
             sentence, offset = self._judged.sentence_at(k)
             for phrase in find_times(sentence.text):
                 covers = phrase.start() <= offset < phrase.end()
@@ -168,18 +197,22 @@ class _Event:
                     yield Claim(days, weight, mention)
 
     def _people(self, role: str) -> Iterator[Claim]:
-        for k, weight, mention in self._tied(role, self._least):
+        """Yields the actors or the victims.
+
+        A name's last word is tagged "person end", and its earlier words "person rest". So a name is
+        read backwards from its candidate, and a candidate in the middle of a name is dropped.
+        """
+        for k, weight, mention in self._with_role(role, self._fact_threshold):
             first = last = int(self._judged.logits["slots"][k])
             while self._judged.has_tag(first - 1, "person rest"):
                 first -= 1
-            if not self._judged.has_tag(last, "person rest") or self._judged.has_tag(
-                last, "person end"
-            ):
+            continues = self._judged.has_tag(last, "person rest")
+            if not continues or self._judged.has_tag(last, "person end"):
                 yield Claim(self._judged.wording(first, last), weight, mention)
 
     def _groups(self, toll: str) -> Iterator[Group]:
-        """Yields each group of people that is tied to a toll. A word with no number is one."""
-        for k, weight, mention in self._tied(toll, self._least / 2):
+        """Yields each group of people in a toll. A word with no number counts as one person."""
+        for k, weight, mention in self._with_role(toll, self._faint_fact_threshold):
             sentence, word = self._judged.words[k]
             words = self._judged.passage.sentences[sentence]
             stretch, offset = self._judged.sentence_at(k)
@@ -196,19 +229,20 @@ class _Event:
     ) -> Iterator[Stated]:
         """Yields each toll that the report gives, with the words of the text that state it best."""
         for toll, values in tolls.items():
-            if not values or values[0].weight < self._least:
+            if not values or values[0].weight < self._fact_threshold:
                 continue
             by_sentence = defaultdict(list)
             for group in groups[toll]:
                 by_sentence[group.sentence].append(group)
             by_sentence.pop(0, None)  # A title has no offsets in the text.
 
-            def fit(stated: Sequence[Group], total: int = values[0].value) -> tuple[bool, float]:
+            def rank(stated: Sequence[Group], total: int = values[0].value) -> tuple[bool, float]:
+                """Ranks a sentence by whether its groups add up to the toll, and then by weight."""
                 return sum(group.value for group in stated) == total, max(
                     group.weight for group in stated
                 )
 
-            if best := max(by_sentence.values(), key=fit, default=None):
+            if best := max(by_sentence.values(), key=rank, default=None):
                 edges = [edge for group in best for edge in group.extent]
                 mention = max(best, key=lambda group: group.weight).mention
                 yield Stated(
@@ -222,9 +256,10 @@ class _Event:
         if max(words.starts[0], first - _REACH) <= mention[0] < min(words.ends[-1], last + _REACH):
             first, last = min(first, mention[0]), max(last, mention[1])
         after = bisect_left(words.starts, last)
-        if last == max(edges) and words.forms[after - 1][-1].isdigit():
-            has_noun = after < len(words.forms) and words.forms[after].isalpha()
-            last = words.ends[after] if has_noun else last
+        ends_with_figure = last == max(edges)  # The mention has not moved the end.
+        if ends_with_figure and words.forms[after - 1][-1].isdigit():
+            word_follows = after < len(words.forms) and words.forms[after].isalpha()
+            last = words.ends[after] if word_follows else last
         return first, last
 
     def _money(self) -> Iterator[Stated]:
@@ -249,5 +284,9 @@ def _best(claims: Iterator[Claim]) -> tuple[Claim, ...]:
 
 
 def report_of(judged: JudgedPassage, members: Ints, extents: Mapping[int, Extent]) -> Report:
-    """Returns the report of a group of candidates. `extents` has each one's mention."""
-    return _Event(judged, members, extents).report()
+    """Returns the report of the candidates `members`, which name one event.
+
+    `extents` has their mentions. A member has none if it is in the title, if no mention can cover
+    it, or if another event has taken its mention.
+    """
+    return _ReportBuilder(judged, members, extents).report()

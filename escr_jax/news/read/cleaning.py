@@ -15,7 +15,7 @@ from escr_jax.corpus import Document
 from escr_jax.news.read.furniture import Page, furniture_features, lay_out
 from escr_jax.news.read.markup import blanked, markup_spans
 from escr_jax.progress import progress
-from escr_jax.text.sentences import split_sentences, toucher
+from escr_jax.text.sentences import overlap_test, split_sentences
 from escr_jax.threads import in_blocks
 
 _SENTENCES_AT_ONCE = 4096
@@ -60,7 +60,7 @@ def split_pages(documents: Sequence[Document], most: int, *, markup: bool = True
         for document in documents:
             if (key := _content(document)) not in by_content:
                 spans = markup_spans(document.text) if markup else []
-                touches_mention = toucher(document.mentions or ())
+                touches_mention = overlap_test(document.mentions or ())
                 stripped = _without(
                     document, [span for span in spans if not touches_mention(*span[:2])]
                 )
@@ -95,7 +95,7 @@ def clean(pages: Sequence[Page], weights: Floats, config: CleaningSettings) -> l
     verdicts = iter((probability > config.furniture_threshold).tolist())
     cleaned = {}
     for page in distinct:
-        kept, spans, touches_mention = [], [], toucher(page.document.mentions or ())
+        kept, spans, touches_mention = [], [], overlap_test(page.document.mentions or ())
         for words, furniture in zip(page.sentences, verdicts, strict=False):
             span = words.starts[0], words.ends[-1]
             if furniture and not touches_mention(*span):

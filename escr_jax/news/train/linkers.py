@@ -10,7 +10,7 @@ from escr_jax.arrays import Batch, Floats, Ints
 from escr_jax.config import LinkingConfig, NewsConfig
 from escr_jax.errors import InputError
 from escr_jax.news.link.agglomeration import Linker, rounds, smaller_first
-from escr_jax.news.link.profiles import Profiles, added, day_totals
+from escr_jax.news.link.profiles import Profiles, day_totals, sum_by_label
 from escr_jax.news.networks.linker import FoldHeads
 from escr_jax.news.train.heads import fit_heads
 from escr_jax.news.train.labelled_mentions import UNKNOWN
@@ -46,7 +46,7 @@ def thinned(
     kept = np.isin(corpus.label, chosen[: config.thinned_stories])
     labels, rows = np.full(len(corpus.profiles.sizes), UNKNOWN), np.arange(kept.sum())
     labels[corpus.profile[kept]] = rows
-    profiles = added(corpus.profiles, labels, config.profile_size)
+    profiles = sum_by_label(corpus.profiles, labels, config.profile_size)
     errors = generator.normal(0, _DATE_ERROR_DAYS, len(rows)) * (
         generator.random(len(rows)) < _WRONG_DATE_SHARE
     )
@@ -73,7 +73,7 @@ def _examples(corpus: LabelledProfiles, linker: Linker, config: LinkingConfig) -
                 np.where(labelled_count, np.cumsum(labelled_count > 0) - 1, UNKNOWN),
             )
             extra_pairs = linker.candidates(
-                added(state.profiles, renumbered, config.profile_size), config, True
+                sum_by_label(state.profiles, renumbered, config.profile_size), config, True
             )
             ends = np.append(first, rows[extra_pairs[0]]), np.append(second, rows[extra_pairs[1]])
             first, second = smaller_first(state.profiles, *ends)

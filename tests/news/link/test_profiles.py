@@ -9,7 +9,7 @@ from escr_jax.formats.inputs.reading import read_documents
 from escr_jax.news.link.agglomeration import Linker, agglomerate
 from escr_jax.news.link.clusters.features import cluster_features
 from escr_jax.news.link.clusters.profiles import cluster_profiles
-from escr_jax.news.link.profiles import Profiles, added
+from escr_jax.news.link.profiles import Profiles, sum_by_label
 from escr_jax.news.link.stages import link_mentions
 from escr_jax.news.read.status import judge_status
 from tests.stages import evidence_of
@@ -37,7 +37,7 @@ def profiles_of(fast, evidence):
 
 
 def test_two_profiles_add_to_that_of_their_mentions_together(profiles_of):
-    summed, whole = added(profiles_of(6, 1000), np.arange(6) % 3, 1000), profiles_of(3, 1000)
+    summed, whole = sum_by_label(profiles_of(6, 1000), np.arange(6) % 3, 1000), profiles_of(3, 1000)
     first, second = np.triu_indices(3, 1)
     expected = cluster_features(whole, first, second)
     assert cluster_features(summed, first, second) == pytest.approx(expected, abs=1e-3)
@@ -47,7 +47,11 @@ def test_a_profile_is_bounded(profiles_of):
     def longest(profiles):
         return max(field.nnz for field in profiles.fields.values())
 
-    assert longest(added(profiles_of(6, 9), np.zeros(6, int), 9)) == 9 < longest(profiles_of(1, 99))
+    assert (
+        longest(sum_by_label(profiles_of(6, 9), np.zeros(6, int), 9))
+        == 9
+        < longest(profiles_of(1, 99))
+    )
 
 
 def test_what_passes_between_stages_can_be_pickled(fast, evidence, profiles_of):
