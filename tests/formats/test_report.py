@@ -1,4 +1,10 @@
-"""The report in real browsers. docs/report.md tells how to run these tests in Firefox."""
+"""These test the report in the Chromium on the PATH, or an installed Firefox.
+
+Firefox needs Playwright 1.64, because release 1.66 sends a command that Firefox 153 lacks:
+
+pip install --target=runs/playwright playwright==1.64.1
+PYTHONPATH=runs/playwright ESCR_BROWSERS=firefox pytest tests/formats/test_report.py
+"""
 
 import csv
 import io
