@@ -28,12 +28,15 @@ from escr_jax.nn.workdir import RUN
 from escr_jax.papers.epase.role_training import train_roles
 from escr_jax.papers.epase.training import train_epase, train_lemma
 from escr_jax.papers.ors.training import train_sentences
+from escr_jax.sentences.training import experts_task
 
 
 def train(config: Config, workdir: Path) -> None:
     """Trains the config's model in `workdir`, or resumes the run that is there."""
     check_writable(workdir / RUN)
     match config:
+        case SentenceConfig(classifier="reader"):
+            train_sentences(config, workdir, experts_task)
         case SentenceConfig():
             train_sentences(config, workdir)
         case NewsConfig():

@@ -121,11 +121,12 @@ def articles_file(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def trained(tmp_path_factory, tiny, articles_file):
-    """A finished workdir of the bundled sentence config on the tiny encoder."""
+    """A finished workdir of the `context` classifier of sentences on the tiny encoder."""
     from escr_jax.cli import train
 
     workdir = tmp_path_factory.mktemp("trained")
     flags = {"data": articles_file, "encoder": tiny, "steps": 60, "learning_rate": 3e-2}
+    flags["classifier"] = "context"
     overrides = [f"--config.{key}={value}" for key, value in flags.items()]
     assert train.main(["--config=sentences", f"--workdir={workdir}", *overrides]) == 0
     return workdir

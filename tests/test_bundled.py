@@ -24,8 +24,6 @@ def test_a_config_has_the_settings_of_its_bundled_model(name):
     filled = {"data": stored.data}
     if name in ("news", "student"):
         filled["corpus"] = stored.corpus
-    if name == "sentences":
-        filled["partner"] = "ors"
     if name == "accurate":
         assert config.cross_encoder == f"{stored.cross_encoder}@{stored.cross_revision}"
         filled |= {k: getattr(stored, k) for k in ("cross_encoder", "cross_revision", "cross_news")}

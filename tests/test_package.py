@@ -19,7 +19,7 @@ LEVELS = [
     "cli",
     "experiments cluster training store.interface",
     "loading predictor",
-    "news.pipeline",
+    "news.pipeline sentences",
     "store",
     "papers news.reading news.workers news.train",
     "news.models",

@@ -22,6 +22,7 @@ from escr_jax.nn.process import tune_process
 from escr_jax.papers.epase import tables as epase
 from escr_jax.papers.ors import tables as ors
 from escr_jax.papers.plots import check_figure_path
+from escr_jax.training import train
 
 log = logging.getLogger("escr_jax")
 
@@ -57,7 +58,7 @@ def _figure1(flags: argparse.Namespace) -> None:
     if not isinstance(config, SentenceConfig):
         raise InputError(f"{flags.config}: not a sentence model. Give a sentences config.")
     check_figure_path(flags.output)
-    _print_scores(ors.figure1(config, flags.workdir, flags.output), "dev")
+    _print_scores(ors.figure1(config, flags.workdir, flags.output, train), "dev")
     log.info("Wrote %s", flags.output)
 
 

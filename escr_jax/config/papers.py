@@ -19,7 +19,17 @@ class SentenceConfig(Config):
     max_length: int = number(115, least=16)
     clean: bool = True  # strip the title and timestamp from the first sentence (§2.1)
     # "cls" is the paper's classifier and "mlp" its baseline. "context" is ours, for little data.
-    classifier: Literal["cls", "mlp", "context"] = "cls"
+    # "reader" adds to it the judgement of the bundled reader.
+    classifier: Literal["cls", "mlp", "context", "reader"] = "cls"
+
+    # These are for training the "reader" classifier.
+    feature_noise: float = number(0.8)  # in standard deviations of each feature
+    mismatch_share: float = number(0.3, most=1)  # of two-sentence articles, copied with a stranger
+    # In this part of the data, parting two sentences wrongly costs `leniency` times joining them.
+    lenient_part: str = "real"
+    leniency: float = number(4.0)
+    # These parts, with spaces between them, have too few stories for more than a linear expert.
+    linear_parts: str = "composite real"
 
     # Another sentence model, a bundled name or a folder, whose log odds are mixed with this one's.
     partner: str = ""
@@ -37,8 +47,13 @@ class SentenceConfig(Config):
     rescoring: Literal["none", "votes", "confidence"] = "votes"
     reward: float = number(0.8, most=1)
     penalty: float = number(0.8, most=1)
-    clustering: Literal["greedy", "correlation", "average"] = "greedy"
+    clustering: Literal["greedy", "correlation", "average", "expected"] = "greedy"
     tune: bool = False  # choose threshold, rescoring, reward and penalty on dev after training
+
+    @property
+    def reader(self) -> str:
+        """The name of the reader that the model runs, which is empty if it runs none."""
+        return "reader" if self.classifier == "reader" else ""
 
 
 @dataclass(frozen=True, kw_only=True)

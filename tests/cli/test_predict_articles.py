@@ -7,8 +7,6 @@ import pytest
 import escr_jax
 from escr_jax.cli import eval as eval_command
 from escr_jax.cli import predict
-from escr_jax.config import ALBERT
-from escr_jax.formats.hub import find_encoder
 
 SENTENCES = ["a fire hit orsa", "a strike began in kelm", "orsa was hit by fire"]
 
@@ -131,10 +129,6 @@ def test_the_python_interface(trained):
 
 
 def test_the_bundled_model_on_the_examples(root, capsys):
-    try:
-        find_encoder(ALBERT)
-    except escr_jax.InputError as error:  # not every mirror of the hub has it
-        pytest.skip(str(error))
     examples = root / "examples" / "articles.jsonl"
     assert predict.main([f"--input={examples}"]) == 0
     predicted = [json.loads(line)["pred_clusters"] for line in capsys.readouterr().out.splitlines()]

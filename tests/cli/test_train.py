@@ -75,6 +75,7 @@ def test_short_articles_select_the_model_and_all_are_scored(flags, articles_file
 
 def test_a_partner_has_its_share_of_the_odds_in_short_articles(flags, trained, tmp_path, capsys):
     more = [f"--config.partner={trained}", "--config.partner_sentences=2"]
+    more.append("--config.classifier=context")  # as in the released recipe
     assert train.main(["--config=sentences", *flags, *more]) == 0
     assert "scored without" in capsys.readouterr().err
     model, texts = escr_jax.load(tmp_path / "run"), ("a fire hit orsa", "a flood hit kelm", "fire")
@@ -101,7 +102,7 @@ def test_the_final_model_trains_on_all_articles(flags, capsys):
         ("--config.tuning=half", "one of full, lora, frozen"),
         ("--config.clean=maybe", "true or false"),
         ("--config.dev_sentences=3", "every dev article has over 3"),
-        ("--config.partner=sentences", "not a sentence model that works alone"),
+        ("--config.partner=roles", "not a sentence model that works alone"),
         ("--config.seed", "has no value"),
         ("--config.data=", "Add --config.data=PATH"),
         ("--config.data=absent.json", "absent.json: cannot be read"),

@@ -7,13 +7,20 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.cluster.hierarchy import fcluster, linkage
+from sklearn.metrics import adjusted_rand_score
 
 from benchmarks.paper_loops import algorithm_1, algorithm_2
 from escr_jax.arrays import Pairs
 from escr_jax.config import SentenceConfig
 from escr_jax.grouping import group
 from escr_jax.papers.ors.baseline import correlation_clusters
-from escr_jax.papers.ors.clusters import average_clusters, cluster_articles
+from escr_jax.papers.ors.clusters import (
+    average_clusters,
+    cluster_articles,
+    expected_aris,
+    expected_clusters,
+)
 from escr_jax.papers.ors.method import count_votes, greedy_clusters, rescore
 
 NUMBERS = [2, 4, 27, 36, 37, 40, 43]
@@ -137,8 +144,38 @@ def test_average_linkage_needs_a_mean_above_zero():
     assert partition(average_clusters(pairs_of(3, [5, 3, -2]).matrix())) == [[0, 1, 2]]
 
 
+def test_expected_aris_are_the_true_ones_when_every_pair_is_certain():
+    labels = np.array([0, 1, 0, 2, 1, 0, 3, 2])
+    certain = np.equal.outer(labels, labels)[np.triu_indices(len(labels), 1)].astype(float)
+    merges = linkage(1 - certain, "average")
+    numbered = np.column_stack([merges[:, :2], np.arange(1, len(labels)), merges[:, 3]])
+    cuts = (fcluster(numbered, made, "distance") for made in range(len(labels)))
+    true_aris = [adjusted_rand_score(labels, cut) for cut in cuts]
+    assert expected_aris(certain, merges) == pytest.approx(true_aris)
+
+
+@pytest.mark.parametrize(
+    ("probabilities", "clusters"),
+    [
+        ([0.95, 0.51, 0.51], [[0, 1], [2]]),  # A threshold of one half would join all three.
+        ([0.9, 0.7, 0.7], [[0, 1, 2]]),
+        ([0.9, 0.9, 0.9], [[0, 1, 2]]),
+    ],
+)
+def test_expected_ari_decides_the_merges_in_doubt(probabilities, clusters):
+    assert partition(expected_clusters(pairs_of(3, probabilities).matrix())) == clusters
+
+
+def test_expected_ari_links_no_unrelated_sentences():
+    unlikely = np.full((30, 30), 0.05)
+    unlikely[0, 1] = unlikely[1, 0] = 0.2
+    assert len(set(expected_clusters(unlikely))) == 30
+    assert [len(expected_clusters(np.ones((n, n)))) for n in (0, 1)] == [0, 1]
+
+
+@pytest.mark.parametrize("clustering", ["greedy", "expected"])
 @pytest.mark.parametrize("rescoring", ["none", "votes", "confidence"])
-def test_the_threshold_decides_a_lone_pair(rescoring):
+def test_the_threshold_decides_a_lone_pair(rescoring, clustering):
     for threshold, clusters in ((0.0, 1), (0.6, 1), (0.8, 2), (1.0, 2)):
-        config = SentenceConfig(rescoring=rescoring, threshold=threshold)
+        config = SentenceConfig(rescoring=rescoring, threshold=threshold, clustering=clustering)
         assert len(set(cluster_articles([pairs_of(2, [0.7])], config)[0])) == clusters

@@ -22,7 +22,8 @@ from escr_jax.news.read.sentence_batches import Forms
 from escr_jax.nn.batching import run_batches
 from escr_jax.text.words import Words, split_words
 
-_LENGTHS = (128, 512, 1024, 2048)  # in slots; there are few, as each one is compiled
+PASSAGE_SLOTS = 2048  # the most that are read at once
+_LENGTHS = (128, 512, 1024, PASSAGE_SLOTS)  # in slots; there are few, as each one is compiled
 _TITLE_WORDS = 60
 
 
@@ -58,7 +59,7 @@ def passages_of(pages: Sequence[Page]) -> Iterator[Passage]:
         sentences, first = [title_words(page.document)], 0
         size = len(sentences[0].forms) + GAP
         for s, words in enumerate(page.sentences):
-            if size + len(words.forms) + GAP > _LENGTHS[-1]:
+            if size + len(words.forms) + GAP > PASSAGE_SLOTS:
                 yield Passage(n, page.document, sentences, first)
                 sentences, first, size = [split_words("")], s, GAP
             sentences.append(words)

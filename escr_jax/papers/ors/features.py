@@ -51,7 +51,7 @@ def _dividing(marked: Sequence[Set[str]], among: Sequence[Set[str]]) -> Iterator
     yield from np.log1p([shared, np.minimum(left, left.T), np.maximum(left, left.T)])
 
 
-def _in_context(similarity: Floats) -> Iterator[Floats]:
+def in_context(similarity: Floats) -> Iterator[Floats]:
     """Yields a similarity, and seven [N, N] measures of its context.
 
     They are its mean in the article, the two sentences' mean and highest similarities, and how
@@ -83,14 +83,14 @@ def _matrices(vectors: Floats, sentences: Sequence[Keywords]) -> Iterator[Floats
     length = np.log1p([len(s.bigrams) for s in sentences])
     yield np.minimum.outer(length, length)
     yield np.maximum.outer(length, length)
-    yield from _in_context(vectors @ vectors.T)
+    yield from in_context(vectors @ vectors.T)
 
     stems, names = [s.stems for s in sentences], [s.names for s in sentences]
     numbers, days = [s.numbers for s in sentences], [s.days for s in sentences]
     for marked, among in ((stems, stems), (names, stems), (numbers, numbers), (days, days)):
         *counts, matched, clash = _overlap(marked, among)
         yield from (*counts, clash)
-        yield from _in_context(matched - clash if marked is days else matched)
+        yield from in_context(matched - clash if marked is days else matched)
     bigrams = [s.bigrams for s in sentences]
     yield from _overlap(bigrams, bigrams)[:4]
     everything = [s.stems | s.numbers for s in sentences]

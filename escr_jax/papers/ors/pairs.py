@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from itertools import combinations
 
 import numpy as np
 
@@ -16,6 +17,13 @@ from escr_jax.text.cleaning import clean_first_sentence
 from escr_jax.text.keywords import keywords
 from escr_jax.text.tokens import share_budget
 from escr_jax.text.words import split_words
+
+
+def pair_labels(articles: Sequence[Article]) -> Ints:
+    """Returns 1 for each pair of one event and 0 for any other, in the order of `SentencePairs`."""
+    return np.array(
+        [a == b for t in articles for a, b in combinations(t.labels or (), 2)], np.int32
+    )
 
 
 class SentencePairs(ABC):

@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from importlib import import_module
+from pathlib import Path
+from typing import Any, Self
 
 from flax import nnx
 from scipy.special import expit, logit
@@ -37,24 +39,35 @@ class SentenceModel(EncoderModel):
 
     def __init__(self, config: SentenceConfig, checkpoint: Checkpoint) -> None:
         super().__init__(config, checkpoint)
-        rngs = nnx.Rngs(config.seed)
+        self.network = self.new_network()
+
+    @classmethod
+    def restore(cls, manifest: Manifest, folder: Path) -> Self:
+        assert isinstance(manifest.config, SentenceConfig)
+        if (stored_class := model_class(manifest.config)) is not cls:
+            return stored_class.restore(manifest, folder)
+        return super().restore(manifest, folder)
+
+    def new_network(self) -> nnx.Module:
+        """Returns the untrained classifier of pairs."""
+        config, rngs = self.config, nnx.Rngs(self.config.seed)
         if config.classifier == "mlp":
-            self.network = PairMLP(self.encoder.width, config.dropout, rngs)
-        elif config.classifier == "context":
-            self.network = ContextClassifier(FEATURES, rngs)
-        else:
-            self.network = classifier = PairClassifier(self.encoder, config.dropout, rngs)
-            load_pooler(classifier.pooler, checkpoint.tensors(), checkpoint.name)
+            return PairMLP(self.encoder.width, config.dropout, rngs)
+        if config.classifier == "context":
+            return ContextClassifier(FEATURES, rngs)
+        classifier = PairClassifier(self.encoder, config.dropout, rngs)
+        load_pooler(classifier.pooler, self.checkpoint.tensors(), self.checkpoint.name)
+        return classifier
 
     @staticmethod
     def other_encoders(config: SentenceConfig) -> list[str]:
         manifests = [_partner_manifest(config)] if config.partner else []
-        return [f"{own.encoder}@{own.revision}" for own in manifests]
+        return [f"{manifest.encoder}@{manifest.revision}" for manifest in manifests]
 
     @cached_property
     def partner(self) -> "SentenceModel":
-        folder = find_model(self.config.partner)
-        return SentenceModel.restore(_partner_manifest(self.config), folder)
+        manifest = _partner_manifest(self.config)
+        return SentenceModel.restore(manifest, find_model(self.config.partner))
 
     def predict(self, inputs: Iterable[Any], *, threshold: float | None = None) -> Clustering:
         """Clusters the sentences of one article, or of each of several.
@@ -75,16 +88,16 @@ class SentenceModel(EncoderModel):
         return cluster_articles(self.score(articles), config)
 
     def score(self, articles: Sequence[Article]) -> list[Pairs]:
-        """The probabilities of each article's pairs, with the partner's mixed in."""
+        """Returns the probabilities of each article's pairs, with the partner's mixed in."""
         scores, most = self.pairs(articles).score(), self.config.partner_sentences
         if not self.config.partner:
             return scores
-        if long := sum(own.size > most for own in scores):
+        if long := sum(pairs.size > most for pairs in scores):
             log.warning(
                 "%d of %d articles have more than %d sentences: they are scored without %s.",
                 *(long, len(scores), most, self.config.partner),
             )
-        if read := [n for n, own in enumerate(scores) if 1 < own.size <= most]:
+        if read := [n for n, pairs in enumerate(scores) if 1 < pairs.size <= most]:
             theirs = self.partner.score([articles[n] for n in read])
             for n, other in zip(read, theirs, strict=True):
                 scores[n] = mixed(scores[n], other, self.config.partner_share)
@@ -92,6 +105,13 @@ class SentenceModel(EncoderModel):
 
     def pairs(self, articles: Sequence[Article]) -> SentencePairs:
         return INPUTS[self.config.classifier](self, articles, self.config.clean)
+
+
+def model_class(config: SentenceConfig) -> Any:
+    """Returns the class of the sentence models that have this config."""
+    if config.reader:  # It is imported by name, so that the paper's models run without `news/`.
+        return import_module("escr_jax.sentences.model").ReaderSentenceModel
+    return SentenceModel
 
 
 def _partner_manifest(config: SentenceConfig) -> Manifest:
@@ -104,10 +124,12 @@ def _partner_manifest(config: SentenceConfig) -> Manifest:
     return manifest
 
 
-def mixed(own: Pairs, other: Pairs, share: float) -> Pairs:
-    """The other has this share of each pair's log odds."""
-    a, b = (logit(pairs.probability.clip(_SUREST, 1 - _SUREST)) for pairs in (own, other))
-    return replace(own, probability=expit(a + share * (b - a)))
+def mixed(scores: Pairs, partner_scores: Pairs, share: float) -> Pairs:
+    """Returns the scores in which the partner has this share of each pair's log odds."""
+    log_odds, partner_log_odds = (
+        logit(pairs.probability.clip(_SUREST, 1 - _SUREST)) for pairs in (scores, partner_scores)
+    )
+    return replace(scores, probability=expit(log_odds + share * (partner_log_odds - log_odds)))
 
 
 def _as_fields(position: int, item: Any) -> Any:

@@ -1,6 +1,6 @@
 """The tables and figures of Örs et al., from the pair scores that a workdir stores."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -24,7 +24,6 @@ from escr_jax.papers.ors.training import (
     read_parts,
     scored_articles,
     store_scores,
-    train_sentences,
 )
 from escr_jax.papers.plots import METRICS, heat_maps, size_curves
 
@@ -82,7 +81,7 @@ def table4(workdirs: Sequence[Path], split: str) -> str:
     rows = []
     for workdir in workdirs:
         config, clusterings = _config(workdir), dict(CLUSTERINGS)
-        if config.tune or config.clustering == "average":
+        if config.tune or config.clustering in ("average", "expected"):
             clusterings["as tuned on dev" if config.tune else "as configured"] = config
         for part, articles in stored_scores(workdir, split).items():
             plain_ari = np.array(each_ari(articles, NO_RESCORING))
@@ -101,13 +100,18 @@ def _gain(differences: np.ndarray) -> str:
     return f"{differences.mean():+.3f} [{low:+.3f}, {high:+.3f}]"
 
 
-def figure1(config: SentenceConfig, workdir: Path, output: Path) -> str:
+def figure1(
+    config: SentenceConfig,
+    workdir: Path,
+    output: Path,
+    train: Callable[[SentenceConfig, Path], None],
+) -> str:
     """Trains on growing shares of the articles, draws the dev scores, and returns their table."""
     check_writable(workdir / RUN)
     points: dict[str, list[dict[str, float]]] = {}
     for share in SHARES:
         folder = workdir if share == 100 else workdir / f"share-{share}"
-        train_sentences(config.replace({"train_share": config.train_share * share / 100}), folder)
+        train(config.replace({"train_share": config.train_share * share / 100}), folder)
         for part, articles in stored_scores(folder, "dev").items():
             points.setdefault(part, []).append(cluster_results(articles, config))
     size_curves(SHARES, points, output)

@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -25,7 +26,8 @@ from escr_jax.nn.provenance import keep_up_to_date
 from escr_jax.nn.samplers import Sampler
 from escr_jax.nn.workdir import claim_workdir, is_finished
 from escr_jax.papers.ors.clusters import cluster_articles
-from escr_jax.papers.ors.prediction import SentenceModel
+from escr_jax.papers.ors.pairs import pair_labels
+from escr_jax.papers.ors.prediction import SentenceModel, model_class
 from escr_jax.papers.pair_classifier import ContextClassifier
 from escr_jax.progress import log
 
@@ -112,19 +114,33 @@ def tune(articles: Sequence[ScoredArticle], config: SentenceConfig) -> SentenceC
     return max(candidates, key=lambda candidate: sum(each_ari(articles, candidate)))
 
 
-def train_sentences(config: SentenceConfig, workdir: Path) -> None:
+def pair_task(model: SentenceModel, articles: Sequence[Article], parts: Sequence[str]) -> Task:
+    """Returns the task of classifying these articles' pairs, whichever part each one is from."""
+    config, pairs, labels = model.config, model.pairs(articles), pair_labels(articles)
+    if isinstance(model.network, ContextClassifier):
+        model.network.standardise.measure(pairs.collate(np.arange(len(labels)))["features"])
+
+    def collate(indices: Ints) -> Batch:
+        batch = pairs.collate(indices) | {"label": labels[indices]}
+        return trim_padding(batch) if config.classifier == "cls" else batch
+
+    sampler = Sampler(pairs.lengths, config.batch_size, config.seed)
+    return Task(model.network, sampler, collate, None)
+
+
+def train_sentences(
+    config: SentenceConfig, workdir: Path, make_task: Callable[..., Task] = pair_task
+) -> None:
     """Trains a pair classifier, and saves the weights whose clusters score best on dev."""
     data = Path(config.data).expanduser()
-    train = joined(read_parts(data, "train", config.train_composites))
-    dev = read_parts(data, "dev")
+    splits, dev = [read_parts(data, "train", config.train_composites)], read_parts(data, "dev")
     if not config.holdout:
-        train, dev = train + joined(dev), {}
-    order = np.random.default_rng(config.seed).permutation(len(train))
-    train = [train[i] for i in sorted(order[: math.ceil(config.train_share * len(train))])]
-    labels = np.array(
-        [a == b for t in train for a, b in itertools.combinations(t.labels or (), 2)], np.int32
-    )
-    if not len(labels):
+        splits, dev = [*splits, dev], {}
+    named = [(part, article) for split in splits for part in split for article in split[part]]
+    order = np.random.default_rng(config.seed).permutation(len(named))
+    kept = sorted(order[: math.ceil(config.train_share * len(named))])
+    parts, train = [named[i][0] for i in kept], [named[i][1] for i in kept]
+    if not (pair_count := len(pair_labels(train))):
         raise InputError(
             f"{data}: no training article has two sentences, so there is no pair to learn from. "
             "Add longer articles."
@@ -138,19 +154,12 @@ def train_sentences(config: SentenceConfig, workdir: Path) -> None:
         log.warning("There are no dev articles: the last step's model is kept, and is not tuned.")
 
     others = SentenceModel.other_encoders(config)
-    model = SentenceModel(config, find_encoder(config.encoder, others=others))
+    model = model_class(config)(config, find_encoder(config.encoder, others=others))
     claim_workdir(workdir, model, [(a.sentences, a.labels) for a in train + joined(dev)])
     if is_finished(workdir, config):
         return
-    pairs = model.pairs(train)
-    if isinstance(model.network, ContextClassifier):
-        model.network.standardise.measure(pairs.collate(np.arange(len(labels)))["features"])
-    log.info("Training on %d pairs from %d articles.", len(labels), len(train))
-
-    def collate(indices: Ints) -> Batch:
-        batch = pairs.collate(indices) | {"label": labels[indices]}
-        return trim_padding(batch) if config.classifier == "cls" else batch
-
+    log.info("Training on %d pairs from %d articles.", pair_count, len(train))
+    task = make_task(model, train, parts)
     best: tuple[float, list[ScoredArticle]] = (-math.inf, [])
 
     def evaluate() -> dict[str, float]:
@@ -162,9 +171,7 @@ def train_sentences(config: SentenceConfig, workdir: Path) -> None:
         return results | {f"pair_{k}": v for k, v in pair_results(scored).items()}
 
     dev_pairs = cache(lambda: model.pairs(joined(short)))
-    sampler = Sampler(pairs.lengths, config.batch_size, config.seed)
-    task = Task(model.network, sampler, collate, evaluate if has_dev else None)
-    score = fit(task, config, workdir)
+    score = fit(replace(task, evaluate=evaluate) if has_dev else task, config, workdir)
     if has_dev:
         # After a resume, the best model may be one that an earlier process evaluated.
         known = best[0] == score and short == dev and not config.partner
