@@ -5,6 +5,7 @@ A task is a function of the model, the run and plain data. It gives the same whe
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, Generic, TypeAlias
@@ -39,7 +40,14 @@ MakeWorkers: TypeAlias = Callable[[FastModel, Run], Workers]
 
 
 class ThisProcess(Workers):
-    """Runs a task when its result is asked for."""
+    """Runs a task when its result is asked for, or earlier if it waits for no other task.
+
+    So a thread cleans the next batch while the encoder reads this one.
+    """
+
+    def __init__(self, model: FastModel, run: Run) -> None:
+        super().__init__(model, run)
+        self._ahead = ThreadPoolExecutor(1)
 
     def shares(self, characters: int) -> int:
         return 1
@@ -49,4 +57,6 @@ class ThisProcess(Workers):
             values = (value.result() if isinstance(value, Job) else value for value in arguments)
             return task(self.model, self.run, *values)
 
-        return Job(cache(result))
+        if any(isinstance(value, Job) for value in arguments):
+            return Job(cache(result))
+        return Job(self._ahead.submit(result).result)

@@ -1,7 +1,9 @@
 """Running a network over many inputs, in batches of a few shapes."""
 
 import math
+import threading
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import nullcontext
 from operator import itemgetter
 from typing import Any
 
@@ -21,6 +23,8 @@ from escr_jax.threads import in_threads
 CPU_BATCH_TOKENS, ACCELERATOR_BATCH_TOKENS = 1024, 16384
 _ACCELERATOR_LENGTH_STEP = 128
 _HEAD_ROWS = 4096
+_FIRST_CALL = threading.Lock()
+_shapes_met: set[tuple[object, ...]] = set()
 
 
 def pad_rows(batch: Batch, rows: int) -> Batch:
@@ -47,6 +51,15 @@ def _apply(function: Callable[..., Any], graph: Any, state: Any, batch: Batch) -
     return function(nnx.merge(graph, state), batch)
 
 
+def _apply_in_thread(function: Callable[..., Any], graph: Any, state: Any, batch: Batch) -> Any:
+    """Lets one thread alone meet a new shape of batch, or each would trace and compile it."""
+    shapes = function, *(array.shape for array in batch.values())
+    with nullcontext() if shapes in _shapes_met else _FIRST_CALL:
+        output = _apply(function, graph, state, batch)
+        _shapes_met.add(shapes)
+    return output
+
+
 def for_inference(model: nnx.Module) -> nnx.Module:
     """Returns a copy with its adapters merged, its kernels cast, and its weights on every device.
 
@@ -71,6 +84,15 @@ def batch_rows(length: int) -> int:
     return max(1, budget // length) * jax.local_device_count()
 
 
+def network_threads() -> int:
+    """Returns how many threads may run networks at once.
+
+    With two, one's products fill the time in which the other uses a single core. Several devices
+    must get their work in one order, and so from one thread.
+    """
+    return 2 if jax.local_device_count() == 1 else 1
+
+
 def run_stream(
     function: Callable[[Any, Batch], Any], model: nnx.Module, batches: Iterable[tuple[Item, Batch]]
 ) -> Iterator[tuple[Item, Any]]:
@@ -79,11 +101,10 @@ def run_stream(
 
     def run(tagged: tuple[Item, Batch]) -> tuple[Item, Any]:
         tag, batch = tagged
-        output = _apply(function, graph, state, jax.device_put(batch, sharding("data")))
+        output = _apply_in_thread(function, graph, state, jax.device_put(batch, sharding("data")))
         return tag, jax.device_get(output)
 
-    # With two at once, one batch's products fill the time in which the other uses a single core.
-    return in_threads(run, batches, 2 if jax.local_device_count() == 1 else 1)
+    return in_threads(run, batches, network_threads())
 
 
 def run_batches(

@@ -9,7 +9,7 @@ A `key` of None means inference: no dropout.
 import dataclasses
 from collections.abc import Callable
 from functools import partial
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, TypeVar
 
 import jax
 import jax.numpy as jnp
@@ -19,6 +19,7 @@ from jax import Array
 
 from escr_jax.arrays import Floats
 
+_Module = TypeVar("_Module", bound=nnx.Module)
 INIT = nnx.initializers.normal(0.02)
 
 
@@ -159,6 +160,15 @@ def freeze_dense_layers(model: nnx.Module) -> None:
     for _, module in list(nnx.iter_modules(model)):
         if isinstance(module, Dense):
             module.freeze()
+
+
+def with_precision(model: _Module, mode: Mode) -> _Module:
+    """Returns a copy of the model whose dense layers multiply in the precision of this mode."""
+    model = nnx.clone(model)
+    for _, module in nnx.iter_modules(model):
+        if isinstance(module, Dense):
+            module.bfloat16 = mode.bfloat16
+    return model
 
 
 class Norm(nnx.LayerNorm):

@@ -40,6 +40,7 @@ from escr_jax.news.read.skimming import Skimmer
 from escr_jax.news.read.status import StatusJudge
 from escr_jax.news.run import Run
 from escr_jax.nn.encoder import Encoder
+from escr_jax.nn.layers import with_precision
 from escr_jax.nn.model import EncoderModel, load_as
 from escr_jax.nn.params import trained_weights
 from escr_jax.nn.provenance import software_versions
@@ -165,7 +166,7 @@ class FastModel(EncoderModel):
     def readers(self) -> Readers:
         """Returns all that reads an article."""
         host, reader, news = self.reader_host, self.reader, self.news
-        hosting = host._sentence_encoder(reader.network.words)
+        hosting = host._sentence_encoder(with_precision(reader.network.words, host.encoder.mode))
         suits_head = self.networks.encoder_name == news.config.encoder
         head = news.network.status_head if suits_head else None
         return Readers(

@@ -19,12 +19,12 @@ from escr_jax.news.read.skimming import skimmed
 from escr_jax.news.read.status import particular
 from escr_jax.news.reports import Extent, Report
 from escr_jax.news.vectors.large_array import LargeArray, Rows
+from escr_jax.nn.batching import network_threads
 from escr_jax.progress import log, progress
 from escr_jax.text.sentences import locate
 from escr_jax.threads import in_threads
 
 _WORDS_AT_ONCE = 48_000  # whose states a thread holds
-_THREADS = 2  # One runs the networks while the other runs Python.
 
 
 def read_pages(pages: Sequence[Page], readers: Readers, cache: Cache | None = None) -> list[Read]:
@@ -53,7 +53,7 @@ def read_pages(pages: Sequence[Page], readers: Readers, cache: Cache | None = No
 
     groups = _groups(unread, lambda n: sum(len(words.forms) for words in pages[n].sentences))
     with progress("Reading", len(unread)) as advance:
-        for numbered_reads in in_threads(read_group, groups, _THREADS):
+        for numbered_reads in in_threads(read_group, groups, network_threads()):
             for n, read in numbered_reads:
                 if cache:
                     cache.put(cache_key(pages[n]), to_bytes(read))
@@ -89,6 +89,7 @@ def _read_group(pages: Sequence[Page], readers: Readers) -> list[Read]:
     to_read = skimmed(pages, inputs, readers.skimmer) if readers.skimmer else pages
     passages = (p for p in passages_of(to_read) if any(words.forms for words in p.sentences[1:]))
     given = list(map(_given_spans, pages))
+    # A group is one run of passages, unless it has a very long page.
     found = [
         read_passage
         for run in _groups(passages, lambda passage: passage.starts[-1] // 2)

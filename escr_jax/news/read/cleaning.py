@@ -14,7 +14,6 @@ from escr_jax.config.news import CleaningSettings
 from escr_jax.corpus import Document
 from escr_jax.news.read.furniture import Page, furniture_features, lay_out
 from escr_jax.news.read.markup import blanked, markup_spans
-from escr_jax.progress import progress
 from escr_jax.text.sentences import overlap_test, split_sentences
 from escr_jax.threads import in_blocks
 
@@ -56,19 +55,17 @@ def split_pages(documents: Sequence[Document], most: int, *, markup: bool = True
     """
     by_content: dict[object, Page] = {}
     pages = []
-    with progress("Splitting", len(documents)) as advance:
-        for document in documents:
-            if (key := _content(document)) not in by_content:
-                spans = markup_spans(document.text) if markup else []
-                touches_mention = overlap_test(document.mentions or ())
-                stripped = _without(
-                    document, [span for span in spans if not touches_mention(*span[:2])]
-                )
-                by_content[key] = Page(
-                    stripped, split_sentences(stripped.text, stripped.mentions or (), most)
-                )
-            pages.append(_like(document, by_content[key]))
-            advance(1)
+    for document in documents:
+        if (key := _content(document)) not in by_content:
+            spans = markup_spans(document.text) if markup else []
+            touches_mention = overlap_test(document.mentions or ())
+            stripped = _without(
+                document, [span for span in spans if not touches_mention(*span[:2])]
+            )
+            by_content[key] = Page(
+                stripped, split_sentences(stripped.text, stripped.mentions or (), most)
+            )
+        pages.append(_like(document, by_content[key]))
     return pages
 
 
@@ -88,7 +85,7 @@ def clean(pages: Sequence[Page], weights: Floats, config: CleaningSettings) -> l
     def judge(block: slice) -> Floats:
         return expit(furniture_features(layout, rows[block]) @ weights)
 
-    probability = np.concatenate(list(in_blocks(judge, len(rows), _SENTENCES_AT_ONCE, "Cleaning")))
+    probability = np.concatenate(list(in_blocks(judge, len(rows), _SENTENCES_AT_ONCE)))
     line_mean = (np.bincount(layout.line, probability) / np.bincount(layout.line))[layout.line]
     # A doubtful sentence goes with the rest of its line, if that is likelier to be furniture.
     probability = np.maximum(probability, line_mean * (probability > config.furniture_doubt))

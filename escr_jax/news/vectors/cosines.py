@@ -20,12 +20,15 @@ def _entries(matrix: Sparse, rows: Ints) -> int:
 def _looked_up(light: Sparse, heavy: Sparse, rows: Ints) -> Floats:
     """Returns the products of rows, without copying a long document's row for each mention."""
     used, inverse = np.unique(rows, return_inverse=True)
-    table, entries = heavy[used].sorted_indices().tocoo(), light.tocoo()
-    keys = table.row.astype(np.int64) * heavy.shape[1] + table.col
-    wanted = inverse[entries.row].astype(np.int64) * heavy.shape[1] + entries.col
-    places = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
-    products = entries.data * table.data[places] * (keys[places] == wanted)
-    return np.bincount(entries.row, products, len(rows)).astype(np.float32)
+    products, step = np.zeros(len(rows), np.float32), max(_MOST_ENTRIES // heavy.shape[1], 1)
+    for start in range(0, len(used), step):
+        table = heavy[used[start : start + step]].toarray()
+        pairs = np.flatnonzero((start <= inverse) & (inverse < start + step))
+        entries = light[pairs]
+        table_rows = np.repeat(inverse[pairs] - start, np.diff(entries.indptr))
+        entries.data = entries.data * table[table_rows, entries.indices]
+        products[pairs] = entries @ np.ones(heavy.shape[1], np.float32)
+    return products
 
 
 def cosines(a: Any, first: Ints, second: Ints, b: Any = None) -> Floats:
