@@ -6,6 +6,7 @@ python train.py --config=configs/fast.py --workdir=runs/fast --config.data=data/
 from escr_jax.config import ROBERTA, FastConfig
 
 config = FastConfig(
+    skimmer="skimmer",
     teacher=ROBERTA,
     detector_epochs=9,
     epochs=5,

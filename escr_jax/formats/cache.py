@@ -1,4 +1,4 @@
-"""Keeps encoded sentences on disk, so that a later run encodes only what is new."""
+"""Keeps read articles on disk, so that a later run reads only what is new."""
 
 import hashlib
 import sqlite3
@@ -10,7 +10,7 @@ from pathlib import Path
 
 from escr_jax.errors import InputError
 
-FORMAT = 1  # raise it when the same sentence and weights give other bytes
+FORMAT = 2  # Raise it when the layout of the file changes.
 _SECONDS_BETWEEN_COMMITS = 2
 _SECONDS_TO_WAIT = 60  # for another run that is writing
 

@@ -15,7 +15,6 @@ from threadpoolctl import threadpool_limits
 
 from escr_jax.config import FastConfig
 from escr_jax.corpus import Corpus, Skipped
-from escr_jax.errors import InputError
 from escr_jax.formats.cache import open_cache
 from escr_jax.formats.hub import Checkpoint, find_encoder
 from escr_jax.formats.model_folder import Manifest, find_model, read_manifest
@@ -152,15 +151,11 @@ class FastModel(EncoderModel):
 
     @cached_property
     def skimmer(self) -> SkimmerModel | None:
+        """Returns the skimmer, unless it was trained on another encoder than the reader was."""
         if not self.config.skimmer:
             return None
         skimmer = load_as(self.config.skimmer, {"skimmer": SkimmerModel}, "a skimmer")
-        if skimmer.manifest.revision != self.reader_host.checkpoint.revision:
-            raise InputError(
-                f"config key skimmer: {self.config.skimmer} does not read the reader's encoder. "
-                "Train one with configs/skimmer.py, or leave the key empty."
-            )
-        return skimmer
+        return skimmer if skimmer.manifest.revision == self.reader.manifest.revision else None
 
     @property
     def readers(self) -> Readers:

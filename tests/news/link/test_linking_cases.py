@@ -5,8 +5,6 @@ import random
 
 import pytest
 
-from escr_jax.news.link import stages
-
 QUAKE_WORDS = {"earthquake", "quake", "tremor", "temblor"}
 
 
@@ -142,17 +140,20 @@ def test_outlets_and_leads_come_before_one_outlets_repeats(fast):
     assert first("aaa", "abc") == {3, 4, 5}
 
 
-def test_past_the_lead_a_doubtful_mention_is_linked_only_where_it_is_given(fast, monkeypatch):
+def test_past_the_lead_a_doubtful_mention_is_linked_only_if_reported_or_given(fast, monkeypatch):
     lead = "A fire destroyed the Norrby warehouse in Kelm on Monday."
     text = f"{lead} The fire in Kelm was out by noon."
     fires = [{"start": at, "end": at + 4} for at in (text.index("fire"), text.rindex("fire"))]
 
-    def sizes(document, **keys):
+    def sizes(document, reports=False, **keys):
+        reader = fast.model.reader
         with monkeypatch.context() as patch:
             patch.setattr(fast.model.news, "config", fast.model.news.config.replace(keys))
-            patch.setattr(stages, "joined_by_word", lambda _, __, clusters, *___: clusters)
+            if not reports:
+                patch.setattr(reader, "config", reader.config.replace({"mention_threshold": 1.0}))
             return [len(c.mentions) for c in fast.predict([document]).clusters if c.label == "fire"]
 
+    assert sizes(text, reports=True, link_lead=0, link_status=1) == [2]
     assert sizes(text, link_lead=0) == [2]
     assert sizes(text, link_lead=2, link_status=1) == [2]
     assert sizes(text, link_lead=1, link_status=1) == [1, 1]

@@ -11,7 +11,7 @@ from escr_jax.news.link.clusters.features import cluster_features
 from escr_jax.news.link.clusters.profiles import cluster_profiles
 from escr_jax.news.link.profiles import Profiles, sum_by_label
 from escr_jax.news.link.stages import link_mentions
-from escr_jax.news.read.status import judge_status
+from escr_jax.news.train.status import judge_table
 from tests.stages import evidence_of
 
 
@@ -24,9 +24,7 @@ def evidence(fast, root):
 
 @pytest.fixture(scope="module")
 def profiles_of(fast, evidence):
-    status = judge_status(
-        evidence, np.asarray(fast.model.news.network.status[...]), None, NewsConfig()
-    )
+    status = judge_table(evidence, fast.model.readers.status)
     pairs = link_mentions(evidence, fast.model.networks)
 
     def of(count, most):

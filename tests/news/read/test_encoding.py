@@ -1,23 +1,18 @@
-import logging
 import random
-import sqlite3
-from contextlib import closing
 from types import SimpleNamespace
 
 import numpy as np
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import escr_jax
-from escr_jax.formats.outputs.predictions import clustering_json
 from escr_jax.news.networks.detector import read, word_states
-from escr_jax.news.read import encoding
+from escr_jax.news.read.pooling import VIEWS, mention_vectors
 from escr_jax.news.read.sentence_batches import run_sentences
+from escr_jax.news.vectors.directions import quantise
 from escr_jax.text.packing import pack
 
 WORDS = "a storm hit the Orsa valley , and 12 ferries capsized in Kelmhaven".split()  # noqa: SIM905
-TEXTS = ["A quake hit Aceh.", "Dozens were hurt as the earthquake struck Aceh. Roads closed."]
 
 
 def sentences(*sizes):
@@ -60,64 +55,14 @@ def test_a_sentences_neighbours_change_no_bit_of_its_result(fast):
             np.testing.assert_equal(outputs, together[part[n]])
 
 
-@pytest.fixture
-def predict(fast, tmp_path, caplog):
-    """Returns the result, and what the log says of the cached sentences."""
-
-    def run(texts, model=fast):
-        caplog.clear()
-        with caplog.at_level(logging.INFO, "escr_jax"):
-            result = "".join(clustering_json(model.predict(texts, cache=tmp_path)))
-        return result, next(m for m in caplog.messages if "sentences" in m)
-
-    return run
-
-
-def test_a_cache_changes_nothing_and_only_new_sentences_are_encoded(fast, predict):
-    expected = "".join(clustering_json(fast.predict(TEXTS)))
-    predict(TEXTS[:1])
-    assert predict(TEXTS) == (expected, "The cache has 1 of the sentences; 2 are new.")
-    assert predict(TEXTS) == (expected, "The cache has 3 of the sentences; 0 are new.")
-
-
-def test_an_interrupted_run_keeps_what_it_encoded(predict, monkeypatch):
-    def interrupted(*arguments):
-        yield next(run_sentences(*arguments))
-        raise KeyboardInterrupt
-
-    with monkeypatch.context() as patch:
-        patch.setattr(encoding, "run_sentences", interrupted)
-        with pytest.raises(KeyboardInterrupt):
-            predict(TEXTS)
-    assert predict(TEXTS)[1] == "The cache has 1 of the sentences; 2 are new."
-
-
-def test_the_cache_of_another_model_or_format_is_not_used(predict, monkeypatch):
-    other = escr_jax.load()
-    other.model.network.detector.members[0].output.bias[...] += 1
-    predict(TEXTS)
-    assert predict(TEXTS, other)[1].endswith("3 are new.")
-    monkeypatch.setattr("escr_jax.formats.cache.FORMAT", 2)
-    assert predict(TEXTS)[1].endswith("3 are new.")
-
-
-def _damage_the_file(file):
-    file.write_bytes(b"?" * 5000)
-
-
-def _damage_the_entries(file):
-    with closing(sqlite3.connect(file)) as database, database:
-        database.execute("UPDATE entries SET value = x'3f3f3f'")
-
-
-def test_a_damaged_cache_is_named(predict, tmp_path):
-    predict(TEXTS)
-    files = list(tmp_path.iterdir())
-    assert len(files) == 2  # one for the sentences with the reader's vectors, one without them
-    for file in files:
-        whole = file.read_bytes()
-        for damage in (_damage_the_file, _damage_the_entries):
-            damage(file)
-            with pytest.raises(escr_jax.InputError, match=f"{file.name}: the cache is damaged"):
-                predict(TEXTS)
-            file.write_bytes(whole)
+def test_a_mentions_vectors_are_the_weighted_sums_of_its_own_sentences_words():
+    generator = np.random.default_rng(0)
+    states = [generator.normal(size=(size, 3 * 8)) for size in (4, 7)]
+    spans = np.array([[0, 0, 1], [2, 3, 4], [5, 5, 6]])
+    found = mention_vectors(states, np.array([0, 1, 1]), spans, halving=2)
+    words = states[1].reshape(7, 3, 8)
+    inside = words[2] + 2 * words[3]
+    left = 0.5 * words[0, 1] + 0.5**0.5 * words[1, 1]
+    right = sum(0.5 ** ((n - 3) / 2) * words[n, 1] for n in (4, 5, 6))
+    np.testing.assert_allclose(found[1], quantise(np.vstack([inside, left, right])), atol=1)
+    assert not found[0, VIEWS.index("left")].any()
