@@ -175,7 +175,7 @@ def _measure(argv: Sequence[str] | None) -> None:
     parser.add_argument(
         "--reuse", action="store_true", help="score the predictions in --keep, and run no model"
     )
-    parser.add_argument("--cache", type=path, help="a folder that keeps encoded sentences")
+    parser.add_argument("--cache", type=path, help="a folder that keeps what was read")
     parser.add_argument("--only", default=",".join(_PARTS), help="the parts to score, with commas")
     flags = parser.parse_args(argv)
     parts = flags.only.split(",")

@@ -54,7 +54,7 @@ def parse_flags(argv: Sequence[str] | None, description: str) -> argparse.Namesp
     add("--read_all", action="store_true", help="look for mentions in every sentence (slower)")
     add("--threshold", type=float, help="from 0 to 1; higher links less")
     add("--limit", type=int, help="use only the first N articles or documents")
-    add("--cache", type=path, help="a folder that keeps encoded sentences for later runs")
+    add("--cache", type=path, help="a folder that keeps what was read for later runs")
     add("--scheduler", metavar="ADDRESS", help="of a Dask cluster, whose workers read the articles")
     add("--part_size", type=int, metavar="N", help=f"characters in a batch ({BATCH_CHARACTERS})")
     for field in NAMES:
