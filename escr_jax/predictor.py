@@ -46,8 +46,8 @@ class Predictor:
         """Cluster the event mentions of documents. `detect` ignores the mentions that are given.
 
         A document is a text or a dict in the Documents form. A pandas table of them will do, and
-        so will a `Path` to any input that the command takes. `cache` is a folder that keeps what was
-        read for later calls. `keep_furniture` reads footers, teasers and markup as text.
+        so will a `Path` to any input that the command takes. `cache` is a folder that keeps what
+        was read for later calls. `keep_furniture` reads footers, teasers and markup as text.
         `read_all` looks for mentions in every sentence of a long article, which takes longer.
         """
         run = Run(threshold, Path(cache) if cache else None, keep_furniture, read_all)

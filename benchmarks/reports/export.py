@@ -129,7 +129,9 @@ def main(clones: str, folder: str) -> None:
     for file in sorted(_PERIODS_FOLDER.glob("*.json"))[1::2]:  # All would take twice as long.
         for_events[f"news-{file.stem}"] = _period(file, Path(clones, "news.git"))
     for_events |= dict(_templated())
+    texts = set()
     for name, rows in _labelled_files(Path(clones)):
+        texts |= {row["text"] for row in rows}
         write_file(Path(folder, "reports", f"{name}.jsonl"), json_lines(rows))
         if name.startswith(_ALSO_FOR_EVENTS):
             for_events[name] = (
@@ -137,6 +139,8 @@ def main(clones: str, folder: str) -> None:
             )
     for name, rows in for_events.items():
         write_file(Path(folder, "linking", f"{name}.jsonl"), json_lines(rows))
+        texts |= {row["text"] for row in rows if not name.startswith("templated")}
+    write_file(Path(folder, "texts.jsonl"), json_lines({"text": text} for text in sorted(texts)))
 
 
 if __name__ == "__main__":
