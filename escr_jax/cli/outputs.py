@@ -55,6 +55,18 @@ class Outputs:
     def as_csv(self) -> bool:
         return bool(self.output and suffix(self.output) == ".csv")
 
+    @property
+    def has_clusters(self) -> bool:
+        """Tells whether the prediction itself is written, which is the only output with clusters.
+
+        With no --output it goes to the standard output, unless that is taken or would flood a
+        terminal when other outputs are named.
+        """
+        others = [file for file in (self.events, self.report) if file]
+        return bool(
+            self.output or not (others and (sys.stdout.isatty() or STANDARD_OUTPUT in others))
+        )
+
     def keep_earlier(self, cause: str) -> None:
         """Refuses to overwrite earlier results when the input gave nothing."""
         if self.earlier:
@@ -101,7 +113,7 @@ class Outputs:
                     (record for part in cluster_parts for record in mention_records(part)),
                 )
             )
-        elif self.output or not (contents and (sys.stdout.isatty() or STANDARD_OUTPUT in contents)):
+        elif self.has_clusters:
             contents[self.output or STANDARD_OUTPUT] = Reiterable(lambda: clustering_json(result))
         return contents
 

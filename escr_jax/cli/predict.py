@@ -89,7 +89,7 @@ def _write_events(
         return report_page(replace(part, rejected=rejected), in_all)
 
     if events.characters <= BATCH_CHARACTERS:
-        whole = events.whole()
+        whole = events.whole(outputs.has_clusters)
         chosen = replace(
             whole, events=tuple(event for event in whole.events if not kinds or event.kind in kinds)
         )

@@ -4,7 +4,6 @@ import datetime
 import hashlib
 import json
 import sqlite3
-import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -21,6 +20,7 @@ from escr_jax.news.read.status import KINDS
 from escr_jax.news.reports import Report
 from escr_jax.store.database import Database
 from escr_jax.store.keys import CLUSTER, EVENT, Kind
+from escr_jax.store.packing import pack_read_text, pack_report, unpack_read_text, unpack_report
 from escr_jax.store.sketches import restore, sketch
 from escr_jax.text.sentences import locate
 from escr_jax.text.words import split_words, tidy
@@ -29,6 +29,8 @@ from escr_jax.text.words import split_words, tidy
 # length, so text that is dense with mentions does not swell the store.
 _LEAST_BYTES, _MOST_BYTES = 8, 48
 _BYTES_PER_CHARACTER = 6
+# From so many characters on, SQLite is too slow at cutting a sentence out of a text.
+LONG_TEXT = 50_000
 
 
 @dataclass(frozen=True)
@@ -95,8 +97,13 @@ def given_text(db: Database, number: int) -> str:
 
 def read_text(db: Database, number: int) -> str:
     """Returns a document's text as the model read it, with blanks for what was passed over."""
-    packed = db.value("SELECT read FROM stored_texts WHERE document = ?", number)
-    return zlib.decompress(packed).decode() if packed else given_text(db, number)
+    row = db.run("SELECT read, text FROM stored_texts WHERE document = ?", number).fetchone()
+    return unpack_read_text(*row)
+
+
+def sql_can_cut(text: str) -> bool:
+    """Tells whether a view can cut sentences out of a text. SQLite's `substr` stops at a NUL."""
+    return len(text) < LONG_TEXT and "\0" not in text
 
 
 def mention_rows(db: Database, number: int) -> list[sqlite3.Row]:
@@ -127,7 +134,7 @@ def as_mention(row: sqlite3.Row, doc: Name, read_text: str = "") -> Mention:
 def packed_judgements(status: Floats, prominence: Floats) -> list[bytes]:
     """Returns for each mention the bytes that `judged` reads."""
     shares = np.rint(255 * np.column_stack([status, prominence])).astype(np.uint8)
-    return [row.tobytes() for row in shares]
+    return shares.view(f"V{shares.shape[1]}").ravel().tolist()
 
 
 def judged(rows: Iterable[sqlite3.Row]) -> tuple[Floats, Floats]:
@@ -182,7 +189,7 @@ def load(db: Database, number: int, width: int) -> Stored:
     )
     spans = np.array([locate(page.sentences, m) for m in page.document.mentions or ()], int)
     found = spans.reshape(-1, 3), judged(mentions)[0], linked, has_vector
-    read = Read(page, *found, vectors, rows, gain, tuple(map(Report.from_json, reports)))
+    read = Read(page, *found, vectors, rows, gain, tuple(map(unpack_report, reports)))
     places = numbers_in(mentions, CLUSTER), numbers_in(mentions, EVENT)
     return Stored(number, row["story"], row["original"], read, *places)
 
@@ -209,7 +216,7 @@ def insert(db: Database, given: Document, read: Document, story: int, original: 
     )
     if original is None:
         db.update("stored_documents", number, {"original": number})
-    packed = None if text == given.text else zlib.compress(text.encode())
+    packed = pack_read_text(text, given.text)
     db.run("INSERT INTO stored_texts VALUES (?, ?, ?, x'', x'', x'')", number, given.text, packed)
     db.touch("documents", number)
     db.touch("stories", story)
@@ -265,7 +272,7 @@ def write_contents(
     db.executemany(f"INSERT INTO stored_mentions VALUES ({', '.join('?' * 12)})", rows)
     text = read_text(db, number) if reports else ""
     for report in reports:
-        cells = number, *report.mentions[0], report.is_main, report.to_json()
+        cells = number, *report.mentions[0], report.is_main, pack_report(report)
         db.run("INSERT INTO stored_reports VALUES (?, ?, ?, ?, ?)", *cells)
         for kind, value, start, end, mention in report.figures:
             figure = number, *mention, kind, float(value), tidy(text[start:end]), start, end

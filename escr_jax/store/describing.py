@@ -22,20 +22,20 @@ from escr_jax.news.describe.ranking import (
 )
 from escr_jax.news.describe.stories import story_title
 from escr_jax.news.describe.votes import Voter
-from escr_jax.news.reports import Extent, Report
+from escr_jax.news.reports import Extent
 from escr_jax.progress import progress
 from escr_jax.results import Support
 from escr_jax.store import articles, keys
 from escr_jax.store.corrected_facts import corrected_facts, overruled
 from escr_jax.store.database import Database
-from escr_jax.store.keys import CLUSTER, EVENT, STORY, Kind
+from escr_jax.store.keys import CLUSTER, CLUSTER_DESCRIPTIONS, EVENT, STORY, Kind
+from escr_jax.store.lone_clusters import describe_lone
 from escr_jax.store.membership import settle_touched
+from escr_jax.store.packing import unpack_report
 from escr_jax.text.en import REPORTING_WORDS
 from escr_jax.text.words import shortened
 
 _MENTIONS_AT_ONCE, _TEXTS_KEPT = 5000, 128
-# From so many characters on, SQLite is too slow at cutting a sentence out of a text.
-_LONG_TEXT = 50_000
 _Rows = Sequence[sqlite3.Row]
 _dump = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
@@ -47,27 +47,39 @@ def describe_touched(db: Database, config: NewsConfig) -> None:
     """Describes all touched clusters, events and stories, and deletes those that are empty."""
     settle_touched(db, config)
     texts = lru_cache(_TEXTS_KEPT)(partial(articles.read_text, db))
-    for clusters in _touched(db, CLUSTER):
+    # A touched cluster may have become lone, or ceased to be.
+    db.run(f"DELETE FROM {CLUSTER_DESCRIPTIONS} WHERE number IN touched_clusters")
+    db.run(
+        """UPDATE stored_clusters SET title_length = NULL
+        WHERE number IN touched_clusters AND title_length"""
+    )
+    describe_lone(db, config)
+    for clusters in _touched(db, CLUSTER, "title_length IS NULL"):
         standings = _standings(db, list(clusters.values()), config)
         for (number, rows), (weight, status) in zip(clusters.items(), standings, strict=True):
-            cells = {"importance": weight, "status": status}
-            _write(db, CLUSTER, number, rows, cells, Support(), texts)
+            key, cells = _description(db, CLUSTER, number, rows, {}, Support(), texts)
+            db.update(CLUSTER.table, number, {"key": key, "importance": weight, "status": status})
+            db.insert(CLUSTER_DESCRIPTIONS, number=number, **cells)
     for events in _touched(db, EVENT):
         for number, rows in events.items():
             keys.touch_story_of(db, number)
-            _write(db, EVENT, number, rows, *_facts(db, number, rows, config), texts)
+            facts = _facts(db, number, rows, config)
+            key, cells = _description(db, EVENT, number, rows, *facts, texts)
+            db.update(EVENT.table, number, {"key": key, **cells})
             keys.touch_story_of(db, number)
     for (number,) in db.run("SELECT number FROM touched_stories"):
         _describe_story(db, number)
 
 
-def _touched(db: Database, kind: Kind) -> Iterator[dict[int, _Rows]]:
-    """Yields the mentions of a few touched clusters or events at a time."""
-    members, mention_count, table = dict[int, _Rows](), 0, f"touched_{kind.plural}"
-    with progress(
-        f"Describing {kind.plural}", db.value(f"SELECT count(*) FROM {table}")
-    ) as advance:
-        for (number,) in db.run(f"SELECT number FROM {table}"):
+def _touched(db: Database, kind: Kind, condition: str = "TRUE") -> Iterator[dict[int, _Rows]]:
+    """Yields the mentions of a few touched clusters or events at a time, if they meet the SQL."""
+    members, mention_count = dict[int, _Rows](), 0
+    numbers = db.column(
+        f"""SELECT number FROM touched_{kind.plural} CROSS JOIN {kind.table} USING (number)
+        WHERE {condition}"""
+    )
+    with progress(f"Describing {kind.plural}", len(numbers)) as advance:
+        for number in numbers:
             if rows := articles.member_rows(db, kind, number):
                 members[number], mention_count = rows, mention_count + len(rows)
             else:
@@ -93,7 +105,7 @@ def _spread(items: Sequence[Item], most: int) -> Sequence[Item]:
 
 def _standings(
     db: Database, clusters: Sequence[_Rows], config: RankingSettings
-) -> Iterable[tuple[float, str | None]]:
+) -> Iterable[tuple[float, int | None]]:
     """Returns each cluster's importance and status. The papers' models judge neither."""
     if not clusters[0][0]["judged"]:
         return ((_unjudged_importance(rows), None) for rows in clusters)
@@ -143,7 +155,7 @@ def _facts(
     ]
     voters = [
         Voter(
-            Report.from_json(report_row["report"]),
+            unpack_report(report_row["report"]),
             report_row["original"],
             articles.day(report_row["date"]),
             positions[report_row["number"]],
@@ -160,7 +172,7 @@ def _facts(
     return cells, support
 
 
-def _write(
+def _description(
     db: Database,
     kind: Kind,
     number: int,
@@ -168,8 +180,8 @@ def _write(
     cells: dict[str, Any],
     support: Support,
     texts: Callable[[int], str],
-) -> None:
-    """Writes the given cells of a cluster or an event, and those that its mentions give."""
+) -> tuple[str, dict[str, Any]]:
+    """Returns the key of a cluster or an event, and its cells with those that its mentions give."""
     documents = sorted({row["number"]: row for row in rows}.values(), key=_by_date)
     with_text = {
         row["number"]
@@ -189,14 +201,16 @@ def _write(
         for row, source in zip(rows, sources, strict=True)
     ]
     shown_cells, first, shown = coverage(mentions, sources, support.title)
-    key = first_key(mentions[first], sources[first].document, "" if kind == CLUSTER else kind.name)
+    salt = "" if kind == CLUSTER else kind.name
+    key = keys.key_of(db, kind, number) or keys.unused(
+        db, first_key(sources[first].document, mentions[first].start, mentions[first].end, salt)
+    )
     story_votes = Counter({row["original"]: row["story"] for row in documents}.values())
     support = replace(support, title=support.title or (shown,), sentence=(shown,))
     if kind == EVENT:
         decided, support = overruled(db, number, rows, support)
         cells = cells | decided
     cells = {"title": shortened(shown_cells["sentence"]), **shown_cells, **cells} | {
-        "key": keys.key_of(db, kind, number) or keys.unused(db, key),
         "story": max(story_votes, key=lambda story: (story_votes[story], -story)),
         "first_report": documents[0]["number"]
         if documents[0]["date"] or not documents[1:]
@@ -204,23 +218,17 @@ def _write(
         "evidence": [getattr(support, name) for name in support.__slots__],
         **_sentence_cells(db, rows[shown], shown_cells["sentence"]),
     }
-    db.update(
-        kind.table,
-        number,
-        {
-            name: _dump(cell) if isinstance(cell, tuple | list) else cell
-            for name, cell in cells.items()
-        },
-    )
+    return key, {
+        name: _dump(cell) if isinstance(cell, tuple | list) else cell
+        for name, cell in cells.items()
+    }
 
 
 def _sentence_cells(db: Database, mention: sqlite3.Row, sentence: str) -> dict[str, object]:
     """Returns where the sentence is, and the sentence itself if it differs from that stretch."""
     document, start, end = mention["number"], mention["sentence_start"], mention["sentence_end"]
-    cut = "SELECT substr(text, ?, ?) FROM stored_texts WHERE document = ?"
-    is_plain = mention["characters"] < _LONG_TEXT and sentence == db.value(
-        cut, start + 1, end - start, document
-    )
+    text = articles.given_text(db, document) if mention["characters"] < articles.LONG_TEXT else None
+    is_plain = text and articles.sql_can_cut(text) and sentence == text[start:end]
     return {
         "sentence": None if is_plain else sentence,
         "sentence_document": document,

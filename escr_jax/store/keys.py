@@ -31,9 +31,10 @@ class Kind:
         return f"stored_{self.plural}"
 
 
+CLUSTER_DESCRIPTIONS = "cluster_descriptions"
 CLUSTER = Kind("cluster", "clusters", "stored_mentions")
 EVENT = Kind("event", "events", "stored_mentions", (CLUSTER.table,))
-STORY = Kind("story", "stories", "stored_documents", (CLUSTER.table, EVENT.table))
+STORY = Kind("story", "stories", "stored_documents", (CLUSTER_DESCRIPTIONS, EVENT.table))
 
 
 def resolve(db: Database, key: str, *kinds: Kind) -> tuple[Kind, int]:
@@ -68,6 +69,12 @@ def former_keys(db: Database, kind: Kind, number: int) -> tuple[str, ...]:
     return tuple(db.column(f"SELECT key FROM former_keys WHERE {kind.name} = ?", number))
 
 
+def used(db: Database, keys: Sequence[str]) -> set[str]:
+    """Returns those of these keys that the store has ever given out."""
+    query = """SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM keys WHERE key = value)"""
+    return set(db.column(query, json.dumps(keys)))
+
+
 def unused(db: Database, key: str) -> str:
     """Returns this key, or one made from it if the store has ever given it out."""
     while db.value("SELECT 1 FROM keys WHERE key = ?", key):
@@ -77,11 +84,25 @@ def unused(db: Database, key: str) -> str:
 
 def create(db: Database, kind: Kind, change: str = "new") -> int:
     """Adds an empty cluster, event or story. It gets its key when it is first described."""
-    addition = db.meta("addition")
-    changed = {} if kind == STORY else {"change": change, "changed": addition}
-    number = db.insert(kind.table, born=addition, **changed)
-    db.touch(kind.plural, number)
-    return number
+    return create_many(db, kind, 1, change)[0]
+
+
+def create_many(db: Database, kind: Kind, count: int, change: str = "new") -> range:
+    """Does the same `count` times, and returns the numbers."""
+    first = 1 + (db.value("SELECT seq FROM sqlite_sequence WHERE name = ?", kind.table) or 0)
+    numbers, addition = range(first, first + count), db.meta("addition")
+    cells = {"born": addition} | ({} if kind == STORY else {"change": change, "changed": addition})
+    db.run(
+        f"""INSERT INTO {kind.table} (number, {", ".join(cells)})
+        SELECT value{", ?" * len(cells)} FROM json_each(?)""",
+        *cells.values(),
+        json.dumps(list(numbers)),
+    )
+    db.run(
+        f"INSERT INTO touched_{kind.plural} SELECT number FROM {kind.table} WHERE number >= ?",
+        first,
+    )
+    return numbers
 
 
 def mark(db: Database, kind: Kind, number: int, change: str) -> None:
@@ -176,6 +197,8 @@ def end(
     if kind == EVENT:
         touch_story_of(db, number)
         db.run("DELETE FROM apart WHERE ? IN (one, other)", number)
+    if kind == CLUSTER:
+        db.run(f"DELETE FROM {CLUSTER_DESCRIPTIONS} WHERE number = ?", number)
     db.run(f"DELETE FROM {kind.table} WHERE number = ?", number)
 
 

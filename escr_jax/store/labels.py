@@ -19,6 +19,7 @@ from escr_jax.results import CONFIRM, FACTS, REJECT
 from escr_jax.store import articles
 from escr_jax.store.database import Database
 from escr_jax.store.edits.rows import stored_row
+from escr_jax.store.packing import unpack_report
 from escr_jax.text.numbers import count_at
 from escr_jax.text.times import find_times, resolve
 from escr_jax.text.words import split_words
@@ -62,7 +63,7 @@ def _report_labels(db: Database, number: int) -> dict[str, list[Any]]:
     """Returns a document's corrected `events`, and the mentions of its `rejected` ones."""
     document, events, rejected = articles.read_document(db, number), [], []
     stored = db.column("SELECT report FROM stored_reports WHERE document = ?", number)
-    reports = list(map(Report.from_json, stored))
+    reports = list(map(unpack_report, stored))
     rows = db.run(
         """SELECT m.*, e.key, e.verdict FROM stored_mentions m
         JOIN stored_events e ON e.number = m.event

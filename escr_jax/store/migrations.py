@@ -10,9 +10,7 @@ from escr_jax.store.database import Database, schema_statements
 from escr_jax.store.membership import FOLLOWS, HOLDS
 
 _REBUILT = ("stored_mentions", "stored_events", "former_keys")
-_CLUSTER_COLUMNS = """number, key, born, change, changed, story, importance, status, title, label,
-sentence, sentence_document, sentence_start, sentence_end, documents, distinct_documents, sources,
-first_date, last_date, first_report, source_names, evidence"""
+_CLUSTER_COLUMNS = "number, key, born, change, changed, importance"  # The rest is described anew.
 
 
 def migrate_format_1(db: Database) -> None:

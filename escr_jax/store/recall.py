@@ -9,11 +9,11 @@ import numpy as np
 
 from escr_jax.corpus import Document
 from escr_jax.news.link.events.geocoding import Setting
-from escr_jax.news.reports import Report
 from escr_jax.news.vectors.neighbours import largest, ranks
 from escr_jax.news.vectors.sparse import sparse, stacked
 from escr_jax.store import articles
 from escr_jax.store.database import Database
+from escr_jax.store.packing import unpack_report
 from escr_jax.store.search_keys import SearchKeys
 
 _DOCUMENTS_PER_KEY = 20  # A key finds at most so many documents, the latest ones.
@@ -102,4 +102,4 @@ def outlet_settings(db: Database, batch: Sequence[Document]) -> Iterator[Setting
         WHERE source = ? AND is_main ORDER BY number DESC LIMIT ?"""
     for source in dict.fromkeys(document.source for document in batch if document.source):
         for report in db.column(latest, source, _OUTLET_REPORTS):
-            yield source.casefold(), Report.from_json(report)
+            yield source.casefold(), unpack_report(report)

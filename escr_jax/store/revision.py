@@ -48,6 +48,12 @@ class Numbers:
                 self._given[label] = keys.create(self._db, self._kind, change)
         return self._given[label]
 
+    def numbers_for(self, labels: Sequence[int]) -> list[int]:
+        """Returns the number for each label, and makes all the new ones at once."""
+        new = [n for n in dict.fromkeys(labels) if n not in self._given and n not in self.held]
+        self._given.update(zip(new, keys.create_many(self._db, self._kind, len(new)), strict=True))
+        return list(map(self.number_for, labels))
+
     def merge(self, labels: Iterable[int], unsure: Collection[int] = ()) -> None:
         """Merges what each label holds into the one it holds most of, except the `unsure`."""
         for label in dict.fromkeys(labels):

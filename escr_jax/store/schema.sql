@@ -25,7 +25,7 @@ CREATE INDEX documents_by_original ON stored_documents (original);
 CREATE TABLE stored_texts (
     document INTEGER PRIMARY KEY,
     text TEXT NOT NULL,
-    read BLOB,  -- zlib: the text with blanks for what was passed over, where that differs
+    read BLOB,  -- the text with blanks for what was passed over: see store/packing.py
     sentences BLOB NOT NULL,  -- their starts and ends, as little-endian int32
     sketches BLOB NOT NULL,  -- see store/sketches.py and news/read/reads.py
     sketched BLOB  -- a bit for each mention, and then for each sentence: whether it has sketches
@@ -50,7 +50,7 @@ CREATE INDEX mentions_by_event ON stored_mentions (event) WHERE event NOT NULL;
 CREATE TABLE stored_reports (
     document INTEGER NOT NULL, start INTEGER NOT NULL, end INTEGER NOT NULL,
     is_main INTEGER NOT NULL,
-    report TEXT NOT NULL  -- JSON: see news/reports.py
+    report BLOB NOT NULL  -- see store/packing.py and news/reports.py
 );
 CREATE INDEX reports_by_mention ON stored_reports (document, start, end);
 
@@ -63,21 +63,30 @@ CREATE INDEX figures_by_mention ON stored_figures (document, mention_start, ment
 
 CREATE TABLE stored_clusters (
     number INTEGER PRIMARY KEY AUTOINCREMENT,
-    key TEXT UNIQUE,  -- null only during the addition that makes it
+    key TEXT,  -- null only during the addition that makes it
     born INTEGER NOT NULL,  -- the addition that made it
     change TEXT, changed INTEGER,  -- its latest change, and the addition that made that
-    story INTEGER, importance REAL, status TEXT, title TEXT, label TEXT,
+    importance REAL,
+    status INTEGER,  -- its position in STATUSES of news/describe/ranking.py
+    event INTEGER,
+    title_length INTEGER  -- only for a lone cluster: how much of its sentence is its title
+);
+CREATE UNIQUE INDEX clusters_by_key ON stored_clusters (key) WHERE key NOT NULL;
+CREATE INDEX clusters_by_event ON stored_clusters (event) WHERE event NOT NULL;
+
+-- Each cluster has a row here, unless it is lone: see store/lone_clusters.py.
+CREATE TABLE cluster_descriptions (
+    number INTEGER PRIMARY KEY,
+    story INTEGER, title TEXT, label TEXT,
     -- The sentence is null where it is just this stretch of a text.
     sentence TEXT, sentence_document INTEGER, sentence_start INTEGER, sentence_end INTEGER,
     documents INTEGER, distinct_documents INTEGER, sources INTEGER,
     first_date TEXT, last_date TEXT, first_report INTEGER,
-    source_names TEXT, evidence TEXT,  -- JSON
-    event INTEGER
+    source_names TEXT, evidence TEXT  -- JSON
 );
-CREATE INDEX clusters_by_event ON stored_clusters (event) WHERE event NOT NULL;
-CREATE INDEX clusters_by_story ON stored_clusters (story);
+CREATE INDEX descriptions_by_story ON cluster_descriptions (story);
 
--- An event's first columns are those of a cluster.
+-- An event's first columns are those of a cluster and its description. Its status is a word.
 CREATE TABLE stored_events (
     number INTEGER PRIMARY KEY AUTOINCREMENT,
     key TEXT UNIQUE, born INTEGER NOT NULL, change TEXT, changed INTEGER,
@@ -162,21 +171,44 @@ CREATE VIEW events AS SELECT * FROM all_events WHERE verdict IS NOT 'reject';
 
 CREATE VIEW rejected AS SELECT * FROM all_events WHERE verdict = 'reject';
 
+-- Only a lone cluster is joined with a mention `m` and its document `d`, and only another one with
+-- a description `x`.
 CREATE VIEW clusters AS
-SELECT c.key, coalesce(e.own_title, e.title, c.title) AS title, e.date, e.place, e.country,
-    e.latitude, e.longitude, coalesce(e.actors, '[]') AS actors, c.status, c.label,
-    coalesce(c.sentence, (
-        SELECT substr(text, c.sentence_start + 1, c.sentence_end - c.sentence_start)
-        FROM stored_texts WHERE document = c.sentence_document
+SELECT c.key,
+    coalesce(e.own_title, e.title, x.title, (
+        SELECT substr(text, m.sentence_start + 1, c.title_length)
+        || CASE WHEN c.title_length < m.sentence_end - m.sentence_start THEN ' ...' ELSE '' END
+        FROM stored_texts WHERE document = m.document
+    )) AS title,
+    e.date, e.place, e.country, e.latitude, e.longitude, coalesce(e.actors, '[]') AS actors,
+    CASE c.status WHEN 0 THEN 'happened' WHEN 1 THEN 'planned' WHEN 2 THEN 'reported speech'
+        WHEN 3 THEN 'not actual' END AS status,
+    coalesce(x.label, m.text) AS label,
+    coalesce(x.sentence, (
+        SELECT substr(
+            text,
+            coalesce(x.sentence_start, m.sentence_start) + 1,
+            coalesce(x.sentence_end - x.sentence_start, m.sentence_end - m.sentence_start)
+        ) FROM stored_texts WHERE document = coalesce(x.sentence_document, m.document)
     )) AS sentence,
-    (SELECT key FROM stored_stories WHERE number = c.story) AS story,
-    c.documents, c.distinct_documents, c.sources, c.source_names, c.first_date, c.last_date,
-    (SELECT id FROM stored_documents WHERE number = c.first_report) AS first_report,
+    (SELECT key FROM stored_stories WHERE number = coalesce(x.story, d.story)) AS story,
+    coalesce(x.documents, 1) AS documents,
+    coalesce(x.distinct_documents, 1) AS distinct_documents,
+    coalesce(x.sources, d.source != '', 0) AS sources,
+    coalesce(
+        x.source_names, CASE WHEN d.source != '' THEN json_array(d.source) ELSE '[]' END
+    ) AS source_names,
+    coalesce(x.first_date, d.date) AS first_date, coalesce(x.last_date, d.date) AS last_date,
+    coalesce(d.id, (SELECT id FROM stored_documents WHERE number = x.first_report)) AS first_report,
     c.importance,
     CASE c.changed WHEN (SELECT value FROM meta WHERE name = 'addition')
         THEN c.change ELSE 'same' END AS change,
     coalesce(e.corrected, 0) AS corrected, c.number, e.key AS event
-FROM stored_clusters c LEFT JOIN stored_events e ON e.number = c.event AND e.verdict IS NOT 'reject';
+FROM stored_clusters c
+LEFT JOIN cluster_descriptions x ON x.number = c.number
+LEFT JOIN stored_mentions m ON m.cluster = CASE WHEN c.title_length THEN c.number END
+LEFT JOIN stored_documents d ON d.number = m.document
+LEFT JOIN stored_events e ON e.number = c.event AND e.verdict IS NOT 'reject';
 
 CREATE VIEW mentions AS
 SELECT e.key AS event, d.id AS doc, m.start, m.end, m.text,

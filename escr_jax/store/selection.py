@@ -5,6 +5,7 @@ import json
 import sqlite3
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from escr_jax.corpus import Document, Skipped
@@ -24,10 +25,12 @@ from escr_jax.store import articles, keys
 from escr_jax.store.articles import day, day_text
 from escr_jax.store.database import Database
 from escr_jax.store.edits.checksums import revision_of
-from escr_jax.store.keys import CLUSTER, EVENT, STORY, Kind
+from escr_jax.store.keys import CLUSTER, CLUSTER_DESCRIPTIONS, EVENT, STORY, Kind
+from escr_jax.store.lone_clusters import LONE_EVIDENCE, lone_cluster
 from escr_jax.store.lookalikes import lookalikes
 
 _PART = 2000  # A part of the output has at most so many clusters or events.
+_DOCUMENTS_KEPT = 2048  # So many are kept in memory for their lone clusters.
 _SHOWN = """key title label sentence status date place country latitude longitude documents
 distinct_documents sources""".split()  # noqa: SIM905
 _SHOWN_OF_EVENT = ("kind", "region", "precision", *TOLLS, "confidence", "verdict")
@@ -39,6 +42,14 @@ def touch_period(db: Database, since: datetime.date | None, until: datetime.date
     days = (day_text(since), day_text(until)) if within else ()
     db.run(f"INSERT INTO touched_documents SELECT number FROM stored_documents {within}", *days)
     articles.touch_contents(db, "touched_documents")
+
+
+def _support(evidence: str) -> Support:
+    *plain, actors, victims = json.loads(evidence)
+    title, sentence, date, place = map(tuple, plain)
+    return Support(
+        title, sentence, date, place, tuple(map(tuple, actors)), tuple(map(tuple, victims))
+    )
 
 
 class Selection:
@@ -79,15 +90,15 @@ class Selection:
 
     @property
     def clusters(self) -> Iterable[Cluster]:
-        return Reiterable(lambda: map(self._cluster, self._rows(CLUSTER)))
+        return Reiterable(lambda: self._clusters(self._cluster_rows()))
 
     @property
     def events(self) -> Iterable[Event]:
-        return Reiterable(lambda: map(self._event, self._rows(EVENT)))
+        return Reiterable(lambda: map(self._event, self._event_rows()))
 
     @property
     def rejected(self) -> Iterable[Event]:
-        return Reiterable(lambda: map(self._event, self._rows(EVENT, view="rejected")))
+        return Reiterable(lambda: map(self._event, self._event_rows(view="rejected")))
 
     @property
     def documents(self) -> Iterable[Document]:
@@ -106,10 +117,10 @@ class Selection:
         query = "SELECT DISTINCT source FROM stored_documents WHERE source NOT NULL"
         return tuple(self._db.column(query))
 
-    def whole(self) -> Clustering:
-        """Reads the whole selection into memory."""
+    def whole(self, with_clusters: bool = True) -> Clustering:
+        """Reads the whole selection into memory. Its clusters take the most time."""
         return Clustering(
-            clusters=tuple(self.clusters),
+            clusters=tuple(self.clusters) if with_clusters else (),
             skipped=self.skipped,
             documents=tuple(self.documents),
             stories=tuple(self.stories),
@@ -119,7 +130,7 @@ class Selection:
         )
 
     def count_events(self, kinds: Collection[str] = ()) -> int:
-        return sum(1 for _ in self._rows(EVENT, kinds))
+        return sum(1 for _ in self._event_rows(kinds))
 
     def count_documents(self) -> int:
         query = "SELECT count(*) FROM stored_documents WHERE number IN touched_documents"
@@ -127,11 +138,11 @@ class Selection:
 
     def cluster_parts(self, characters: int) -> Iterator[Clustering]:
         """Yields the clusters in order, a few at a time, with about this much text at most."""
-        return self._parts(CLUSTER, self._rows(CLUSTER), characters)
+        return self._parts(CLUSTER, self._cluster_rows(), characters)
 
     def event_parts(self, characters: int, kinds: Collection[str] = ()) -> Iterator[Clustering]:
         """Yields the events of these kinds in the same way."""
-        return self._parts(EVENT, self._rows(EVENT, kinds), characters)
+        return self._parts(EVENT, self._event_rows(kinds), characters)
 
     def front(self, mentions: int, characters: int, kinds: Collection[str] = ()) -> Clustering:
         """Returns the events that fit in so many mentions and characters.
@@ -139,7 +150,7 @@ class Selection:
         Those that several articles report go first.
         """
         events, sizes = [], dict[int, int]()
-        for row in self._rows(EVENT, kinds, "v.distinct_documents = 1, c.place"):
+        for row in self._event_rows(kinds, "v.distinct_documents = 1, c.place"):
             if mentions <= 0:
                 break
             more = {n: size for n, size in self._sizes(EVENT, row).items() if n not in sizes}
@@ -149,7 +160,7 @@ class Selection:
                 characters -= sum(more.values())
                 count = "SELECT count(*) FROM stored_mentions WHERE event = ?"
                 mentions -= self._db.value(count, row["number"])
-        rejected = list(self._rows(EVENT, kinds, view="rejected"))
+        rejected = list(self._event_rows(kinds, view="rejected"))
         for row in rejected:
             sizes |= self._sizes(EVENT, row)
         return replace(
@@ -159,15 +170,34 @@ class Selection:
             rejected=tuple(map(self._event, rejected)),
         )
 
-    def _rows(
-        self, kind: Kind, kinds: Collection[str] = (), order: str = "c.place", view: str = ""
+    def _event_rows(
+        self, kinds: Collection[str] = (), order: str = "c.place", view: str = "events"
     ) -> Iterator[sqlite3.Row]:
+        """Returns the rows of the chosen events of these kinds."""
         rows = self._db.run(
             f"""SELECT v.*, c.place - 1 AS id, s.evidence, s.story AS story_number
-            FROM chosen_{kind.plural} c CROSS JOIN {view or kind.plural} v USING (number)
-            CROSS JOIN {kind.table} s USING (number) ORDER BY {order}"""
+            FROM chosen_events c CROSS JOIN {view} v USING (number)
+            CROSS JOIN stored_events s USING (number) ORDER BY {order}"""
         )
         return (row for row in rows if not kinds or row["kind"] in kinds)
+
+    def _cluster_rows(self) -> Iterator[sqlite3.Row]:
+        """Returns a row for each chosen cluster, whose last cells are those for `lone_cluster`.
+
+        A cluster that needs more than those has no `document`.
+        """
+        return self._db.run(
+            """SELECT s.number, m.document, c.place - 1 AS id, s.key, s.status,
+            CASE WHEN NOT ? THEN NULL WHEN changed = ? THEN change ELSE 'same' END,
+            title_length, m.start, m.end, m.text, m.type, m.sentence_start, m.sentence_end
+            FROM chosen_clusters c CROSS JOIN stored_clusters s USING (number)
+            LEFT JOIN stored_mentions m ON m.cluster = CASE
+                WHEN title_length AND s.event IS NULL
+                AND NOT EXISTS (SELECT 1 FROM former_keys WHERE cluster = s.number) THEN s.number
+            END ORDER BY c.place""",
+            self._db.lasting,
+            self._addition,
+        )
 
     def _parts(
         self, kind: Kind, rows: Iterable[sqlite3.Row], characters: int
@@ -188,12 +218,13 @@ class Selection:
         return dict(self._db.run(query, row["number"]))
 
     def _part(self, kind: Kind, rows: Sequence[sqlite3.Row], numbers: Iterable[int]) -> Clustering:
-        stories = tuple(map(self._story, {row["story_number"] for row in rows}))
         documents = tuple(map(self._document, sorted(numbers)))
-        if kind == EVENT:
-            events = tuple(map(self._event, rows))
-            return Clustering((), (), documents, stories, events, scope=self.scope)
-        return Clustering(tuple(map(self._cluster, rows)), (), documents, stories, scope=self.scope)
+        if kind == CLUSTER:
+            return Clustering(tuple(self._clusters(rows)), (), documents, scope=self.scope)
+        stories = tuple(map(self._story, {row["story_number"] for row in rows}))
+        return Clustering(
+            (), (), documents, stories, tuple(map(self._event, rows)), scope=self.scope
+        )
 
     def _story_id(self, number: int) -> int:
         return self._db.value("SELECT place - 1 FROM chosen_stories WHERE number = ?", number)
@@ -232,10 +263,24 @@ class Selection:
             passed_over=tuple(map(tuple, json.loads(row["passed_over"]))),
         )
 
-    def _cluster(self, row: sqlite3.Row) -> Cluster:
-        mentions = articles.member_rows(self._db, CLUSTER, row["number"])
+    def _clusters(self, rows: Iterable[sqlite3.Row]) -> Iterator[Cluster]:
+        document = lru_cache(_DOCUMENTS_KEPT)(self._document)
+        for row in rows:
+            if row[1] is None:
+                yield self._cluster(row["number"], row["id"])
+            else:
+                yield lone_cluster(row[2:], document(row[1]))
+
+    def _cluster(self, number: int, cluster_id: int) -> Cluster:
+        row = self._db.run(
+            f"""SELECT v.*, x.evidence, (SELECT number FROM stored_stories WHERE key = v.story)
+            AS story_number FROM clusters v LEFT JOIN {CLUSTER_DESCRIPTIONS} x USING (number)
+            WHERE number = ?""",
+            number,
+        ).fetchone()
+        mentions = articles.member_rows(self._db, CLUSTER, number)
         event = self._event_id(mentions[0]["event"])
-        return Cluster(id=row["id"], event=event, **self._cells(CLUSTER, row, mentions))
+        return Cluster(id=cluster_id, event=event, **self._cells(CLUSTER, row, mentions))
 
     def _event(self, row: sqlite3.Row) -> Event:
         mentions = articles.member_rows(self._db, EVENT, row["number"])
@@ -261,9 +306,6 @@ class Selection:
         self, kind: Kind, row: sqlite3.Row, mentions: Sequence[sqlite3.Row]
     ) -> dict[str, Any]:
         """Returns what a cluster and an event both have."""
-        *plain, actors, victims = json.loads(row["evidence"])
-        title, sentence, date, place = map(tuple, plain)
-        people = tuple(map(tuple, actors)), tuple(map(tuple, victims))
         first = (
             articles.name_of(mention)
             for mention in mentions
@@ -280,7 +322,7 @@ class Selection:
             "source_names": tuple(json.loads(row["source_names"])),
             "first_report": next(first, None),
             "figures": self._figures(mentions),
-            "evidence": Support(title, sentence, date, place, *people),
+            "evidence": _support(row["evidence"]) if row["evidence"] else LONE_EVIDENCE,
         }
         if self._db.lasting:
             cells |= {

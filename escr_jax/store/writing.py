@@ -94,15 +94,19 @@ class _Placer:
         }
         firm = links.firm[rows] & incoming.read.page.detected  # Given clusters are never cut.
         judgements = articles.packed_judgements(links.status[rows], links.prominence[rows])
-        for k, mention in enumerate(incoming.read.mentions):
-            cluster, event = int(incoming.clusters[k]), int(incoming.events[k])
-            if cluster == OPEN:
-                cluster = self.clusters.number_for(links.clusters[rows[k]])
-            tie = HOLDS if incoming.held[k] else FOLLOWS
-            if not incoming.held[k] and (mention.start, mention.end) in reported:
-                event, tie = reported[mention.start, mention.end], HOLDS if firm[k] else VOTES
-            corrected = bool(incoming.corrected[k])
-            yield Placing(cluster, judgements[k], None if event == OPEN else event, tie, corrected)
+        clusters, is_new = incoming.clusters.copy(), incoming.clusters == OPEN
+        clusters[is_new] = self.clusters.numbers_for(links.clusters[rows[is_new]].tolist())
+        columns = clusters, incoming.events, incoming.held, firm, incoming.corrected
+        for mention, judged, cluster, event, held, is_firm, corrected in zip(
+            incoming.read.mentions,
+            judgements,
+            *(column.tolist() for column in columns),
+            strict=True,
+        ):
+            tie = HOLDS if held else FOLLOWS
+            if not held and (mention.start, mention.end) in reported:
+                event, tie = reported[mention.start, mention.end], HOLDS if is_firm else VOTES
+            yield Placing(cluster, judged, None if event == OPEN else event, tie, corrected)
 
     def _events_of_reports(self, n: int) -> Iterator[int]:
         """Yields the event of each report of the batch's nth document.

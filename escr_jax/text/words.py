@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 LONGEST_TITLE = 90
+ELLIPSIS = " ..."  # This ends a title that was cut short.
 # Soft hyphens and joiners, which say where a word may or may not be broken.
 _INVISIBLE = re.compile(r"(?:[\u00ad\u200b-\u200d\u2060\ufeff]|&shy;|&#173;)+")
 _LETTER = rf"(?:[^\W_]|[\u0300-\u036f]|(?<=\w){_INVISIBLE.pattern}(?=\w))"
@@ -117,5 +118,10 @@ def shortened(sentence: str) -> str:
     """Returns a sentence cut to the length of a title."""
     if len(sentence) <= LONGEST_TITLE:
         return sentence
-    title = textwrap.shorten(sentence[: 2 * LONGEST_TITLE], LONGEST_TITLE, placeholder=" ...")
+    text, room = " ".join(sentence[: 2 * LONGEST_TITLE].split()), LONGEST_TITLE - len(ELLIPSIS)
+    cut = text.rfind(" ", 0, room + 1)
+    # textwrap is slow, and does something else only where it may cut at a hyphen or in a word.
+    if len(text) > LONGEST_TITLE and cut > 0 and "-" not in text[cut : room + 1]:
+        return text[:cut] + ELLIPSIS
+    title = textwrap.shorten(text, LONGEST_TITLE, placeholder=ELLIPSIS)
     return title if title != "..." else sentence[:LONGEST_TITLE]

@@ -4,7 +4,7 @@ import csv
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields
-from operator import index
+from operator import attrgetter, index
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -56,7 +56,7 @@ def as_json(value: object) -> object:
 
 def clustering_json(clustering: Result) -> Iterator[str]:
     """Yields one JSON object, with a document, story, event or cluster on each line."""
-    dump = json.JSONEncoder(ensure_ascii=False, default=as_json).encode
+    dump = json.JSONEncoder(ensure_ascii=False, check_circular=False, default=as_json).encode
     yield f'{{"format": {FORMAT}, "skipped": {dump(list(map(vars, clustering.skipped)))}'
     documents = (
         {key: getattr(document, key) for key in _DOCUMENT_KEYS} for document in clustering.documents
@@ -77,10 +77,9 @@ def clustering_json(clustering: Result) -> Iterator[str]:
 
 def _records(rows: Iterable[Cluster], kind: type[Cluster]) -> Iterator[dict[str, object]]:
     keys = [field.name for field in fields(kind) if field.name != "mentions"]
+    cells_of = attrgetter(*keys)
     for row in rows:
-        yield {key: getattr(row, key) for key in keys} | {
-            "mentions": list(map(_span, row.mentions))
-        }
+        yield dict(zip(keys, cells_of(row), strict=True), mentions=list(map(_span, row.mentions)))
 
 
 def _span(mention: Mention) -> dict[str, object]:

@@ -27,18 +27,24 @@ def _digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:12]
 
 
-def first_key(mention: Mention, document: Document, salt: str = "") -> str:
+def first_key(document: Document, start: int, end: int, salt: str = "") -> str:
     """Returns a key that depends on a first mention, and not on the input's order or ids."""
-    place = f"{_digest(document.text)} {document.date} {mention.start} {mention.end}{salt}"
+    place = f"{_digest(document.text)} {document.date} {start} {end}{salt}"
     return f"e-{hashlib.sha256(place.encode()).hexdigest()[:12]}"
+
+
+@lru_cache(2**14)
+def wording(text: str) -> str:
+    """Returns a mention's words on one line, as a label has them."""
+    return " ".join(visible(text).split())
 
 
 def _label(wordings: Sequence[str], sentences: Sequence[str]) -> str:
     """Returns the commonest wording, in lower case if it occurs so."""
     distinct = set(zip(wordings, sentences, strict=True))
-    counts = Counter(wording.lower() for wording, sentence in distinct if sentence)
+    counts = Counter(words.lower() for words, sentence in distinct if sentence)
     commonest = min(counts, key=lambda form: (form in FUNCTION_WORDS, -counts[form], form))
-    return sys.intern(max(wording for wording in wordings if wording.lower() == commonest))
+    return sys.intern(max(words for words in wordings if words.lower() == commonest))
 
 
 def coverage(
@@ -59,7 +65,7 @@ def coverage(
         source.document.text[slice(*mention.sentence_span or ())]
         for mention, source in zip(mentions, sources, strict=True)
     ]
-    wordings = [" ".join(visible(mention.text).split()) for mention in mentions]
+    wordings = [wording(mention.text) for mention in mentions]
     label = _label(wordings, sentences)
     labelled = (n for n in order if wordings[n].lower() == label.lower())
     choices = [n for n in (*preferred, *labelled) if sentences[n]]

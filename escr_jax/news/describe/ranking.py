@@ -25,10 +25,10 @@ def mean_statuses(status: Floats, clusters: Ints) -> Floats:
     return (membership(clusters) @ status) / np.bincount(clusters)[:, None]
 
 
-def cluster_statuses(means: Floats) -> list[str]:
-    """Returns the likeliest of STATUSES for each cluster, from its `mean_statuses`."""
+def cluster_statuses(means: Floats) -> list[int]:
+    """Returns for each cluster the position of the likeliest of STATUSES, from `mean_statuses`."""
     shares = np.column_stack([means[:, :GENERIC], means[:, GENERIC:].sum(1)])
-    return [STATUSES[k] for k in shares.argmax(1).tolist()]
+    return shares.argmax(1).tolist()
 
 
 def prominences(evidence: Evidence, config: RankingSettings) -> Floats:
