@@ -31,6 +31,10 @@ _LEAST_BYTES, _MOST_BYTES = 8, 48
 _BYTES_PER_CHARACTER = 6
 # From so many characters on, SQLite is too slow at cutting a sentence out of a text.
 LONG_TEXT = 50_000
+# This is SQL for the text of a mention `m`.
+MENTION_TEXT = """coalesce(m.text, (
+    SELECT substr(text, m.start + 1, m.end - m.start) FROM stored_texts WHERE document = m.document
+))"""
 
 
 @dataclass(frozen=True)
@@ -102,7 +106,7 @@ def read_text(db: Database, number: int) -> str:
 
 
 def sql_can_cut(text: str) -> bool:
-    """Tells whether a view can cut sentences out of a text. SQLite's `substr` stops at a NUL."""
+    """Tells whether a view can cut words out of a text. SQLite's `substr` stops at a NUL."""
     return len(text) < LONG_TEXT and "\0" not in text
 
 
@@ -117,7 +121,8 @@ def member_rows(db: Database, kind: Kind, number: int) -> list[sqlite3.Row]:
     The positions in a row's `evidence` refer to this order.
     """
     return db.run(
-        f"""SELECT m.*, d.* FROM stored_mentions m
+        f"""SELECT document, start, end, cluster, event, type, sentence_start, sentence_end, judged,
+        corrected, {MENTION_TEXT} AS text, d.* FROM stored_mentions m
         CROSS JOIN stored_documents d ON d.number = m.document LEFT JOIN input_order USING (id)
         WHERE {kind.name} = ? ORDER BY position, document, start, end""",
         number,
@@ -256,13 +261,14 @@ def write_contents(
 ) -> None:
     """Writes a document's mentions, reports and figures, in the place of any that it has."""
     _delete_contents(db, number)
+    can_cut = sql_can_cut(given.text)
     rows = (
         (
             number,
             mention.start,
             mention.end,
             cluster,
-            given.text[mention.start : mention.end],
+            None if can_cut else given.text[mention.start : mention.end],
             mention.type,
             *(mention.sentence_span or (mention.start, mention.end)),
             *cells,

@@ -33,7 +33,7 @@ from escr_jax.store.lone_clusters import describe_lone
 from escr_jax.store.membership import settle_touched
 from escr_jax.store.packing import unpack_report
 from escr_jax.text.en import REPORTING_WORDS
-from escr_jax.text.words import shortened
+from escr_jax.text.words import shortened, title_length
 
 _MENTIONS_AT_ONCE, _TEXTS_KEPT = 5000, 128
 _Rows = Sequence[sqlite3.Row]
@@ -58,8 +58,7 @@ def describe_touched(db: Database, config: NewsConfig) -> None:
         standings = _standings(db, list(clusters.values()), config)
         for (number, rows), (weight, status) in zip(clusters.items(), standings, strict=True):
             key, cells = _description(db, CLUSTER, number, rows, {}, Support(), texts)
-            db.update(CLUSTER.table, number, {"key": key, "importance": weight, "status": status})
-            db.insert(CLUSTER_DESCRIPTIONS, number=number, **cells)
+            _write_cluster(db, number, {"key": key, "importance": weight, "status": status}, cells)
     for events in _touched(db, EVENT):
         for number, rows in events.items():
             keys.touch_story_of(db, number)
@@ -222,6 +221,19 @@ def _description(
         name: _dump(cell) if isinstance(cell, tuple | list) else cell
         for name, cell in cells.items()
     }
+
+
+def _write_cluster(
+    db: Database, number: int, cells: dict[str, Any], description: dict[str, Any]
+) -> None:
+    """Writes a cluster that is not lone. If the view can cut out its title, that is not stored."""
+    length = None
+    if description["sentence"] is None:
+        text = articles.given_text(db, description["sentence_document"])
+        length = title_length(text[description["sentence_start"] : description["sentence_end"]])
+    db.update(CLUSTER.table, number, cells | {"title_length": length})
+    title = None if length else description["title"]
+    db.insert(CLUSTER_DESCRIPTIONS, number=number, **description | {"title": title})
 
 
 def _sentence_cells(db: Database, mention: sqlite3.Row, sentence: str) -> dict[str, object]:

@@ -41,7 +41,7 @@ def labelled(db: Database) -> Iterator[dict[str, Any]]:
     for number in numbers:
         row = articles.document_row(db, number)
         mentions = db.run(
-            """SELECT start, end, text, c.key AS cluster,
+            f"""SELECT start, end, {articles.MENTION_TEXT} AS text, c.key AS cluster,
             CASE WHEN e.verdict IS NOT 'reject' THEN e.key END AS event, m.corrected
             FROM stored_mentions m JOIN stored_clusters c ON c.number = m.cluster
             LEFT JOIN stored_events e ON e.number = m.event

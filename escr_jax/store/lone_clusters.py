@@ -21,7 +21,7 @@ from escr_jax.news.describe.ranking import STATUSES, cluster_statuses, importanc
 from escr_jax.results import Cluster, Support
 from escr_jax.store import articles, keys
 from escr_jax.store.database import Database
-from escr_jax.text.words import ELLIPSIS, shortened, tidy
+from escr_jax.text.words import cut_to, tidy, title_length
 
 _AT_ONCE = 5000
 LONE_EVIDENCE = Support(title=(0,), sentence=(0,))
@@ -31,7 +31,7 @@ def describe_lone(db: Database, config: RankingSettings) -> None:
     """Gives each touched cluster that is lone its key, importance, status and title length."""
     # The papers' models judge no mention, and their clusters are ranked in another way.
     mentions = db.run(
-        """SELECT number, key, document, start, end, text, sentence_start, sentence_end, judged
+        """SELECT number, key, document, start, end, sentence_start, sentence_end, judged
         FROM touched_clusters CROSS JOIN stored_clusters USING (number)
         CROSS JOIN stored_mentions ON cluster = number
         GROUP BY touched_clusters.number HAVING count(*) = 1 AND length(judged)
@@ -45,12 +45,12 @@ def describe_lone(db: Database, config: RankingSettings) -> None:
         ]
         # A new cluster whose key is taken is left to be described like a larger one.
         taken, updates = keys.used(db, [key for _, key, _ in named]), []
-        for (number, key, title_length), row, standing in zip(
+        for (number, key, length), row, standing in zip(
             named, rows, _standings(rows, config), strict=True
         ):
-            if title_length and (row["key"] or key not in taken):
+            if length and (row["key"] or key not in taken):
                 taken.add(key)
-                updates.append((key, title_length, *standing, number))
+                updates.append((key, length, *standing, number))
         db.executemany(
             """UPDATE stored_clusters SET key = ?, title_length = ?, importance = ?, status = ?
             WHERE number = ?""",
@@ -69,24 +69,13 @@ def _keys_and_titles(
     document = articles.as_document(articles.document_row(db, number), read)
     can_cut = articles.sql_can_cut(given)
     lengths: dict[tuple[int, int], int | None] = {}  # for each sentence
-    for cluster, key, _, start, end, text, first, last, _ in rows:
+    for cluster, key, _, start, end, first, last, _ in rows:
         if (first, last) not in lengths:
             sentence = tidy(read[first:last])
             is_plain = can_cut and sentence == given[first:last]
-            lengths[first, last] = _title_length(sentence) if is_plain else None
-        title_length = lengths[first, last] if wording(read[start:end]) == text else None
-        yield cluster, key or first_key(document, start, end), title_length
-
-
-def _title(sentence: str, length: int) -> str:
-    return sentence[:length] + ELLIPSIS if length < len(sentence) else sentence
-
-
-def _title_length(sentence: str) -> int | None:
-    """Returns the length from which `_title` makes the shortened sentence, if there is one."""
-    title = shortened(sentence)
-    length = len(title) if title == sentence else len(title) - len(ELLIPSIS)
-    return length if _title(sentence, length) == title else None
+            lengths[first, last] = title_length(sentence) if is_plain else None
+        length = lengths[first, last] if wording(read[start:end]) == given[start:end] else None
+        yield cluster, key or first_key(document, start, end), length
 
 
 def _standings(rows: Sequence[sqlite3.Row], config: RankingSettings) -> Iterator[tuple[float, int]]:
@@ -100,8 +89,9 @@ def _standings(rows: Sequence[sqlite3.Row], config: RankingSettings) -> Iterator
 
 def lone_cluster(row: Sequence[Any], document: Document) -> Cluster:
     """Returns a lone cluster that is in no event. The row has its cells, then its mention's."""
-    cluster_id, key, status, change, title_length, start, end, text, mention_type, first, last = row
-    sentence, name, date = document.text[first:last], document.id, document.date
+    cluster_id, key, status, change, length, start, end, mention_type, first, last = row
+    text, sentence = document.text[start:end], document.text[first:last]
+    name, date = document.id, document.date
     return Cluster(
         cluster_id,
         text,
@@ -113,7 +103,7 @@ def lone_cluster(row: Sequence[Any], document: Document) -> Cluster:
         story=document.story,
         status=STATUSES[status],
         key=key,
-        title=_title(sentence, title_length),
+        title=cut_to(sentence, length),
         source_names=(document.source,) if document.source else (),
         first_report=name,
         evidence=LONE_EVIDENCE,

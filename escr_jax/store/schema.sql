@@ -34,7 +34,8 @@ CREATE TABLE stored_texts (
 CREATE TABLE stored_mentions (
     document INTEGER NOT NULL, start INTEGER NOT NULL, end INTEGER NOT NULL,
     cluster INTEGER NOT NULL,
-    text TEXT NOT NULL, type TEXT,
+    text TEXT,  -- null where the views can cut it out of the document's text
+    type TEXT,
     sentence_start INTEGER NOT NULL, sentence_end INTEGER NOT NULL,
     judged BLOB NOT NULL,  -- in 255ths: the probability of each status, and the prominence
     event INTEGER,  -- the same for all the mentions of a cluster, once an addition is over
@@ -69,7 +70,7 @@ CREATE TABLE stored_clusters (
     importance REAL,
     status INTEGER,  -- its position in STATUSES of news/describe/ranking.py
     event INTEGER,
-    title_length INTEGER  -- only for a lone cluster: how much of its sentence is its title
+    title_length INTEGER  -- Its title is so much of its sentence, unless its description has one.
 );
 CREATE UNIQUE INDEX clusters_by_key ON stored_clusters (key) WHERE key NOT NULL;
 CREATE INDEX clusters_by_event ON stored_clusters (event) WHERE event NOT NULL;
@@ -171,25 +172,25 @@ CREATE VIEW events AS SELECT * FROM all_events WHERE verdict IS NOT 'reject';
 
 CREATE VIEW rejected AS SELECT * FROM all_events WHERE verdict = 'reject';
 
--- Only a lone cluster is joined with a mention `m` and its document `d`, and only another one with
--- a description `x`.
+-- A cluster has either a description `x`, or else is lone, with a mention `m` in a document `d`.
 CREATE VIEW clusters AS
 SELECT c.key,
-    coalesce(e.own_title, e.title, x.title, (
-        SELECT substr(text, m.sentence_start + 1, c.title_length)
-        || CASE WHEN c.title_length < m.sentence_end - m.sentence_start THEN ' ...' ELSE '' END
-        FROM stored_texts WHERE document = m.document
-    )) AS title,
+    coalesce(
+        e.own_title, e.title, x.title,
+        substr(t.text, coalesce(x.sentence_start, m.sentence_start) + 1, c.title_length) || CASE
+            WHEN c.title_length
+            < coalesce(x.sentence_end - x.sentence_start, m.sentence_end - m.sentence_start)
+            THEN ' ...' ELSE ''
+        END
+    ) AS title,
     e.date, e.place, e.country, e.latitude, e.longitude, coalesce(e.actors, '[]') AS actors,
     CASE c.status WHEN 0 THEN 'happened' WHEN 1 THEN 'planned' WHEN 2 THEN 'reported speech'
         WHEN 3 THEN 'not actual' END AS status,
-    coalesce(x.label, m.text) AS label,
-    coalesce(x.sentence, (
-        SELECT substr(
-            text,
-            coalesce(x.sentence_start, m.sentence_start) + 1,
-            coalesce(x.sentence_end - x.sentence_start, m.sentence_end - m.sentence_start)
-        ) FROM stored_texts WHERE document = coalesce(x.sentence_document, m.document)
+    coalesce(x.label, substr(t.text, m.start + 1, m.end - m.start)) AS label,
+    coalesce(x.sentence, substr(
+        t.text,
+        coalesce(x.sentence_start, m.sentence_start) + 1,
+        coalesce(x.sentence_end - x.sentence_start, m.sentence_end - m.sentence_start)
     )) AS sentence,
     (SELECT key FROM stored_stories WHERE number = coalesce(x.story, d.story)) AS story,
     coalesce(x.documents, 1) AS documents,
@@ -206,12 +207,14 @@ SELECT c.key,
     coalesce(e.corrected, 0) AS corrected, c.number, e.key AS event
 FROM stored_clusters c
 LEFT JOIN cluster_descriptions x ON x.number = c.number
-LEFT JOIN stored_mentions m ON m.cluster = CASE WHEN c.title_length THEN c.number END
+LEFT JOIN stored_mentions m ON m.cluster = CASE WHEN x.number IS NULL THEN c.number END
 LEFT JOIN stored_documents d ON d.number = m.document
+LEFT JOIN stored_texts t ON t.document = coalesce(x.sentence_document, m.document)
 LEFT JOIN stored_events e ON e.number = c.event AND e.verdict IS NOT 'reject';
 
 CREATE VIEW mentions AS
-SELECT e.key AS event, d.id AS doc, m.start, m.end, m.text,
+SELECT e.key AS event, d.id AS doc, m.start, m.end,
+    coalesce(m.text, substr(t.text, m.start + 1, m.end - m.start)) AS text,
     substr(t.text, m.sentence_start + 1, m.sentence_end - m.sentence_start) AS sentence,
     d.date, d.source, c.key AS cluster
 FROM stored_mentions m

@@ -25,7 +25,7 @@ from escr_jax.store import articles, keys
 from escr_jax.store.articles import day, day_text
 from escr_jax.store.database import Database
 from escr_jax.store.edits.checksums import revision_of
-from escr_jax.store.keys import CLUSTER, CLUSTER_DESCRIPTIONS, EVENT, STORY, Kind
+from escr_jax.store.keys import CLUSTER, EVENT, STORY, Kind
 from escr_jax.store.lone_clusters import LONE_EVIDENCE, lone_cluster
 from escr_jax.store.lookalikes import lookalikes
 
@@ -189,10 +189,10 @@ class Selection:
         return self._db.run(
             """SELECT s.number, m.document, c.place - 1 AS id, s.key, s.status,
             CASE WHEN NOT ? THEN NULL WHEN changed = ? THEN change ELSE 'same' END,
-            title_length, m.start, m.end, m.text, m.type, m.sentence_start, m.sentence_end
+            title_length, m.start, m.end, m.type, m.sentence_start, m.sentence_end
             FROM chosen_clusters c CROSS JOIN stored_clusters s USING (number)
             LEFT JOIN stored_mentions m ON m.cluster = CASE
-                WHEN title_length AND s.event IS NULL
+                WHEN s.event IS NULL AND s.number NOT IN (SELECT number FROM cluster_descriptions)
                 AND NOT EXISTS (SELECT 1 FROM former_keys WHERE cluster = s.number) THEN s.number
             END ORDER BY c.place""",
             self._db.lasting,
@@ -273,8 +273,8 @@ class Selection:
 
     def _cluster(self, number: int, cluster_id: int) -> Cluster:
         row = self._db.run(
-            f"""SELECT v.*, x.evidence, (SELECT number FROM stored_stories WHERE key = v.story)
-            AS story_number FROM clusters v LEFT JOIN {CLUSTER_DESCRIPTIONS} x USING (number)
+            """SELECT v.*, x.evidence, (SELECT number FROM stored_stories WHERE key = v.story)
+            AS story_number FROM clusters v LEFT JOIN cluster_descriptions x USING (number)
             WHERE number = ?""",
             number,
         ).fetchone()

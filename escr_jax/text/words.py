@@ -114,6 +114,18 @@ def tidy(text: str) -> str:
     return " ".join(re.sub(r"(?<=\S)\s{3,}(?=[,.;:]|['’]s\b)", "", visible(text)).split())
 
 
+def cut_to(sentence: str, length: int) -> str:
+    """Returns so many characters of a sentence, and an ellipsis if there are more."""
+    return sentence[:length] + ELLIPSIS if length < len(sentence) else sentence
+
+
+def title_length(sentence: str) -> int | None:
+    """Returns the length at which `cut_to` gives what `shortened` does, if there is one."""
+    title = shortened(sentence)
+    length = len(title) if title == sentence else len(title) - len(ELLIPSIS)
+    return length if cut_to(sentence, length) == title else None
+
+
 def shortened(sentence: str) -> str:
     """Returns a sentence cut to the length of a title."""
     if len(sentence) <= LONGEST_TITLE:
@@ -122,6 +134,6 @@ def shortened(sentence: str) -> str:
     cut = text.rfind(" ", 0, room + 1)
     # textwrap is slow, and does something else only where it may cut at a hyphen or in a word.
     if len(text) > LONGEST_TITLE and cut > 0 and "-" not in text[cut : room + 1]:
-        return text[:cut] + ELLIPSIS
+        return cut_to(text, cut)
     title = textwrap.shorten(text, LONGEST_TITLE, placeholder=ELLIPSIS)
     return title if title != "..." else sentence[:LONGEST_TITLE]

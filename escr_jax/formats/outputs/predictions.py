@@ -28,6 +28,7 @@ _DOCUMENT_KEYS = (
     "copy_of",
     "passed_over",
 )
+_PARTS = (Figure, Lookalike, Support)
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
@@ -49,7 +50,7 @@ def csv_lines(columns: Sequence[str], records: Iterable[dict[str, Any]]) -> Iter
 
 def as_json(value: object) -> object:
     """Converts what `json` does not know: a date, or a figure or another part of an event."""
-    if isinstance(value, Figure | Lookalike | Support):
+    if isinstance(value, _PARTS):
         return {key: getattr(value, key) for key in value.__slots__}
     return str(value)
 
