@@ -71,7 +71,7 @@ def describe_touched(db: Database, config: NewsConfig) -> None:
 
 
 def _touched(db: Database, kind: Kind, condition: str = "TRUE") -> Iterator[dict[int, _Rows]]:
-    """Yields the mentions of a few touched clusters or events at a time, if they meet the SQL."""
+    """Yields the mentions of touched clusters or events that meet a condition, a few at a time."""
     members, mention_count = dict[int, _Rows](), 0
     numbers = db.column(
         f"""SELECT number FROM touched_{kind.plural} CROSS JOIN {kind.table} USING (number)

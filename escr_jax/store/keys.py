@@ -71,7 +71,7 @@ def former_keys(db: Database, kind: Kind, number: int) -> tuple[str, ...]:
 
 def used(db: Database, keys: Sequence[str]) -> set[str]:
     """Returns those of these keys that the store has ever given out."""
-    query = """SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM keys WHERE key = value)"""
+    query = "SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM keys k WHERE k.key = value)"
     return set(db.column(query, json.dumps(keys)))
 
 
@@ -88,7 +88,7 @@ def create(db: Database, kind: Kind, change: str = "new") -> int:
 
 
 def create_many(db: Database, kind: Kind, count: int, change: str = "new") -> range:
-    """Does the same `count` times, and returns the numbers."""
+    """Adds so many empty clusters, events or stories, and returns their numbers."""
     first = 1 + (db.value("SELECT seq FROM sqlite_sequence WHERE name = ?", kind.table) or 0)
     numbers, addition = range(first, first + count), db.meta("addition")
     cells = {"born": addition} | ({} if kind == STORY else {"change": change, "changed": addition})

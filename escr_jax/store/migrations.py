@@ -26,7 +26,7 @@ def migrate_format_1(db: Database) -> None:
     db.run("ALTER TABLE stored_documents ADD COLUMN added INTEGER")
     db.run("ALTER TABLE stored_texts ADD COLUMN sketched BLOB")
     for statement in schema_statements():
-        created = re.search(r"CREATE \w+ (\w+)", statement)
+        created = re.search(r"CREATE (?:UNIQUE )?\w+ (\w+)", statement)
         if created and not db.value("SELECT 1 FROM sqlite_master WHERE name = ?", created[1]):
             db.run(statement)
     _copy_rows(db)

@@ -266,10 +266,10 @@ class Selection:
     def _clusters(self, rows: Iterable[sqlite3.Row]) -> Iterator[Cluster]:
         document = lru_cache(_DOCUMENTS_KEPT)(self._document)
         for row in rows:
-            if row[1] is None:
+            if (number := row["document"]) is None:
                 yield self._cluster(row["number"], row["id"])
             else:
-                yield lone_cluster(row[2:], document(row[1]))
+                yield lone_cluster(row[2:], document(number))
 
     def _cluster(self, number: int, cluster_id: int) -> Cluster:
         row = self._db.run(
