@@ -32,7 +32,7 @@ def index(db: Database, numbers: Sequence[int], keys: Sequence[SearchKeys]) -> N
     rows = sorted(
         (key, number)
         for number, page_keys in zip(numbers, keys, strict=True)
-        for key in page_keys.all
+        for key in page_keys.filed
     )
     db.executemany("INSERT INTO postings VALUES (?, ?)", rows)
 

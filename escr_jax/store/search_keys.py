@@ -5,7 +5,7 @@ A key is a hash of the terms' spelling, so it does not depend on the corpus.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations, pairwise
+from itertools import combinations, compress, pairwise
 
 import numpy as np
 
@@ -28,6 +28,9 @@ _OPENING_SENTENCES = 8  # The terms of so many first sentences are keys by thems
 class SearchKeys:
     terms: set[int]  # of the page's opening
     pairs: list[set[int]]  # for each sentence
+    # A page searches with all its keys, but is filed only under its terms and the pairs at the
+    # mentions of its reports. The other pairs would double the index, and find little more.
+    filed: set[int]
 
     @property
     def all(self) -> set[int]:
@@ -38,12 +41,19 @@ def _key(text: str) -> int:
     return code(text) - 2**31  # four bytes in SQLite
 
 
-def _heads(read: Read) -> Iterator[tuple[int, int]]:
-    """Yields the sentence and the head word of each linked mention, unless it is a mere "said"."""
-    for sentence, first, last in read.spans[read.linked].tolist():
+def _heads(read: Read) -> Iterator[tuple[int, int, bool]]:
+    """Yields the sentence and head word of each linked mention, and whether it is in a report.
+
+    A mere "said" is left out.
+    """
+    reported = {extent for report in read.reports for extent in report.mentions}
+    mentions = compress(read.mentions, read.linked)
+    for mention, (sentence, first, last) in zip(
+        mentions, read.spans[read.linked].tolist(), strict=True
+    ):
         forms = read.page.sentences[sentence].forms
         if forms[word := first + head(forms[first:last])].lower() not in REPORTING_WORDS:
-            yield sentence, word
+            yield sentence, word, (mention.start, mention.end) in reported
 
 
 def search_keys(reads: Sequence[Read], config: CleaningSettings) -> list[SearchKeys]:
@@ -52,31 +62,31 @@ def search_keys(reads: Sequence[Read], config: CleaningSettings) -> list[SearchK
     sizes = [len(read.page.sentences) for read in reads]
     owner, starts = np.repeat(np.arange(len(reads)), sizes), np.cumsum([0, *sizes])
     terms = index_terms(sentences, owner, config.unseen_documents)
-    heads: Ints = np.fromiter(
-        (
-            terms.starts[first + sentence] + word
-            for read, first in zip(reads, starts, strict=False)
-            for sentence, word in _heads(read)
-        ),
-        int,
-    )
+    words_at_mentions = [
+        (terms.starts[first + sentence] + word, is_reported)
+        for read, first in zip(reads, starts, strict=False)
+        for sentence, word, is_reported in _heads(read)
+    ]
+    heads: Ints = np.array([word for word, _ in words_at_mentions], int)
     pairs: list[set[int]] = [set() for _ in sentences]
+    reported_pairs: list[set[int]] = [set() for _ in sentences]
     if len(heads):
         weights = terms.idf * (1 + _NAME_BONUS * terms.names) * ~terms.times
         near = largest(weighted(context(terms, heads), weights), _NEAR_TERMS)
-        for head_word, near_terms in zip(
-            heads, np.split(near.indices, near.indptr[1:-1]), strict=True
+        for (head_word, is_reported), near_terms in zip(
+            words_at_mentions, np.split(near.indices, near.indptr[1:-1]), strict=True
         ):
             words = sorted(
                 {terms.spelled[term] for term in (terms.term[head_word], *near_terms) if term}
             )
-            pairs[terms.sentence[head_word]].update(
-                _key(" ".join(pair)) for pair in combinations(words, 2)
-            )
+            pair_keys = {_key(" ".join(pair)) for pair in combinations(words, 2)}
+            pairs[terms.sentence[head_word]] |= pair_keys
+            if is_reported:
+                reported_pairs[terms.sentence[head_word]] |= pair_keys
     keys = []
     for first, last in pairwise(starts):
         opening = terms.in_sentence[first : min(last, first + _OPENING_SENTENCES)]
-        keys.append(
-            SearchKeys({_key(terms.spelled[term]) for term in opening.indices}, pairs[first:last])
-        )
+        term_keys = {_key(terms.spelled[term]) for term in opening.indices}
+        filed = term_keys.union(*reported_pairs[first:last])
+        keys.append(SearchKeys(term_keys, pairs[first:last], filed))
     return keys
