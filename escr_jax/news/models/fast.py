@@ -15,7 +15,6 @@ from threadpoolctl import threadpool_limits
 
 from escr_jax.config import FastConfig
 from escr_jax.corpus import Corpus, Skipped
-from escr_jax.errors import InputError
 from escr_jax.formats.cache import open_cache
 from escr_jax.formats.hub import Checkpoint, find_encoder
 from escr_jax.formats.model_folder import Manifest, find_model, read_manifest
@@ -40,6 +39,7 @@ from escr_jax.news.read.skimming import Skimmer
 from escr_jax.news.read.status import StatusJudge
 from escr_jax.news.run import Run
 from escr_jax.nn.encoder import Encoder
+from escr_jax.nn.layers import with_precision
 from escr_jax.nn.model import EncoderModel, load_as
 from escr_jax.nn.params import trained_weights
 from escr_jax.nn.provenance import software_versions
@@ -151,21 +151,17 @@ class FastModel(EncoderModel):
 
     @cached_property
     def skimmer(self) -> SkimmerModel | None:
+        """Returns the skimmer, unless it was trained on another encoder than the reader was."""
         if not self.config.skimmer:
             return None
         skimmer = load_as(self.config.skimmer, {"skimmer": SkimmerModel}, "a skimmer")
-        if skimmer.manifest.revision != self.reader_host.checkpoint.revision:
-            raise InputError(
-                f"config key skimmer: {self.config.skimmer} does not read the reader's encoder. "
-                "Train one with configs/skimmer.py, or leave the key empty."
-            )
-        return skimmer
+        return skimmer if skimmer.manifest.revision == self.reader.manifest.revision else None
 
     @property
     def readers(self) -> Readers:
         """Returns all that reads an article."""
         host, reader, news = self.reader_host, self.reader, self.news
-        hosting = host._sentence_encoder(reader.network.words)
+        hosting = host._sentence_encoder(with_precision(reader.network.words, host.encoder.mode))
         suits_head = self.networks.encoder_name == news.config.encoder
         head = news.network.status_head if suits_head else None
         return Readers(
