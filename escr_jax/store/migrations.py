@@ -10,9 +10,7 @@ from escr_jax.store.database import Database, schema_statements
 from escr_jax.store.membership import FOLLOWS, HOLDS
 
 _REBUILT = ("stored_mentions", "stored_events", "former_keys")
-_CLUSTER_COLUMNS = """number, key, born, change, changed, story, importance, status, title, label,
-sentence, sentence_document, sentence_start, sentence_end, documents, distinct_documents, sources,
-first_date, last_date, first_report, source_names, evidence"""
+_CLUSTER_COLUMNS = "number, key, born, change, changed, importance"  # The rest is described anew.
 
 
 def migrate_format_1(db: Database) -> None:
@@ -28,7 +26,7 @@ def migrate_format_1(db: Database) -> None:
     db.run("ALTER TABLE stored_documents ADD COLUMN added INTEGER")
     db.run("ALTER TABLE stored_texts ADD COLUMN sketched BLOB")
     for statement in schema_statements():
-        created = re.search(r"CREATE \w+ (\w+)", statement)
+        created = re.search(r"CREATE (?:UNIQUE )?\w+ (\w+)", statement)
         if created and not db.value("SELECT 1 FROM sqlite_master WHERE name = ?", created[1]):
             db.run(statement)
     _copy_rows(db)

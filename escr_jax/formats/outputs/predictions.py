@@ -4,7 +4,7 @@ import csv
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields
-from operator import index
+from operator import attrgetter, index
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -28,6 +28,7 @@ _DOCUMENT_KEYS = (
     "copy_of",
     "passed_over",
 )
+_PARTS = (Figure, Lookalike, Support)
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
@@ -49,14 +50,14 @@ def csv_lines(columns: Sequence[str], records: Iterable[dict[str, Any]]) -> Iter
 
 def as_json(value: object) -> object:
     """Converts what `json` does not know: a date, or a figure or another part of an event."""
-    if isinstance(value, Figure | Lookalike | Support):
+    if isinstance(value, _PARTS):
         return {key: getattr(value, key) for key in value.__slots__}
     return str(value)
 
 
 def clustering_json(clustering: Result) -> Iterator[str]:
     """Yields one JSON object, with a document, story, event or cluster on each line."""
-    dump = json.JSONEncoder(ensure_ascii=False, default=as_json).encode
+    dump = json.JSONEncoder(ensure_ascii=False, check_circular=False, default=as_json).encode
     yield f'{{"format": {FORMAT}, "skipped": {dump(list(map(vars, clustering.skipped)))}'
     documents = (
         {key: getattr(document, key) for key in _DOCUMENT_KEYS} for document in clustering.documents
@@ -77,10 +78,9 @@ def clustering_json(clustering: Result) -> Iterator[str]:
 
 def _records(rows: Iterable[Cluster], kind: type[Cluster]) -> Iterator[dict[str, object]]:
     keys = [field.name for field in fields(kind) if field.name != "mentions"]
+    cells_of = attrgetter(*keys)
     for row in rows:
-        yield {key: getattr(row, key) for key in keys} | {
-            "mentions": list(map(_span, row.mentions))
-        }
+        yield dict(zip(keys, cells_of(row), strict=True), mentions=list(map(_span, row.mentions)))
 
 
 def _span(mention: Mention) -> dict[str, object]:
