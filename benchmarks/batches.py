@@ -1,7 +1,7 @@
 """Measures what linking in batches costs in quality, and times a run on two local workers.
 
 python -m benchmarks.batches quality NEWS_CLONE
-python -m benchmarks.batches cluster REUTERS [--articles=30000] [--part_size=N]
+python -m benchmarks.batches cluster ARTICLES [--part_size=N]
 """
 
 import argparse
@@ -11,17 +11,16 @@ import subprocess
 import sys
 import tempfile
 import time
-from itertools import islice
 from pathlib import Path
 
 from benchmarks.corpus import gigabytes
 from benchmarks.real_news.articles import dev_periods
 from benchmarks.real_news.scores import event_scores, story_scores
-from benchmarks.store import short_articles
 from escr_jax.cli import predict
 from escr_jax.formats.files import write_file
 from escr_jax.formats.outputs.tables import markdown_table
 from escr_jax.formats.records import json_lines
+from escr_jax.news.run import BATCH_CHARACTERS
 
 _LOCAL_ONLY = ("--host=127.0.0.1", "--no-dashboard", "--dashboard-address=127.0.0.1:0")
 
@@ -57,13 +56,12 @@ def quality(clone: Path, folder: Path, part_size: int) -> None:
     print(markdown_table(["Period", *header], rows))
 
 
-def cluster(corpus: Path, folder: Path, part_size: int, count: int) -> None:
+def cluster(source: Path, folder: Path, part_size: int) -> None:
     """Prints the processor time and peak memory of each process in a run on a Dask cluster.
 
     The client links and describes, so its time is the share that more workers cannot shorten.
     """
-    source, address = folder / "articles.jsonl", folder / "address.json"
-    write_file(source, json_lines(islice(short_articles(corpus), count)))
+    address = folder / "address.json"
 
     def start(*arguments: str) -> "subprocess.Popen[bytes]":
         return subprocess.Popen([sys.executable, *arguments])
@@ -100,7 +98,7 @@ def cluster(corpus: Path, folder: Path, part_size: int, count: int) -> None:
         for name, cpu_seconds in cpu_seconds_by_process.items()
     ]
     print(markdown_table(["Process", "CPU seconds", "Share", "Peak GB"], rows))
-    print(f"{count:,} articles, {source.stat().st_size / 1e6:.1f} MB, in {seconds:.0f} seconds.")
+    print(f"{source.stat().st_size / 1e6:.1f} MB of articles took {seconds:.0f} seconds.")
 
 
 def main() -> None:
@@ -108,13 +106,12 @@ def main() -> None:
     parser.add_argument("benchmark", choices=("quality", "cluster"))
     parser.add_argument("data", type=Path)
     parser.add_argument("--part_size", type=int)
-    parser.add_argument("--articles", type=int, default=30_000)
     flags = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         if flags.benchmark == "quality":
             quality(flags.data, Path(folder), flags.part_size or 450_000)
         else:
-            cluster(flags.data, Path(folder), flags.part_size or 4_000_000, flags.articles)
+            cluster(flags.data, Path(folder), flags.part_size or BATCH_CHARACTERS)
 
 
 if __name__ == "__main__":

@@ -19,7 +19,7 @@ import escr_jax
 from benchmarks.corpus import measure
 from benchmarks.inputs import renamed, sentences_of
 from benchmarks.real_news.articles import Row, dev_periods
-from benchmarks.real_news.scores import event_scores
+from benchmarks.real_news.scores import event_scores, row_scores
 from escr_jax.formats.files import write_file
 from escr_jax.formats.outputs.predictions import clustering_json
 from escr_jax.formats.outputs.tables import markdown_table
@@ -32,8 +32,10 @@ from escr_jax.store.interface import Store
 SMALL, LARGE, ADDED, A_DAY = 1000, 20_000, 100, 200
 
 
-def _f1(period: Row, result: Clustering) -> float:
-    return event_scores(period, json.loads("".join(clustering_json(result))))["f1"]
+def _f1_scores(period: Row, result: Clustering) -> tuple[float, float]:
+    """Returns the F1 of the events, and that of the clusters."""
+    prediction = json.loads("".join(clustering_json(result)))
+    return row_scores(period, prediction)["f1"], event_scores(period, prediction)["f1"]
 
 
 def _mention_starts(event: Any) -> set[tuple[object, int]]:
@@ -75,15 +77,18 @@ def days(clone: Path, folder: Path) -> None:
         for articles_of_day in group(articles, (article["date"] for article in articles)):
             store.add(articles_of_day, cache=folder)
             states[datetime.date.fromisoformat(str(articles_of_day[0]["date"]))] = store.read()
-        f1_at_once = _f1(period, model.predict(articles, cache=folder))
+        at_once = _f1_scores(period, model.predict(articles, cache=folder))
         stored_bytes, text_bytes = (
             store.path.stat().st_size,
             sum(len(article["text"].encode()) for article in articles),
         )
-        figures = f1_at_once, _f1(period, store.read()), *_key_stability(states)
+        figures = *at_once, *_f1_scores(period, store.read()), *_key_stability(states)
         sizes = stored_bytes / len(articles) / 1000, stored_bytes / text_bytes
         rows.append([name, *(f"{figure:.1f}" for figure in (*figures, *sizes))])
-    header = ["F1 at once", "F1 day by day", "Keys that resolve", "Keys unchanged"]
+    header = [
+        f"{unit} {way}" for way in ("at once", "day by day") for unit in ("Events", "Clusters")
+    ]
+    header += ["Keys that resolve", "Keys unchanged"]
     print(markdown_table(["Period", *header, "KB an article", "Times the text"], rows))
 
 

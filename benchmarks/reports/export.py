@@ -3,7 +3,8 @@
 python -m benchmarks.reports.export CLONES FOLDER
 
 CLONES holds news.git, shootings.git, muc.git and wikinews.git. FOLDER then has `reports/` for
-the one and `linking/` for the other. They hold the publishers' text, so keep them to yourself.
+the one and `linking/` for the other, and `texts.jsonl` for the student and the skimmer. They hold
+the publishers' text, so keep them to yourself.
 """
 
 import json

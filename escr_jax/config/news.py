@@ -53,6 +53,10 @@ class StatusSettings:
     # plan or saying. In full-length news that is almost half of them.
     link_status: float = number(0.2, most=1)
     link_lead: int = number(5)  # All mentions in so many first sentences are linked.
+    # A store keeps no vectors for a mention that is still alone, unless it is likelier than this to
+    # be a happening or a plan, or is in one of the first `recall_lead` sentences.
+    recall_status: float = number(0.7, most=1)
+    recall_lead: int = number(2)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -25,10 +25,10 @@ from escr_jax.store.sketches import restore, sketch
 from escr_jax.text.sentences import locate
 from escr_jax.text.words import split_words, tidy
 
-# These bound the bytes of a vector's sketch. A document's sketches share a budget that goes by its
-# length, so text that is dense with mentions does not swell the store.
-_LEAST_BYTES, _MOST_BYTES = 8, 48
-_BYTES_PER_CHARACTER = 6
+# These bound the bytes of a vector's sketch. A document's sketches share a budget, so that a text
+# which is long, or dense with mentions, does not swell the store.
+_LEAST_BYTES, _MOST_BYTES = 20, 48
+_BYTES_PER_CHARACTER, _BYTES_PER_DOCUMENT = 6, 8000
 # From so many characters on, SQLite is too slow at cutting a sentence out of a text.
 LONG_TEXT = 50_000
 # This is SQL for the text of a mention `m`.
@@ -231,7 +231,8 @@ def insert(db: Database, given: Document, read: Document, story: int, original: 
 def _vectors(read: Read, seed: bytes) -> tuple[bytes, bytes, bytes]:
     """Returns a document's packed sentence spans, its sketches, and the flags of what has one."""
     spans = np.array([(words.starts[0], words.ends[-1]) for words in read.page.sentences], "<i4")
-    room = _BYTES_PER_CHARACTER * len(read.page.document.text) // len(read.rows)
+    budget = min(_BYTES_PER_CHARACTER * len(read.page.document.text), _BYTES_PER_DOCUMENT)
+    room = budget // len(read.rows)
     sketches = sketch(read.vectors, seed, min(max(room, _LEAST_BYTES), _MOST_BYTES))
     return spans.tobytes(), sketches, np.packbits(np.append(read.linked, read.has_vector)).tobytes()
 

@@ -5,9 +5,12 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from escr_jax.arrays import Flags
 from escr_jax.config import NewsConfig
 from escr_jax.corpus import Document, Linked, Name
 from escr_jax.news.link.settled import OPEN
+from escr_jax.news.read.reads import Read
+from escr_jax.news.read.status import HAPPENED, PLANNED
 from escr_jax.store import articles, keys, recall
 from escr_jax.store.articles import Placing
 from escr_jax.store.database import Database
@@ -47,6 +50,7 @@ def write_batch(
         family: stored.original
         for family, stored in zip(families[count:], context.recalled, strict=True)
     }
+    has_company = np.bincount(links.clusters)[links.clusters] > 1
     numbers = [incoming.number or 0 for incoming in context.incoming]
     for n in canonical_order([page.document for page in pages]):  # An original comes first.
         family, read = families[n], context.incoming[n].read
@@ -59,7 +63,8 @@ def write_batch(
                 db.update("stored_documents", numbers[n], {"added": db.meta("addition")})
             originals.setdefault(family, numbers[n])
         if recallable:
-            articles.replace_vectors(db, numbers[n], read)
+            worth_recalling = _worth_recalling(read, has_company[links.rows_of[n]], config)
+            articles.replace_vectors(db, numbers[n], worth_recalling)
         placings = list(placer.placings(n))
         articles.write_contents(db, numbers[n], given[n], read.mentions, placings, read.reports)
     placer.events.merge(links.events[earlier.events.fresh].tolist())
@@ -72,6 +77,18 @@ def write_batch(
             context.search_keys
             or search_keys([arrival.read for arrival in context.incoming], config),
         )
+
+
+def _worth_recalling(read: Read, has_company: Flags, config: NewsConfig) -> Read:
+    """Returns an article with only the vectors that a later batch is likely to need.
+
+    Those are of the mentions that are in a report, share a cluster, or surely name a happening.
+    """
+    if not read.page.detected:
+        return read
+    is_sure = read.status[:, HAPPENED] + read.status[:, PLANNED] > config.recall_status
+    kept = read.in_reports | has_company | is_sure | (read.spans[:, 0] < config.recall_lead)
+    return read.linking_only(read.linked & kept, config.link_lead)
 
 
 class _Placer:

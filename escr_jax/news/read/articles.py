@@ -132,10 +132,9 @@ def _joined(page: Page, parts: Sequence[ReadPassage], readers: Readers) -> Read:
     )
     if not read.page.detected:
         return read
-    config, reported = readers.status.config, {m for report in reports for m in report.mentions}
+    config = readers.status.config
     linked = (particular(read.status) > config.link_status) | (read.spans[:, 0] < config.link_lead)
-    linked |= np.array([(m.start, m.end) in reported for m in read.mentions], bool)
-    return read.linking_only(linked, config.link_lead)
+    return read.linking_only(linked | read.in_reports, config.link_lead)
 
 
 def _with_main(reports: Sequence[Report], config: ReaderConfig) -> tuple[Report, ...]:

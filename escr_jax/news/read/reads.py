@@ -44,12 +44,18 @@ class Read:
         """Returns the vectors of the sentences and then of the mentions: [rows, D]."""
         return self.table[self.rows]
 
+    @property
+    def in_reports(self) -> Flags:
+        """Tells for each mention whether one of the reports has it."""
+        reported = {extent for report in self.reports for extent in report.mentions}
+        return np.array([(m.start, m.end) in reported for m in self.mentions], bool)
+
     def linking_only(self, linked: Flags, lead: int) -> "Read":
         """Returns it with only these of its linked mentions still linked.
 
         A sentence keeps its vector if it has one of them, or is among the first `lead`.
         """
-        has_vector = self.has_vector & (np.arange(len(self.has_vector)) < lead)
+        has_vector = self.has_vector & (np.arange(len(self.has_vector)) < max(lead, 1))
         has_vector[self.spans[linked, 0]] = True
         kept = np.append(has_vector[self.has_vector], np.repeat(linked[self.linked], len(VIEWS)))
         return replace(self, linked=linked, has_vector=has_vector, rows=self.rows[kept])
