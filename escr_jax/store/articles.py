@@ -28,7 +28,7 @@ from escr_jax.text.words import split_words, tidy
 # These bound the bytes of a vector's sketch. A document's sketches share a budget, so that a text
 # which is long, or dense with mentions, does not swell the store.
 _LEAST_BYTES, _MOST_BYTES = 20, 48
-_BYTES_PER_CHARACTER, _BYTES_PER_DOCUMENT = 6, 8000
+_BYTES_PER_CHARACTER, _BYTES_PER_DOCUMENT = 6, 7000
 # From so many characters on, SQLite is too slow at cutting a sentence out of a text.
 LONG_TEXT = 50_000
 # This is SQL for the text of a mention `m`.
