@@ -1,7 +1,8 @@
 """This is the one path from articles to events: read, link, describe.
 
 Every run takes it, from Python or the command, with Dask or without. A run that names no store
-is a run into a temporary one.
+is a run into a temporary one. The store notes what a run changes as *touched*. Only that is
+described again, and a `Selection` reads it from the store for the outputs.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -24,7 +25,7 @@ from escr_jax.store.linking import link_batch
 from escr_jax.store.models import check_model, note_model
 from escr_jax.store.selection import Selection
 from escr_jax.store.upgrading import open_store
-from escr_jax.store.versions import take_place
+from escr_jax.store.versions import replace_earlier_version
 from escr_jax.store.writing import write_batch, write_linked
 
 
@@ -32,20 +33,26 @@ from escr_jax.store.writing import write_batch, write_linked
 def find_events(
     staged: StagedInput, workers: Workers, store: Path | None = None
 ) -> Iterator[Selection]:
-    """Adds the articles to a store, all or nothing, and opens the events that changed."""
+    """Adds the articles to a store, all or nothing, and yields the events that changed.
+
+    `staged` is the checked input, kept on disk. The selection can be read only inside the block.
+    """
     model, config = workers.model, workers.model.news.config
-    model.with_threshold(workers.run.threshold)  # refuses a bad one before any work
+    # The result is not needed: this call refuses a bad threshold before any work.
+    model.with_threshold(workers.run.threshold)
     with open_store(store, model, create=True) if store else temporary_store() as db:
-        with db.writing(ADDED), model.running():
+        with db.writing(done=ADDED), model.running():
             check_model(db, model)
-            admission = Admission(db, staged)
+            admission = Admission(db, staged)  # It leaves out the articles that are stored already.
             db.set_meta(addition=db.meta("addition") + 1)
             for batch, is_last in _read_batches(db, admission.documents(), staged, workers):
                 admission.note_read(batch.documents, batch.skipped)
                 if batch.reads:
-                    incoming = [take_place(db, read, model) for read in batch.reads]
+                    incoming = [replace_earlier_version(db, read, model) for read in batch.reads]
                     links = link_batch(db, incoming, model, workers.run)
-                    recallable = db.lasting or not is_last
+                    # Nothing is ever linked with the last batch of a temporary store.
+                    is_temporary = not db.lasting
+                    recallable = not (is_temporary and is_last)
                     write_batch(db, batch.documents, links, config, recallable)
             if db.value("SELECT count(*) FROM touched_documents"):
                 describe_touched(db, config)
@@ -54,6 +61,8 @@ def find_events(
             else:
                 db.rollback()
         admission.report()
+        # The changes are "undelivered" until the caller has written its outputs. If that fails,
+        # the same command yields them again.
         with delivering(db):
             yield Selection(db, admission.skipped())
 
@@ -62,7 +71,7 @@ def find_events(
 def describe_linked(
     staged: StagedInput, link: Callable[[Sequence[Document]], Linked]
 ) -> Iterator[Selection]:
-    """Opens the described clusters of one of the papers' models, which link in their own way."""
+    """Yields the events that `link` finds, for the papers' models, which link in their own way."""
     with temporary_store() as db:
         with db.writing():
             admission = Admission(db, staged)
@@ -77,8 +86,9 @@ def _read_batches(
 ) -> Iterator[tuple[ReadBatch, bool]]:
     """Yields each batch as it was read, and whether it is the last.
 
-    Dask reads one batch while the one before it is linked. So that a run on one machine gives
-    the same result, every batch is handed out that early.
+    Dask reads one batch while the one before it is linked. Reading compares a batch with stored
+    pages of its outlets to find page furniture, so it cannot see the batch just before. A run
+    without Dask fetches those pages at the same moment, and so gives the same result.
     """
     size = workers.run.batch_characters
     if several := staged.characters > size:

@@ -18,8 +18,10 @@ _ALL_FURNITURE = "nothing but page furniture or markup (--keep_furniture reads i
 
 @dataclass(frozen=True)
 class ReadBatch:
+    """This is a batch of articles after the model has read them."""
+
     documents: list[Document]  # those that had something to read, with their whole texts
-    reads: list[Read]  # for each of those
+    reads: list[Read]  # what the model found in each of those
     skipped: tuple[Skipped, ...]
 
 

@@ -63,7 +63,7 @@ def in_place(db: Database, number: int, read: Read) -> Incoming:
     return replace(_inheriting(db, read, story, rows), number=number)
 
 
-def take_place(db: Database, read: Read, model: FastModel) -> Incoming:
+def replace_earlier_version(db: Database, read: Read, model: FastModel) -> Incoming:
     """Deletes the earlier version of a document, if there is one, and returns what it leaves.
 
     A mention of a corrected event stays, even where the detector does not find it again.
