@@ -95,10 +95,8 @@ def coreference_scores(gold: Clusters, predicted: Clusters) -> dict[str, Any]:
 
     All but LEA are as version 8 of the CoNLL scorer defines them (Pradhan et al. 2014).
     """
-    gold, predicted = (
-        [cluster for cluster in gold if cluster],
-        [cluster for cluster in predicted if cluster],
-    )
+    gold = [cluster for cluster in gold if cluster]
+    predicted = [cluster for cluster in predicted if cluster]
     owner = {mention: j for j, cluster in enumerate(predicted) for mention in cluster}
     overlaps = Counter(
         (i, owner[mention])

@@ -43,7 +43,7 @@ class Predictor:
         keep_furniture: bool = False,
         read_all: bool = False,
     ) -> Clustering:
-        """Cluster the event mentions of documents. `detect` ignores the mentions that are given.
+        """Clusters the event mentions of documents. `detect` ignores the mentions that are given.
 
         A document is a text or a dict in the Documents form. A pandas table of them will do, and
         so will a `Path` to any input that the command takes. `cache` is a folder that keeps what

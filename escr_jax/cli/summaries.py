@@ -21,10 +21,8 @@ def _short(text: str, width: int) -> str:
 
 
 def summarise_articles(articles: Sequence[Article], labels: Sequence[Ints]) -> str:
-    sentences, events = (
-        sum(map(len, labels)),
-        sum(len(set(article_labels)) for article_labels in labels),
-    )
+    sentences = sum(map(len, labels))
+    events = sum(len(set(article_labels)) for article_labels in labels)
     lines = [f"Articles: {len(articles)}. Sentences: {sentences}. Events: {events}."]
     if articles:
         lines.append(f"In the first article ({articles[0].name!r}):")

@@ -36,10 +36,8 @@ class DaskWorkers(Workers):
     def submit(self, task: Callable[..., Item], *arguments: Any) -> Job[Item]:
         earlier = [argument.future for argument in arguments if isinstance(argument, _Remote)]
         plain = (Awaited() if isinstance(argument, _Remote) else argument for argument in arguments)
-        call, key = (
-            pickle.dumps((task, self.run, *plain)),
-            f"{task.__name__.strip('_')}-{uuid4().hex}",
-        )
+        call = pickle.dumps((task, self.run, *plain))
+        key = f"{task.__name__.strip('_')}-{uuid4().hex}"
         future = self._client.submit(perform, self._setup, call, *earlier, key=key)
         return _Remote(partial(self._result, future), future)
 

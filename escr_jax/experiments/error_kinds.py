@@ -51,7 +51,7 @@ def count_errors(comparison: Comparison) -> Counter[tuple[str, str]]:
 def _extra_parts(
     clusters: Sequence[Sequence[Span]], others: Sequence[Sequence[Span]]
 ) -> Iterator[tuple[list[Span], list[Span]]]:
-    """Where `others` cut a cluster into parts, yields its largest part with each of the rest."""
+    """Yields the largest part of each cluster that `others` cut, with each of its other parts."""
     owner = {span: n for n, other in enumerate(others) for span in other}
     for cluster in clusters:
         shared = sorted(span for span in cluster if span in owner)

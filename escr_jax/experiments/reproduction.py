@@ -50,7 +50,7 @@ class Experiment:
 
     @property
     def folder(self) -> Path:
-        """Each setting has a folder, so that one workdir can hold both."""
+        """Returns the setting's folder. Each has one, so that a workdir can hold both settings."""
         return self.workdir / self.setting
 
     def choose(self, configs: Mapping[str, Config]) -> dict[str, Config]:

@@ -33,7 +33,7 @@ def user_cache() -> Path:
 
 
 def check_writable(path: Path) -> None:
-    """Refuse a bad output path now, and not after the long work."""
+    """Refuses a bad output path now, and not after the long work."""
     if path.is_dir():
         raise InputError(f"{path}: this is a folder. Name a file to write.")
     with _writing(path):
@@ -45,7 +45,7 @@ def check_writable(path: Path) -> None:
 
 
 def check_not_database(path: Path) -> None:
-    """Refuse to write over a store, or over one of the files that SQLite keeps beside it."""
+    """Refuses to write over a store, or over one of the files that SQLite keeps beside it."""
     target = path.resolve()
     if target.name.lower().endswith(_BESIDE_DATABASE):
         raise InputError(f"{path}: SQLite keeps part of a store under such a name. Choose another.")
@@ -56,7 +56,7 @@ def check_not_database(path: Path) -> None:
 
 
 def check_replaceable(path: Path) -> None:
-    """Refuse a bad path for a file that is to take the place of any that is there."""
+    """Refuses a bad path for a file that is to take the place of any that is there."""
     check_writable(path)
     check_not_database(path)
     if not (target := path.resolve()).is_file():
@@ -96,7 +96,7 @@ def encode_text(text: str) -> bytes:
 
 
 def write_file(path: Path, content: Content) -> None:
-    """Replace `path` in one step, so that a fault leaves the earlier file as it was."""
+    """Replaces `path` in one step, so that a fault leaves the earlier file as it was."""
     write_files({path: content})
 
 
@@ -212,7 +212,7 @@ def _replace(drafts: Mapping[Path, Path]) -> None:
 
 
 def check_format(path: Path, found: Any, current: int) -> None:
-    """Refuse a stored file whose format version this release does not know."""
+    """Refuses a stored file whose format version this release does not know."""
     if type(found) is not int or not 1 <= found <= current:
         raise InputError(
             f"{path}: it has format {found}, and this release reads up to format {current}. "

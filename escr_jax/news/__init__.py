@@ -1,1 +1,1 @@
-"""From raw news to events. `pipeline.py` runs the stages in order, and is the place to start."""
+"""This package turns raw news into events. Start with `pipeline.py`, which runs the stages."""

@@ -1,1 +1,1 @@
-"""The encoder, loading its weights, running it on the hardware at hand, and the training loop."""
+"""This package defines the encoder, loads its weights, runs it, and has the training loop."""

@@ -1,4 +1,4 @@
-"""Running a network over many inputs, in batches of a few shapes."""
+"""Runs a network over many inputs, in batches of a few shapes."""
 
 import math
 import threading

@@ -1,4 +1,4 @@
-"""Saving the state of a training, so that a stopped run resumes."""
+"""Saves the state of a training, so that a stopped run resumes."""
 
 import glob
 import shutil

@@ -1,4 +1,4 @@
-"""The hardware at hand: its precision, and arrays laid over its devices."""
+"""Chooses the precision for the hardware at hand, and lays arrays over its devices."""
 
 from functools import cache
 from pathlib import Path

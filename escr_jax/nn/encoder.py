@@ -1,4 +1,4 @@
-"""One encoder for BERT, ALBERT, RoBERTa and MPNet. Axes are as in `layers`."""
+"""This one encoder serves for BERT, ALBERT, RoBERTa and MPNet. Axes are as in `layers`."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace

@@ -1,4 +1,4 @@
-"""Labelled documents, for the models that train on them."""
+"""Holds labelled documents, for the models that train on them."""
 
 import dataclasses
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""The building blocks of every model.
+"""These are the building blocks of every model.
 
 Axes, here and in the other models: B batch, T tokens, D width, H heads, K width of a head.
 

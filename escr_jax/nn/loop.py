@@ -1,4 +1,4 @@
-"""The training loop that every model uses."""
+"""This is the training loop that every model uses."""
 
 import math
 import time

@@ -1,4 +1,4 @@
-"""What models share: a config and, for most, a pretrained encoder and trained weights."""
+"""Holds what models share: a config and, for most, a pretrained encoder and trained weights."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping

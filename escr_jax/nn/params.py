@@ -1,4 +1,4 @@
-"""Filling models with weights: Hugging Face's tensors by one table, and trained ones by name."""
+"""Fills models with weights: Hugging Face's tensors by one table, and trained ones by name."""
 
 import re
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""Settings for the whole process: the compilation cache, the allocator and the collector."""
+"""Sets up the whole process: the compilation cache, the allocator and the collector."""
 
 import ctypes
 import gc

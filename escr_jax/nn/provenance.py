@@ -1,4 +1,4 @@
-"""What made a stored result: the model, the data and the code. It imports no JAX."""
+"""Records what made a stored result: the model, the data and the code. It imports no JAX."""
 
 import hashlib
 import json

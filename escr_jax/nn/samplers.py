@@ -1,4 +1,4 @@
-"""Which examples each step sees. It depends on the seed and the step alone, so a run resumes."""
+"""Chooses each step's examples by the seed and the step alone, so that a run can resume."""
 
 from collections.abc import Callable
 from functools import lru_cache

@@ -1,4 +1,4 @@
-"""What training reports as it goes: on standard error, in `metrics.jsonl` and to TensorBoard."""
+"""Reports on training as it goes: on standard error, in `metrics.jsonl` and to TensorBoard."""
 
 import json
 import time

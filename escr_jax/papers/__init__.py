@@ -1,1 +1,1 @@
-"""The two papers as published, each with its model, prediction, training and tables."""
+"""These are the two papers as published, each with its model, prediction, training and tables."""

@@ -1,4 +1,4 @@
-"""What the pair classifiers share. Each gives [B, 2] logits: two events, and the same event."""
+"""Holds what the pair classifiers share. Each gives [B, 2] logits: two events, and the same."""
 
 import jax
 import jax.numpy as jnp

@@ -1,4 +1,4 @@
-"""The papers' figures."""
+"""Draws the papers' figures."""
 
 import io
 from collections.abc import Mapping, Sequence

@@ -1,4 +1,4 @@
-"""The sentence model whose `classifier` is "reader". It clusters as `SentenceModel` does."""
+"""This sentence model has "reader" as its `classifier`. It clusters as `SentenceModel` does."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -20,7 +20,7 @@ from escr_jax.sentences.reading import LoadedReader
 
 
 class ReaderSentenceModel(SentenceModel):
-    """Its stored weights are the experts' alone. The reader is the bundled one."""
+    """This model stores only the experts' weights, and uses the bundled reader."""
 
     def new_network(self) -> Experts:
         """Returns one expert. Training and loading replace it, as they know how many there are."""
@@ -40,7 +40,7 @@ class ReaderSentenceModel(SentenceModel):
 
     @cached_property
     def reader(self) -> LoadedReader:
-        """The reader needs the encoder that it trained on, so a model with another runs both."""
+        """Returns the reader with the encoder that it trained on, which may not be the model's."""
         reader = load_as(self.config.reader, {"reader": ReaderModel}, "a reader")
         encoder, tokenizer = self.encoder, self.tokenizer
         needed = reader.manifest.encoder, reader.manifest.revision

@@ -1,4 +1,4 @@
-"""The classifier of sentence pairs. Axes: B pairs, E experts.
+"""Defines the classifier of sentence pairs. Axes: B pairs, E experts.
 
 The same evidence means different things in different kinds of article. Two sentences with little
 in common are often of one event in a running report, and seldom in a digest. So each part of the

@@ -1,4 +1,4 @@
-"""All pairs of each article's sentences, as inputs for `Experts`."""
+"""Turns all pairs of each article's sentences into inputs for `Experts`."""
 
 from collections.abc import Sequence
 from math import comb

@@ -1,4 +1,4 @@
-"""What the experts train on: which articles are added, and how often each pair is drawn."""
+"""Chooses which articles are added to the experts' training, and how often a pair is drawn."""
 
 from collections.abc import Sequence
 from dataclasses import replace

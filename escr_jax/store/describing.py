@@ -201,9 +201,9 @@ def _description(
     ]
     shown_cells, first, shown = coverage(mentions, sources, support.title)
     salt = "" if kind == CLUSTER else kind.name
-    key = keys.key_of(db, kind, number) or keys.unused(
-        db, first_key(sources[first].document, mentions[first].start, mentions[first].end, salt)
-    )
+    if not (key := keys.key_of(db, kind, number)):
+        start, end = mentions[first].start, mentions[first].end
+        key = keys.unused(db, first_key(sources[first].document, start, end, salt))
     story_votes = Counter({row["original"]: row["story"] for row in documents}.values())
     support = replace(support, title=support.title or (shown,), sentence=(shown,))
     if kind == EVENT:

@@ -193,9 +193,8 @@ class _Account:
         claims = [claims[0] for report in self.reports if (claims := report.tolls.get(toll))]
         people_read = next((claim.value for claim in claims if claim.weight > 0.5), 0)
         is_latest = articles.day_text(self._document.date) == event["last_date"]
-        is_too_high = (
-            toll == "dead" and people_read > people
-        )  # The injured can die, and so become fewer.
+        # Only the dead count here, since the injured can die and so become fewer.
+        is_too_high = toll == "dead" and people_read > people
         is_unstated = people <= _LARGEST_UNSTATED and (is_latest or is_too_high)
         if not (spans or people_read == people or is_unstated):
             return None

@@ -45,9 +45,8 @@ def describe_lone(db: Database, config: RankingSettings) -> None:
         ]
         # A new cluster whose key is taken is left to be described like a larger one.
         taken, updates = keys.used(db, [key for _, key, _ in named]), []
-        for (number, key, length), row, standing in zip(
-            named, rows, _standings(rows, config), strict=True
-        ):
+        standings = _standings(rows, config)
+        for (number, key, length), row, standing in zip(named, rows, standings, strict=True):
             if length and (row["key"] or key not in taken):
                 taken.add(key)
                 updates.append((key, length, *standing, number))

@@ -143,9 +143,8 @@ def revise(
     """
     members: dict[int, dict[MentionPlace, int]] = defaultdict(dict)
     for stored, labels in recalled:
-        for mention, cluster, label in zip(
-            stored.read.mentions, stored.clusters.tolist(), labels.tolist(), strict=True
-        ):
+        columns = stored.read.mentions, stored.clusters.tolist(), labels.tolist()
+        for mention, cluster, label in zip(*columns, strict=True):
             if cluster in sizes:
                 members[cluster][stored.number, mention.start, mention.end] = label
     moving, mixed = {}, []

@@ -48,9 +48,8 @@ def _heads(read: Read) -> Iterator[tuple[int, int, bool]]:
     """
     reported = {extent for report in read.reports for extent in report.mentions}
     mentions = compress(read.mentions, read.linked)
-    for mention, (sentence, first, last) in zip(
-        mentions, read.spans[read.linked].tolist(), strict=True
-    ):
+    spans = read.spans[read.linked].tolist()
+    for mention, (sentence, first, last) in zip(mentions, spans, strict=True):
         forms = read.page.sentences[sentence].forms
         if forms[word := first + head(forms[first:last])].lower() not in REPORTING_WORDS:
             yield sentence, word, (mention.start, mention.end) in reported

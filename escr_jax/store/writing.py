@@ -42,10 +42,8 @@ def write_batch(
     recalled = zip(context.recalled, labels[count:], strict=True)
     revise(db, placer.clusters, context.reopened, recalled, fresh)
 
-    families, pages = (
-        links.copies.document.tolist(),
-        [incoming.read.page for incoming in context.incoming],
-    )
+    families = links.copies.document.tolist()
+    pages = [incoming.read.page for incoming in context.incoming]
     originals = {
         family: stored.original
         for family, stored in zip(families[count:], context.recalled, strict=True)

@@ -93,9 +93,8 @@ def find_originals(
             earlier_date = documents[j].date
             if date and earlier_date and (date - earlier_date).days > days:
                 continue
-            if _alike(document_shingles, shingles[j]) and _same_figures(
-                documents[i].text, documents[j].text
-            ):
+            is_alike = _alike(document_shingles, shingles[j])
+            if is_alike and _same_figures(documents[i].text, documents[j].text):
                 originals[i] = j
                 break
         else:

@@ -1,1 +1,1 @@
-"""Articles, documents and corpora, in the forms that people have them."""
+"""These modules read articles, documents and corpora, in the forms that people have them."""

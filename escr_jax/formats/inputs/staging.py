@@ -95,9 +95,8 @@ class StagedInput:
         heads = "SELECT head FROM undated ORDER BY number"
         column = Reiterable(lambda: (pickle.loads(head) for (head,) in db.execute(heads)))
         rows = db.execute("SELECT number, entry FROM undated ORDER BY number")
-        for date, (number, packed) in zip(
-            parse_dates(column, reading.date_order), rows, strict=True
-        ):
+        dates = parse_dates(column, reading.date_order)
+        for date, (number, packed) in zip(dates, rows, strict=True):
             entry = pickle.loads(packed)
             document = replace(entry.document, date=date)
             if self.lasting and not entry.named:
@@ -176,7 +175,7 @@ class StagedInput:
         self._put(first_number, replace(entry, document=kept))
 
     def _match_addresses(self) -> None:
-        """A row with no id replaces the one article of an earlier input that has its URL."""
+        """Lets a row with no id replace the one article of an earlier input that has its URL."""
         pairs = self._db.execute(
             """SELECT min(number), max(number) FROM kept WHERE address IN (
                 SELECT address FROM kept WHERE input = ?1

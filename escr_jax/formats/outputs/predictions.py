@@ -33,7 +33,7 @@ _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def _as_text(value: object) -> object:
-    """A leading apostrophe keeps a spreadsheet from running a cell as a formula."""
+    """Puts an apostrophe before a cell that a spreadsheet would run as a formula."""
     if isinstance(value, str) and (
         value.lstrip().startswith(_FORMULA_STARTS) or value.startswith(("\t", "\r"))
     ):

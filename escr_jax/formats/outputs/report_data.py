@@ -34,9 +34,8 @@ def page_data(result: Clustering, whole: Whole) -> dict[str, Any]:
     events, texts = (*result.events, *result.rejected), _shown_texts(result)
     places, is_store = _Places(result, texts), result.scope != "run"
     spellings: dict[str, str] = {}
-    for outlet in filter(
-        None, (*(document.source for document in result.documents), *whole.outlets)
-    ):
+    outlet_names = (*(document.source for document in result.documents), *whole.outlets)
+    for outlet in filter(None, outlet_names):
         spellings.setdefault(outlet.casefold(), outlet)
     articles = [
         (
@@ -96,9 +95,8 @@ def _shown_texts(result: Clustering) -> dict[str, int]:
 
     def first_documents(event: Event) -> list[Name]:
         quoted = (event.mentions[n] for n in event.evidence.sentence)
-        return list(dict.fromkeys(mention.doc for mention in (*quoted, *event.mentions)))[
-            :_FIRST_DOCUMENTS
-        ]
+        document_ids = dict.fromkeys(mention.doc for mention in (*quoted, *event.mentions))
+        return list(document_ids)[:_FIRST_DOCUMENTS]
 
     shown, room = dict[str, int](), MOST_CHARACTERS
     for name in dict.fromkeys(chain(*map(first_documents, result.events), texts_by_id)):

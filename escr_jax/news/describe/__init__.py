@@ -1,1 +1,1 @@
-"""The third stage: the reports of an event vote on who did what, when and where."""
+"""In the third stage, the reports of an event vote on who did what, when and where."""

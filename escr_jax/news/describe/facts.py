@@ -16,9 +16,11 @@ from escr_jax.news.describe.votes import Voter
 from escr_jax.results import Support
 
 # These are the cells of an event that has no report.
-NO_FACTS: dict[str, Any] = dict.fromkeys(
-    (*TOLLS, *PLACE_CELLS, "kind", "status", "date", "confidence")
-) | {"actors": (), "victims": ()}
+NO_FACTS: dict[str, Any] = {
+    **dict.fromkeys((*TOLLS, *PLACE_CELLS, "kind", "status", "date", "confidence")),
+    "actors": (),
+    "victims": (),
+}
 
 
 def event_facts(voters: Sequence[Voter], config: FactSettings) -> tuple[dict[str, Any], Support]:

@@ -24,9 +24,8 @@ def story_title(documents: Sequence[Document], event_title: str | None) -> str:
 
     The event's title is preferred because it outlasts a day's headline.
     """
-    titles = [document.title for document in documents if document.title] or map(
-        _opening, documents[:_COMPARED]
-    )
+    headlines = [document.title for document in documents if document.title]
+    titles = headlines or map(_opening, documents[:_COMPARED])
     return _most_typical(
         list(dict.fromkeys(" ".join(visible(title).split()) for title in titles)), event_title
     )

@@ -109,10 +109,8 @@ def rounds(
     for number, threshold in enumerate(thresholds):
         size = len(profiles.sizes)
         candidates = linker.candidates(profiles, config, number % config.search_every == 0)
-        one, other = (
-            np.append(candidates[0], to_rejudge[0]),
-            np.append(candidates[1], to_rejudge[1]),
-        )
+        one = np.append(candidates[0], to_rejudge[0])
+        other = np.append(candidates[1], to_rejudge[1])
         first, second = smaller_first(profiles, one, other)
         # Each pair is coded as one integer, to find those that have not been judged.
         new = ~np.isin(first * size + second, judged.first * size + judged.second)

@@ -51,9 +51,8 @@ class _Family:
             for s, vector in zip(np.flatnonzero(read.has_vector), of_sentences, strict=True):
                 self._sentences.setdefault(forms[s], (vector[None], read.gain))
             views = of_mentions.reshape(-1, len(VIEWS), self._width)
-            for (s, first, last), vectors in zip(
-                read.spans[read.linked].tolist(), views, strict=True
-            ):
+            linked_spans = read.spans[read.linked].tolist()
+            for (s, first, last), vectors in zip(linked_spans, views, strict=True):
                 self._mentions[forms[s]].setdefault((first, last), (vectors, read.gain))
 
     def request(self, forms: Forms) -> Request:

@@ -35,10 +35,8 @@ class Figures:
 def _marks(entries: Iterable[tuple[int, Hashable]], size: int) -> Sparse:
     """Returns a matrix with 1 where a document has a key. [N, keys]."""
     distinct = list(dict.fromkeys(entries))
-    rows, columns = (
-        np.array([owner for owner, _ in distinct], int),
-        numbered(key for _, key in distinct),
-    )
+    rows = np.array([owner for owner, _ in distinct], int)
+    columns = numbered(key for _, key in distinct)
     return sparse(rows, columns, (size, columns.max(initial=0) + 1))
 
 

@@ -38,7 +38,7 @@ class Limits:
 
 @dataclass(frozen=True)
 class Settled:
-    """Items with the same number stay together."""
+    """This is what a store has settled: items with the same number stay together."""
 
     numbers: Ints  # [I]: that of each one's cluster, event or story, or OPEN
     fresh: Flags  # [I]: whether the item is in a new document

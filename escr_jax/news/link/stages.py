@@ -153,10 +153,8 @@ def cluster_linker(
     judge = partial(mean_logits, heads)
     if model_config is None:
         return Linker(cluster_candidates, cluster_features, judge, config.event_threshold)
-    threshold, against = (
-        _shifted_threshold(config.event_threshold, model_config),
-        partial(handicap, model_config.caution, config),
-    )
+    threshold = _shifted_threshold(config.event_threshold, model_config)
+    against = partial(handicap, model_config.caution, config)
     return Linker(cluster_candidates, cluster_features, judge, threshold, against)
 
 
@@ -219,7 +217,7 @@ def document_profiles(
 
 
 def reviewed_story_linker(news: NewsNetwork, events: EventsNetwork, config: EventsConfig) -> Linker:
-    """The `news` model judges two stories by words, and `events` reviews that by their events."""
+    """Returns a linker in which `news` judges two stories by words, and `events` reviews that."""
     features = partial(review_features, partial(mean_logits, news.stories))
     return Linker(
         story_candidates, features, partial(mean_logits, events.stories), config.story_threshold

@@ -33,9 +33,8 @@ def story_profiles(
 ) -> Profiles:
     """Returns a profile for each document. `clusters` are the labels of the mentions."""
     size, terms = len(evidence.days), evidence.terms
-    standing = (status[:, HAPPENED] + status[:, PLANNED]) / np.sqrt(
-        1 + evidence.position[evidence.sentence]
-    )
+    actuality = status[:, HAPPENED] + status[:, PLANNED]
+    standing = actuality / np.sqrt(1 + evidence.position[evidence.sentence])
     reported = sparse(evidence.document, clusters, (size, clusters.max(initial=0) + 1), standing)
     fields = {
         "subject": evidence.subjects,
@@ -147,10 +146,8 @@ def _likeness(profiles: Profiles, first: Ints, second: Ints) -> Iterator[Floats]
     small, large = profiles.sizes[first], profiles.sizes[second]
     for name in _FIRST_FIELDS:
         first_rows, second_rows = profiles.fields[name][first], profiles.fields[name][second]
-        dots, lengths = (
-            first_rows.multiply(second_rows).sum(1),
-            (norms(first_rows), norms(second_rows)),
-        )
+        dots = first_rows.multiply(second_rows).sum(1)
+        lengths = (norms(first_rows), norms(second_rows))
         yield np.sqrt(dots / (lengths[0] * lengths[1] + 1e-6))
         yield np.sqrt(dots / (small * large))
         if name in ("subject", "title"):  # how much each one's documents agree

@@ -1,1 +1,1 @@
-"""The small networks that the stages run on top of the encoder."""
+"""These are the small networks that the stages run on top of the encoder."""

@@ -24,10 +24,8 @@ class FoldHeads(nnx.Module):
 
         self.rate, self.folds = rate, folds
         self.standardise = Standardise(features)
-        self.hidden, self.hidden_bias = (
-            kernel(features, folds * width),
-            nnx.Param(jnp.zeros(folds * width)),
-        )
+        self.hidden = kernel(features, folds * width)
+        self.hidden_bias = nnx.Param(jnp.zeros(folds * width))
         self.output, self.output_bias = kernel(width, folds), nnx.Param(jnp.zeros(folds))
         self.direct = nnx.Param(jnp.zeros((features, folds)))
 

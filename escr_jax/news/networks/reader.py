@@ -1,4 +1,4 @@
-"""The reader's network, which finds the events in an article and ties their facts to them.
+"""The reader's network finds the events in an article and ties their facts to them.
 
 It works in two steps. `WordEncoder` gives each word a small vector from its sentence alone, inside
 the encoder's pass. `ArticleNetwork` then picks an article's candidates, the words that may name an

@@ -1,4 +1,4 @@
-"""The skimmer's network, which guesses from embeddings alone where the reader would find an event.
+"""The skimmer's network guesses from embeddings alone where the reader would find an event.
 
 Axes: B rows of packed sentences, T tokens.
 """

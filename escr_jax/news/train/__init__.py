@@ -1,1 +1,1 @@
-"""The recipes that train the models for news."""
+"""These are the recipes that train the models for news."""

@@ -92,9 +92,8 @@ class _Sentences:
 
     def f1(self, detector: Detector, threshold: float) -> dict[str, float]:
         right = total = 0
-        for rows, tags in run_batches(
-            tag_probabilities, detector, self.lengths, self.collate, None
-        ):
+        outputs = run_batches(tag_probabilities, detector, self.lengths, self.collate, None)
+        for rows, tags in outputs:
             for i, probabilities in zip(rows, tags, strict=True):
                 predicted = tagged_spans(
                     self.forms[i], probabilities[: len(self.forms[i])], threshold

@@ -76,10 +76,8 @@ def train_linkers(
         for clustered in corpora
         if all(article.story for article in clustered.corpus.articles)
     ]
-    profile_sets, news_config = (
-        [_labelled_story_profiles(clustered, linkers) for clustered in with_stories],
-        linkers.news_config,
-    )
+    profile_sets = [_labelled_story_profiles(clustered, linkers) for clustered in with_stories]
+    news_config = linkers.news_config
     generator = np.random.default_rng(config.seed)
     large = [
         profiles

@@ -1,4 +1,4 @@
-"""Training the `fast` model: its detector, then its two pair heads."""
+"""Trains the `fast` model: its detector, then its two pair heads."""
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path

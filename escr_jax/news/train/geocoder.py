@@ -73,9 +73,8 @@ def _examples(corpus: ReadCorpus, context: Context) -> Iterator[tuple[Floats, li
             events = [event if event and "place" in event.values else None for event in events]
         if any(events):
             candidates = Candidates(read)
-            for event, (rows, features) in zip(
-                events, context.choices(read, candidates), strict=True
-            ):
+            choices = context.choices(read, candidates)
+            for event, (rows, features) in zip(events, choices, strict=True):
                 if event and len(rows):
                     label = event.values.get("place", (None, None, None))
                     yield features, _right([candidates.places[row] for row in rows], label)

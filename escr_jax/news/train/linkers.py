@@ -68,10 +68,8 @@ def _examples(corpus: LabelledProfiles, linker: Linker, config: LinkingConfig) -
         if number % config.extra_every == 0 and 0 < (labelled_count > 0).mean() < 0.5:
             # Where labels are sparse, a labelled cluster's neighbours seldom have any, so
             # the labelled clusters also search among themselves.
-            rows, renumbered = (
-                np.flatnonzero(labelled_count),
-                np.where(labelled_count, np.cumsum(labelled_count > 0) - 1, UNKNOWN),
-            )
+            rows = np.flatnonzero(labelled_count)
+            renumbered = np.where(labelled_count, np.cumsum(labelled_count > 0) - 1, UNKNOWN)
             extra_pairs = linker.candidates(
                 sum_by_label(state.profiles, renumbered, config.profile_size), config, True
             )

@@ -114,10 +114,8 @@ class NewsPassages:
             np.isin(words.lemma, words.lemma[same_happening])
             & (words.happening != words.happening[word])
         )
-        is_same_event, in_same_story = (
-            words.event[same_happening] == words.event[word],
-            same_lemma[words.story[same_lemma] == words.story[word]],
-        )
+        is_same_event = words.event[same_happening] == words.event[word]
+        in_same_story = same_lemma[words.story[same_lemma] == words.story[word]]
         pools = (
             same_happening[is_same_event],
             same_happening,

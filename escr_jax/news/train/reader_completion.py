@@ -94,17 +94,14 @@ def _believe(arrays: Batch, event_number: int, members: Ints, logits: Batch) -> 
     arrays["traits"][event_number] = expit(traits.mean(0)[_EVENT_TRAITS])
     arrays["kind"][event_number] = logits["kinds"][members].mean(0).argmax()
     arrays["count"][event_number] = logits["counts"][members].mean(0).argmax(-1)
-    arrays["title"][event_number] = logits["title ends"][
-        members[traits[:, TRAITS.index("title")].argmax()]
-    ]
+    title_member = members[traits[:, TRAITS.index("title")].argmax()]
+    arrays["title"][event_number] = logits["title ends"][title_member]
 
 
 def _overrule(arrays: Batch, given: Batch, event_number: int, event: LabelledEvent) -> None:
     """Puts an event's labels in the place of the reader's beliefs."""
-    roles, labelled = (
-        arrays["roles"][:, event_number],
-        given["roles"][:, event_number],
-    )  # [W, ROLES]
+    roles = arrays["roles"][:, event_number]  # [W, ROLES]
+    labelled = given["roles"][:, event_number]
     believed = roles.copy()
     known_traits = 3 if "day" in event.values else 2  # Only its day tells whether it is fresh.
     arrays["traits"][event_number, :known_traits] = given["traits"][event_number, :known_traits]
@@ -120,9 +117,8 @@ def _overrule(arrays: Batch, given: Batch, event_number: int, event: LabelledEve
         elif role in event.values or labelled[:, r].any():
             roles[:, r] = labelled[:, r]
         if role in COUNTED and role in event.values:
-            arrays["count"][event_number, COUNTED.index(role)] = given["count"][
-                event_number, COUNTED.index(role)
-            ]
+            column = COUNTED.index(role)
+            arrays["count"][event_number, column] = given["count"][event_number, column]
 
 
 def _toll_words(believed: Floats, labelled: Floats, toll: str, event: LabelledEvent) -> Floats:

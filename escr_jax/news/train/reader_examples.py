@@ -85,10 +85,8 @@ def _labels(article: LabelledArticle, slots: _Slots, length: int) -> Batch:
     tags, event_of = np.zeros((length, len(TAGS)), bool), np.full(length, -1, np.int32)
     roles = np.zeros((length, _MOST_EVENTS, len(ROLES)), bool)
     traits = np.zeros((_MOST_EVENTS, 3), np.float32)
-    kinds, counts = (
-        np.zeros(_MOST_EVENTS, np.int32),
-        np.zeros((_MOST_EVENTS, len(COUNTED)), np.int32),
-    )
+    kinds = np.zeros(_MOST_EVENTS, np.int32)
+    counts = np.zeros((_MOST_EVENTS, len(COUNTED)), np.int32)
     titles = np.full((_MOST_EVENTS, 2), -1, np.int32)
 
     names = [*article.names, *(span for event in article.events for span in event.spans["place"])]

@@ -124,10 +124,8 @@ def around(
 
     `word_columns` [W] gives each word another column than its term's, below `width`, or 0 for none.
     """
-    weights, column = (
-        0.5 ** (np.abs(offsets) / halving),
-        terms.term if word_columns is None else word_columns,
-    )
+    weights = 0.5 ** (np.abs(offsets) / halving)
+    column = terms.term if word_columns is None else word_columns
 
     def near(block: slice) -> Sparse:
         places, sentence = words[block, None] + offsets, terms.sentence[words[block, None]]

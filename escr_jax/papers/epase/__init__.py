@@ -1,1 +1,1 @@
-"""EPASE (Zeng et al. 2020), which links mentions across documents. Start with `method.py`."""
+"""EPASE (Zeng et al. 2020) links mentions across documents. Start with `method.py`."""

@@ -1,4 +1,4 @@
-"""What EPASE and Cluster+Lemma share: documents whose mentions are given."""
+"""Holds what EPASE and Cluster+Lemma share: documents whose mentions are given."""
 
 from abc import abstractmethod
 from collections.abc import Sequence

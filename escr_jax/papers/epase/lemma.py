@@ -1,4 +1,4 @@
-"""Cluster+Lemma: mentions in one document group with the same head lemma are one event."""
+"""In Cluster+Lemma, mentions in one document group with the same head lemma are one event."""
 
 from collections.abc import Sequence
 from pathlib import Path

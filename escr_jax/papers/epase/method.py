@@ -1,4 +1,4 @@
-"""EPASE (Zeng et al. 2020): document groups, sampling, the network of Eq. 1–7, and links above δ.
+"""This is EPASE (Zeng et al. 2020): document groups, sampling, Eq. 1–7, and links above δ.
 
 Axes are as in `nn/layers.py`. Beside the encoder's inputs, a batch has `marker` and `role` [B, T],
 and `phi` [B, 2]: whether the head lemmas are the same, and the types, or HIDDEN.

@@ -1,4 +1,4 @@
-"""Pairs of marked mentions, as EPASE reads them."""
+"""Builds pairs of marked mentions, as EPASE reads them."""
 
 import re
 from collections.abc import Sequence
@@ -148,7 +148,7 @@ class MentionPairs:
 
     @cached_property
     def _finished_network(self) -> nnx.Module:
-        """Linking scores pairs in many small rounds, so the weights are prepared only once."""
+        """Returns the network with its weights prepared once, since linking has many rounds."""
         return for_inference(self.model.network)
 
     def cached_probabilities(self, first: Ints, second: Ints) -> Floats:

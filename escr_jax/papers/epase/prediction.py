@@ -1,4 +1,4 @@
-"""Zeng et al. 2020: group the documents, score all mention pairs in a group, and link."""
+"""Groups documents, scores all mention pairs in a group, and links them (Zeng et al. 2020)."""
 
 from collections.abc import Sequence
 from functools import cached_property

@@ -1,4 +1,4 @@
-"""Training and scoring the role tagger."""
+"""Trains and scores the role tagger."""
 
 import dataclasses
 from bisect import bisect_left, bisect_right

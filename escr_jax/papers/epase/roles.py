@@ -1,4 +1,4 @@
-"""The semantic role tagger: who did what to whom, where and when."""
+"""The semantic role tagger finds who did what to whom, where and when."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
@@ -96,7 +96,6 @@ class RoleInputs:
         for rows, (tags, kinds) in run_batches(tag_scores, network, lengths, collate, "Tagging"):
             for b, i in enumerate(rows):
                 sentence = examples[i][0]
-                firsts = self.model.tokenizer.leading + self.tokens[sentence].firsts(
-                    self.sizes[sentence]
-                )
+                word_starts = self.tokens[sentence].firsts(self.sizes[sentence])
+                firsts = self.model.tokenizer.leading + word_starts
                 yield i, tags[b, firsts], kinds[b, firsts]

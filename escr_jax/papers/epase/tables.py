@@ -1,4 +1,4 @@
-"""The tables and the figure of Zeng et al."""
+"""Makes the tables and the figure of Zeng et al."""
 
 import re
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Semantic roles as BIO tags, one encoder pass for each predicate. Axes are as in `layers`."""
+"""Gives semantic roles as BIO tags, in one encoder pass a predicate. Axes are as in `layers`."""
 
 import jax
 import jax.numpy as jnp

@@ -1,4 +1,4 @@
-"""Training EPASE, and choosing its threshold."""
+"""Trains EPASE, and chooses its threshold."""
 
 from collections.abc import Sequence
 from functools import cached_property

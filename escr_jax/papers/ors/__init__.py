@@ -1,1 +1,1 @@
-"""Örs et al. 2020, which clusters the sentences of an article. Start with `method.py`."""
+"""Örs et al. 2020 cluster the sentences of an article. Start with `method.py`."""

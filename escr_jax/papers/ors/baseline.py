@@ -1,4 +1,4 @@
-"""The baseline of Örs et al., §4.2: an MLP on each pair, then correlation clustering."""
+"""The baseline of Örs et al. (§4.2) runs an MLP on each pair, then correlation clustering."""
 
 import jax
 import jax.numpy as jnp

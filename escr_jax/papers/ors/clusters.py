@@ -1,4 +1,4 @@
-"""From an article's pair scores to a cluster label for each sentence."""
+"""Turns an article's pair scores into a cluster label for each sentence."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""How alike two sentences are, beside how alike the rest of their article is. N: sentences.
+"""Measures how alike two sentences are, beside the rest of their article. Axes: N sentences.
 
 No feature says what a sentence is about. On a small corpus, whatever can learn that learns the
 training stories by heart.

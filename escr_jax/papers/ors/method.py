@@ -1,4 +1,4 @@
-"""Örs et al. 2020, "Event Clustering within News Articles". N is an article's sentences.
+"""This is Örs et al. 2020, "Event Clustering within News Articles". Axes: N sentences.
 
 §3.1 classifies each pair of sentences, Algorithm 1 re-scores them, and Algorithm 2 clusters.
 

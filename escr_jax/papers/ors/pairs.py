@@ -1,4 +1,4 @@
-"""All pairs i < j of each article's sentences, as inputs for each kind of pair classifier."""
+"""Turns all pairs i < j of each article's sentences into inputs for each kind of classifier."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence

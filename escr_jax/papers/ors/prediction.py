@@ -1,4 +1,4 @@
-"""Örs et al. 2020: clean, pair, score, re-score and cluster the sentences of each article."""
+"""Cleans, pairs, scores, re-scores and clusters each article's sentences (Örs et al. 2020)."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace

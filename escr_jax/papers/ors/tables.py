@@ -1,4 +1,4 @@
-"""The tables and figures of Örs et al., from the pair scores that a workdir stores."""
+"""Makes the tables and figures of Örs et al. from the pair scores that a workdir stores."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Training the sentence pair classifiers, and choosing how to cluster their scores."""
+"""Trains the sentence pair classifiers, and chooses how to cluster their scores."""
 
 import itertools
 import math

@@ -92,7 +92,7 @@ def _is_damaged(name: str, text: str, written: object) -> bool:
 
 
 def _may_become(letter: str, saved: str) -> bool:
-    """Excel's plain CSV has a question mark or a look-alike for a letter that it cannot encode."""
+    """Tells whether Excel's plain CSV may save a letter so: as itself, "?" or a look-alike."""
     if letter == saved or (saved in "?\ufffd" and not letter.isascii()):
         return True
     return saved.isascii() and not letter.encode("cp1252", "ignore")

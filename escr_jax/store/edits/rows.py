@@ -42,19 +42,16 @@ def faults_at(origin: str) -> Iterator[None]:
 
 def stored_row(db: Database, key: str) -> dict[str, Any]:
     """Returns the row of the event that a key names today, which is empty if there is none."""
-    row = db.run(
-        "SELECT * FROM all_events WHERE key = (SELECT current FROM keys WHERE key = ?)", key
-    ).fetchone()
+    query = "SELECT * FROM all_events WHERE key = (SELECT current FROM keys WHERE key = ?)"
+    row = db.run(query, key).fetchone()
     lists = ("actors", "victims", "corrections")
     return dict(row) | {name: tuple(json.loads(row[name])) for name in lists} if row else {}
 
 
 def given_edit(key: str, values: Mapping[str, object]) -> Edit:
     """Returns the edit that sets just these cells."""
-    settable, texts = (
-        (*EDITABLE, "duplicate_of"),
-        {name: text_of(value) for name, value in values.items()},
-    )
+    settable = (*EDITABLE, "duplicate_of")
+    texts = {name: text_of(value) for name, value in values.items()}
     for name in texts.keys() - settable:
         raise InputError(f"{name!r:.40} cannot be corrected. {suggest(name, settable)}")
     duplicate_of = texts.pop("duplicate_of", None)

@@ -34,7 +34,7 @@ _MARKS = {mark for layout in _LAYOUTS for mark in layout.marks}
 
 
 def _trimmed(line: str) -> str:
-    """Word and browsers put no-break spaces in and after the labels of fields."""
+    """Strips a line, and makes plain the no-break spaces that Word and browsers put in labels."""
     return line.replace("\xa0", " ").strip()
 
 

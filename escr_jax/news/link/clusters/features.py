@@ -54,9 +54,8 @@ def handicap(
 
 def _agreement(first_rows: Sparse, second_rows: Sparse) -> tuple[Floats, Floats]:
     """Returns how much each cluster of a pair states [2, P], and their cosine [P]."""
-    return np.stack([norms(first_rows), norms(second_rows)]), unit(first_rows).multiply(
-        unit(second_rows)
-    ).sum(1)
+    amounts = np.stack([norms(first_rows), norms(second_rows)])
+    return amounts, unit(first_rows).multiply(unit(second_rows)).sum(1)
 
 
 def _rates(sums: Sparse, sizes: Floats) -> Sparse:
@@ -140,6 +139,5 @@ def _traits(profiles: Profiles, first: Ints, second: Ints) -> Iterator[Floats]:
         yield profiles.sizes[end] == 1
         yield from (profiles.mean(name, end) for name in TRAITS)
     for names in (KINDS, ("plural",)):
-        yield np.abs(
-            [profiles.mean(name, first) - profiles.mean(name, second) for name in names]
-        ).sum(0)
+        differences = [profiles.mean(name, first) - profiles.mean(name, second) for name in names]
+        yield np.abs(differences).sum(0)

@@ -58,9 +58,8 @@ def cluster_profiles(
     when, recalled = _times(evidence, words)
     scores = mirrored(kept)
     fields = _fields(evidence, words, kinds, when, scores, groups)
-    totals = day_totals(evidence.days[evidence.document]) | _traits(
-        evidence, words, kinds, recalled
-    )
+    totals = day_totals(evidence.days[evidence.document])
+    totals = totals | _traits(evidence, words, kinds, recalled)
     totals |= dict(zip(KINDS, status.T, strict=True)) | {"linked": scores.sum(1)}
     links = (
         ("count", mapped(scores, np.ones_like)),
@@ -189,10 +188,8 @@ def _times(evidence: Evidence, words: Codes) -> tuple[Ints, Flags]:
     recalled = np.isin(words, [code("ago"), code("anniversary")])
     recalled |= np.roll(words == code("last"), 1) & np.isin(words, [code("year"), code("month")])
     for w in np.flatnonzero((terms.times | years)[terms.term]).tolist():
-        word, day = (
-            terms.spelled[terms.term[w]],
-            evidence.days[evidence.sentence_document[terms.sentence[w]]],
-        )
+        word = terms.spelled[terms.term[w]]
+        day = evidence.days[evidence.sentence_document[terms.sentence[w]]]
         today = None if np.isnan(day) else datetime.date.fromordinal(int(day))
         if today and word in _WEEKDAYS:
             word = str(int(day) - (today.weekday() - _WEEKDAYS.index(word)) % 7)

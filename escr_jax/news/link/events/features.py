@@ -50,9 +50,8 @@ def event_candidates(profiles: Profiles, config: LinkingConfig, _: bool) -> tupl
 def event_features(profiles: Profiles, first: Ints, second: Ints) -> Floats:
     """Returns each pair's features, of which the first is a likeness from 0 to 1. [P, FEATURES]."""
     parts = (_fields, _shares, _scores, _traits, _days, day_features)
-    return np.array(
-        [column for part in parts for column in part(profiles, first, second)], np.float32
-    ).T
+    columns = [column for part in parts for column in part(profiles, first, second)]
+    return np.array(columns, np.float32).T
 
 
 def routine_handicap(profiles: Profiles, first: Ints, second: Ints) -> Floats:
@@ -121,11 +120,8 @@ def _traits(profiles: Profiles, first: Ints, second: Ints) -> Iterator[Floats]:
         for name in ("main", "planned", "fresh", "certainty", "mentions", "routine", "particular"):
             yield profiles.mean(name, end)
     for kinds in _FAMILIES:
-        yield np.sqrt(
-            np.sum(
-                [[profiles.mean(kind, end) for kind in kinds] for end in (first, second)], 1
-            ).prod(0)
-        )
+        kind_shares = [[profiles.mean(kind, end) for kind in kinds] for end in (first, second)]
+        yield np.sqrt(np.sum(kind_shares, 1).prod(0))
     for toll in ("dead", "injured"):
         stated = [profiles.totals[f"has {toll}"][end] for end in (first, second)]
         first_toll, second_toll = (

@@ -33,10 +33,8 @@ class Context:
     """This knows where a batch's articles are set, and the stored ones of the same outlets."""
 
     def __init__(self, settings: Iterable[Setting] = ()) -> None:
-        self._batch, self._outlets = (
-            Surroundings(),
-            defaultdict[str | None, Surroundings](Surroundings),
-        )
+        self._batch = Surroundings()
+        self._outlets = defaultdict[str | None, Surroundings](Surroundings)
         for outlet, report in settings:
             self._note(outlet, report, 1)
 

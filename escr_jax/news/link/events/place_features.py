@@ -30,10 +30,8 @@ def kilometres(one: Sequence[Place], other: Sequence[Place]) -> Floats:
         np.array([(place.latitude, place.longitude) for place in places]).reshape(-1, 2)
         for places in (one, other)
     )
-    north, east = (
-        origins[:, None, 0] - targets[:, 0],
-        (origins[:, None, 1] - targets[:, 1] + 180) % 360 - 180,
-    )
+    north = origins[:, None, 0] - targets[:, 0]
+    east = (origins[:, None, 1] - targets[:, 1] + 180) % 360 - 180
     return _KM_PER_DEGREE * np.hypot(north, east * np.cos(np.radians(origins[:, None, 0])))
 
 
@@ -76,10 +74,8 @@ class Surroundings:
             for place, weight in self._weights.most_common(50)
             if place.level in _LEVELS[:2]
         ]
-        distances, weights = (
-            kilometres(places, [place for place, _ in towns]),
-            np.array([weight for _, weight in towns]),
-        )
+        distances = kilometres(places, [place for place, _ in towns])
+        weights = np.array([weight for _, weight in towns])
         for reach in (2 * _NEAR_KM, 6 * _NEAR_KM):
             yield (distances < reach) @ weights / (weights.sum() + 0.5)
 
@@ -209,9 +205,8 @@ class Candidates:
                 ties[self.names.index(name)] = claim.weight
         tie = ties[self.name]
         promise = (tie + 0.01 * report.is_main) * (0.05 + self._prior) if self.places else tie
-        rows = np.argsort(-promise, kind="stable")[
-            : min(np.count_nonzero(promise), MOST_CANDIDATES)
-        ]
+        judged_count = min(np.count_nonzero(promise), MOST_CANDIDATES)
+        rows = np.argsort(-promise, kind="stable")[:judged_count]
         if not len(rows):
             return rows, np.zeros((0, FEATURES), np.float32)
         strongest = max((claim.weight for claim in report.names), default=0)

@@ -73,10 +73,8 @@ class Passages:
         if generator:
             doubt.data *= generator.uniform(0.25, 0.75, doubt.nnz)
             doubt += doubt.T
-        room, least = (
-            self.length - self.tokenizer.leading,
-            0 if generator else self.config.passage_doubt,
-        )
+        room = self.length - self.tokenizer.leading
+        least = 0 if generator else self.config.passage_doubt
         chosen = choose_passages(doubt, self._sizes, room, self.config.readings, least)
         if generator:
             return [generator.permutation(passage).tolist() for passage in chosen]
@@ -126,9 +124,8 @@ class Passages:
         def collate(rows: Ints) -> Batch:
             return self.collate([passages[n] for n in rows])
 
-        for rows, out in run_batches(
-            function, self.network, self.lengths(passages), collate, stage
-        ):
+        lengths = self.lengths(passages)
+        for rows, out in run_batches(function, self.network, lengths, collate, stage):
             yield from zip((passages[n] for n in rows), out, strict=True)
 
     def read(self) -> Floats:
