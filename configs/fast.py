@@ -7,6 +7,7 @@ from escr_jax.config import ROBERTA, FastConfig
 
 config = FastConfig(
     skimmer="skimmer",
+    student="student",
     teacher=ROBERTA,
     detector_epochs=9,
     epochs=5,

@@ -24,6 +24,8 @@ def test_a_config_has_the_settings_of_its_bundled_model(name):
     filled = {"data": stored.data}
     if name in ("news", "student"):
         filled["corpus"] = stored.corpus
+    if name == "student":
+        filled["start"] = stored.start
     if name == "accurate":
         assert config.cross_encoder == f"{stored.cross_encoder}@{stored.cross_revision}"
         filled |= {k: getattr(stored, k) for k in ("cross_encoder", "cross_revision", "cross_news")}
@@ -31,16 +33,8 @@ def test_a_config_has_the_settings_of_its_bundled_model(name):
     assert read_weights(BUNDLED / name)  # which checks their digest
 
 
-def test_faster_is_fast_with_the_student():
-    fast, faster = BUNDLED / "fast", BUNDLED / "faster"
-    assert read_manifest(faster).config.replace({"student": ""}) == read_manifest(fast).config
-    # A store identifies a model by its weights file, and so accepts either model.
-    assert (
-        len(
-            {(model_folder / "weights.safetensors").read_bytes() for model_folder in (fast, faster)}
-        )
-        == 1
-    )
+def test_faster_is_another_name_for_fast():
+    assert escr_jax.load("faster").model.name == "fast"
 
 
 @pytest.mark.parametrize(

@@ -37,7 +37,7 @@ class FastConfig(Config):
     news: str = "news"  # holds the other stages for raw news
     reader: str = "reader"  # finds each article's reports
     events: str = "events"  # places the reports and links them into events
-    student: str = ""  # if given, its layers replace the encoder's once training is over
+    student: str = ""  # if given, it encodes what follows the lead of a long article
     skimmer: str = ""  # if given, it chooses the sentences to read
 
     # A larger encoder. A detector on it tags the training sentences that have no labels.

@@ -66,6 +66,8 @@ class ClusterSettings(LinkingConfig):
     # the threshold for the small, pure clusters that linking starts from
     cluster_threshold: float = number(0.9, most=1)
     event_threshold: float = number(0.27, most=1)  # the probability that joins two clusters
+    # Detected mentions use this one, as the generic ones that would compete with them are left out.
+    detected_threshold: float = number(0.33, most=1)
     other_place: float = number(0.5)  # log odds against two clusters that name other places
     other_day: float = number(3.0)  # what other days add to those log odds
     # Both are halved when the larger cluster has this many mentions.

@@ -23,6 +23,7 @@ FORMAT = 1
 MANIFEST, WEIGHTS = "model.json", "weights.safetensors"
 _DIGEST = "weights_sha256"  # optional in the manifest
 BUNDLED = Path(__file__).parent.parent / "weights"
+_OTHER_NAMES = {"faster": "fast"}
 
 
 @dataclass(frozen=True)
@@ -57,8 +58,10 @@ def write_model(folder: Path, manifest: Manifest, weights: Mapping[str, Floats])
 
 def find_model(model: str | PathLike[str]) -> Path:
     """Returns a model's folder. A bundled name wins over a folder, which `./name` still reaches."""
-    bundled = sorted(path.parent.name for path in BUNDLED.glob(f"*/{MANIFEST}"))
-    folder = BUNDLED / model if model in bundled else Path(model).expanduser()
+    names = {path.parent.name: path.parent.name for path in BUNDLED.glob(f"*/{MANIFEST}")}
+    names |= _OTHER_NAMES
+    bundled = sorted(names)
+    folder = BUNDLED / names[str(model)] if model in bundled else Path(model).expanduser()
     if model in bundled and Path(model, MANIFEST).is_file():
         log.warning(
             "%s is the bundled model. For the folder of that name, write ./%s", *[model] * 2

@@ -12,7 +12,7 @@ class Run:
     threshold: float | None = None
     cache: Path | None = None
     keep_furniture: bool = False
-    read_all: bool = False  # whether to do without the skimmer
+    read_all: bool = False  # whether to do without the skimmer and the student
     split: str | None = None  # of a labelled corpus; it chooses the K of the papers' models
     part_size: int | None = None  # the characters in a batch, where the user sets them
 

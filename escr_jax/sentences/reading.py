@@ -127,7 +127,7 @@ def judge_excerpts(
     """Yields each excerpt's index with its judgement. No sentence may be without words."""
     no_title, document = split_words(""), Document("", "")
     passages = [Passage(0, document, [no_title, *sentences], 0) for sentences in excerpts]
-    for n, logits in judge_passages(network, passages, word_vectors.__getitem__):
+    for n, logits in judge_passages(network, passages, lambda _, forms: word_vectors[forms]):
         sentences = [words.forms for words in passages[n].sentences]
         layout = lay_out(sentences, passages[n].starts[-1])
         present = np.flatnonzero(logits["present"])

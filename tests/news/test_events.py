@@ -29,7 +29,9 @@ def main_event(result, doc):
 
 
 def test_the_demo_has_the_ferry_and_the_school_fire_once_each(demo):
-    (ferry,) = (event for event in demo.events if event.dead and event.kind != "disaster")
+    # One article's account of the funerals can be a row of its own: see docs/events.md.
+    widely_reported = (event for event in demo.events if event.documents > 1)
+    (ferry,) = (event for event in widely_reported if event.dead and event.kind != "disaster")
     assert (ferry.kind, ferry.date, ferry.place) == ("accident", "2024-10-02", "Port Elvan")
     assert (ferry.dead, ferry.displaced, ferry.arrested, ferry.precision) == (23, None, None, None)
     assert {main_event(demo, f"ferry-{n}") for n in (1, 2, 3, 4)} == {ferry}

@@ -8,11 +8,11 @@ from itertools import count, islice
 import numpy as np
 import pytest
 
-from escr_jax.news.link import agglomeration, retrieval, status, table
+from escr_jax.news.link import agglomeration, retrieval, table
 from escr_jax.news.link.clusters import average_linkage
 from escr_jax.news.link.clusters import candidates as cluster_candidates
 from escr_jax.news.link.pairs import candidates, scoring, votes
-from escr_jax.news.read import cleaning
+from escr_jax.news.read import articles, cleaning
 from escr_jax.news.vectors import cosines, directions, large_array, sparse
 from escr_jax.threads import in_threads
 
@@ -24,7 +24,7 @@ def test_temporary_files_and_small_blocks_change_nothing(fast, root, monkeypatch
         (large_array, "IN_MEMORY", 1000),
         (cleaning, "_SENTENCES_AT_ONCE", 7),
         (table, "_ROWS_AT_ONCE", 5),
-        (status, "_MENTIONS_AT_ONCE", 11),
+        (articles, "_WORDS_AT_ONCE", 50),
         (cluster_candidates, "_ROWS_AT_ONCE", 13),
         (agglomeration, "_PAIRS_AT_ONCE", 70),
         (retrieval, "_ROWS_AT_ONCE", 3),

@@ -177,6 +177,8 @@ def link_clusters(
     groups, pure = first_clusters(pairs, model_config, config)
     pure, limits = settled.start(pure) if settled else (pure, None)
     profiles = cluster_profiles(evidence, status, pairs, groups, pure, config)
+    if evidence.detected.any():
+        config = config.replace({"event_threshold": config.detected_threshold})
     linker = cluster_linker(heads, config, model_config)
     return agglomerate(profiles, linker, config, "Linking clusters", limits).labels[pure]
 

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from functools import cached_property
-from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import jax
 import numpy as np
@@ -17,7 +16,7 @@ from escr_jax.config import FastConfig
 from escr_jax.corpus import Corpus, Skipped
 from escr_jax.formats.cache import open_cache
 from escr_jax.formats.hub import Checkpoint, find_encoder
-from escr_jax.formats.model_folder import Manifest, find_model, read_manifest
+from escr_jax.formats.model_folder import find_model, is_bundled, read_manifest
 from escr_jax.news.link.pairs import features as pair_features
 from escr_jax.news.link.pairs.scoring import rescorer_inputs
 from escr_jax.news.link.stages import Linkers, MentionNetworks
@@ -25,7 +24,7 @@ from escr_jax.news.models.events import EventsModel
 from escr_jax.news.models.news import NewsModel
 from escr_jax.news.models.reader import ReaderModel
 from escr_jax.news.models.skimmer import SkimmerModel
-from escr_jax.news.models.student import find_student, read_student
+from escr_jax.news.models.student import find_student, is_student_of, read_student
 from escr_jax.news.networks.detector import Detector, SentencePass
 from escr_jax.news.networks.linker import FoldHeads
 from escr_jax.news.networks.reader import WordEncoder
@@ -62,15 +61,16 @@ class FastModel(EncoderModel):
     config: FastConfig
 
     def __init__(self, config: FastConfig, checkpoint: Checkpoint) -> None:
-        self._student = find_student(config.student, checkpoint) if config.student else None
+        # The bundled student serves only MiniLM, and a model on another encoder does without it.
+        is_foreign = is_bundled(config.student) and not is_student_of(config.student, checkpoint)
+        wants_student = config.student and not is_foreign
+        self._student = find_student(config.student, checkpoint) if wants_student else None
         super().__init__(config, checkpoint)
 
-    @classmethod
-    def restore(cls, manifest: Manifest, folder: Path) -> Self:
-        model = super().restore(manifest, folder)
-        if model._student:
-            model.encoder = read_student(model.encoder, model._student)
-        return model
+    @cached_property
+    def student(self) -> Encoder | None:
+        """Returns the smaller encoder that reads what follows the lead of a long article."""
+        return read_student(self.encoder, self._student) if self._student else None
 
     def _new_network(self) -> FastNetwork:
         return FastNetwork(self.encoder, self.config)
@@ -162,6 +162,10 @@ class FastModel(EncoderModel):
         """Returns all that reads an article."""
         host, reader, news = self.reader_host, self.reader, self.news
         hosting = host._sentence_encoder(with_precision(reader.network.words, host.encoder.mode))
+        student = None
+        if self.student and host is self:
+            network = SentencePass(self.student, self.network.detector, hosting.network.words)
+            student = replace(hosting, network=network)
         suits_head = self.networks.encoder_name == news.config.encoder
         head = news.network.status_head if suits_head else None
         return Readers(
@@ -169,6 +173,7 @@ class FastModel(EncoderModel):
             hosting if host is self else self.sentence_encoder,
             hosting,
             self._skimming(host),
+            student,
             reader.network.article,
             reader.config,
             StatusJudge(np.asarray(news.network.status[...]), head, news.config),
@@ -185,7 +190,9 @@ class FastModel(EncoderModel):
 
     def read(self, pages: Sequence[Page], run: Run) -> list[Read]:
         """Returns all that each cleaned page holds, from the cache where it is there."""
-        readers = replace(self.readers, skimmer=None) if run.read_all else self.readers
+        readers = (
+            replace(self.readers, skimmer=None, student=None) if run.read_all else self.readers
+        )
         opening = open_cache(run.cache, (self._identity(), run.read_all)) if run.cache else None
         with self.running(), opening or nullcontext() as cache:
             return read_pages(pages, readers, cache)
@@ -194,7 +201,8 @@ class FastModel(EncoderModel):
         """Returns the cache's key, which holds all that a read article depends on."""
         others: list[Any] = [self.reader, self.news, *filter(None, [self.skimmer])]
         digest = hashlib.sha256()
-        for network in (self.sentence_encoder.network, *(model.network for model in others)):
+        networks = [self.sentence_encoder.network, *(model.network for model in others)]
+        for network in filter(None, [*networks, self.student]):
             for array in trained_weights(network).values():
                 digest.update(array.tobytes())
         configs = [model.config for model in (self, *others)]

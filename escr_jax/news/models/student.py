@@ -45,25 +45,29 @@ def _blank(encoder: Encoder) -> Encoder:
 def _narrowed(weights: Mapping[str, Floats]) -> dict[str, Floats]:
     """Each matrix in eight bits, with a scale for each column."""
     stored = dict(weights)
-    for name in (name for name, own in weights.items() if own.ndim > 1):
+    for name in (name for name, array in weights.items() if array.ndim > 1):
         stored[name + _SCALE] = scale = np.abs(weights[name]).max(0, initial=1e-9) / 127
         stored[name] = np.rint(weights[name] / scale).astype(np.int8)
     return stored
 
 
+def is_student_of(name: str, checkpoint: Checkpoint) -> bool:
+    manifest = read_manifest(find_model(name))
+    return manifest.config.kind == "student" and manifest.revision == checkpoint.revision
+
+
 def find_student(name: str, checkpoint: Checkpoint) -> Path:
-    manifest = read_manifest(folder := find_model(name))
-    if manifest.config.kind != "student" or manifest.revision != checkpoint.revision:
+    if not is_student_of(name, checkpoint):
         raise InputError(
             f"config key student: {name} is no student of the encoder {checkpoint.name}. "
             "Train one with configs/student.py, or leave the key empty."
         )
-    return folder
+    return find_model(name)
 
 
 def read_student(encoder: Encoder, folder: Path) -> Encoder:
     weights, student = read_weights(folder), _blank(encoder)
-    for name in [name for name, own in weights.items() if own.ndim > 1]:
+    for name in [name for name, array in weights.items() if array.ndim > 1]:
         weights[name] = weights[name] * weights.pop(name + _SCALE)
     restore_weights(student, weights, str(folder))
     return student
@@ -76,10 +80,10 @@ class StudentModel(EncoderModel):
     def __init__(self, config: StudentConfig, checkpoint: Checkpoint) -> None:
         """Each layer starts as the first that it replaces, and the last as the encoder's last."""
         super().__init__(config, checkpoint)
-        self.network, own = _blank(self.encoder), self.encoder.layers
+        self.network, layers = _blank(self.encoder), self.encoder.layers
         starts = [0, *read_depths(self.encoder)[:-2], -1]
         for layer, start in zip(self.network.layers, starts, strict=True):
-            source = nnx.to_flat_state(nnx.state(own[start % len(own)]))
+            source = nnx.to_flat_state(nnx.state(layers[start % len(layers)]))
             for (_, to), (_, value) in zip(
                 nnx.to_flat_state(nnx.state(layer)), source, strict=True
             ):
@@ -93,7 +97,7 @@ class StudentModel(EncoderModel):
         return model
 
     def predict(self, inputs: Iterable[Any], *, threshold: float | None = None) -> Clustering:
-        raise InputError("A student finds no mentions of its own. Load faster, which uses one.")
+        raise InputError("A student finds no mentions of its own. Load fast, which uses one.")
 
     def save(self, folder: Path) -> None:
         config = self.config.replace({"half_size": False})  # eight bits are less already

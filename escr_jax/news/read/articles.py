@@ -6,18 +6,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from escr_jax.config import ReaderConfig
+from escr_jax.config import ReaderConfig, SkimmerConfig
 from escr_jax.formats.cache import Cache
 from escr_jax.grouping import Item, group
 from escr_jax.news.read.caching import cache_key, from_bytes, to_bytes
 from escr_jax.news.read.furniture import Page
 from escr_jax.news.read.judging import passages_of, title_words
-from escr_jax.news.read.passages import Readers, ReadPassage, WordSpan, read_passages
+from escr_jax.news.read.passages import PageNotes, Readers, ReadPassage, read_passages
 from escr_jax.news.read.reads import Read, with_mentions
 from escr_jax.news.read.sentence_batches import sentence_inputs
-from escr_jax.news.read.skimming import skimmed
+from escr_jax.news.read.skimming import is_skimmed, skimmed
 from escr_jax.news.read.status import particular
-from escr_jax.news.reports import Extent, Report
+from escr_jax.news.reports import Report
 from escr_jax.news.vectors.large_array import LargeArray, Rows
 from escr_jax.nn.batching import network_threads
 from escr_jax.progress import log, progress
@@ -29,6 +29,17 @@ _WORDS_AT_ONCE = 48_000  # whose states a thread holds
 
 def read_pages(pages: Sequence[Page], readers: Readers, cache: Cache | None = None) -> list[Read]:
     """Returns all that each page holds. The result for a page does not depend on the others."""
+    twins = group(range(len(pages)), (ascii(cache_key(page)) for page in pages))
+    distinct = _read_distinct([pages[numbers[0]] for numbers in twins], readers, cache)
+    reads = {
+        n: replace(read, page=with_mentions(pages[n], read.spans)) if n != numbers[0] else read
+        for numbers, read in zip(twins, distinct, strict=True)
+        for n in numbers
+    }
+    return [reads[n] for n in range(len(pages))]
+
+
+def _read_distinct(pages: Sequence[Page], readers: Readers, cache: Cache | None) -> list[Read]:
     reads: dict[int, Read] = {}
     rows = Rows(np.int8)
 
@@ -88,21 +99,27 @@ def _read_group(pages: Sequence[Page], readers: Readers) -> list[Read]:
     inputs = {sentence.forms: sentence for sentence in tokenised}
     to_read = skimmed(pages, inputs, readers.skimmer) if readers.skimmer else pages
     passages = (p for p in passages_of(to_read) if any(words.forms for words in p.sentences[1:]))
-    given = list(map(_given_spans, pages))
+    notes = [_notes(page, readers) for page in pages]
     # A group is one run of passages, unless it has a very long page.
     found = [
         read_passage
         for run in _groups(passages, lambda passage: passage.starts[-1] // 2)
-        for read_passage in read_passages(run, given, inputs, readers)
+        for read_passage in read_passages(run, notes, inputs, readers)
     ]
     by_page = group(found, (passage.page for passage in found))
     return [_joined(page, parts, readers) for page, parts in zip(pages, by_page, strict=True)]
 
 
-def _given_spans(page: Page) -> dict[WordSpan, Extent] | None:
-    if page.document.mentions is None:
-        return None
-    return {locate(page.sentences, m): (m.start, m.end) for m in page.document.mentions}
+def _notes(page: Page, readers: Readers) -> PageNotes:
+    if page.document.mentions is not None:
+        given = {locate(page.sentences, m): (m.start, m.end) for m in page.document.mentions}
+        return PageNotes(given, set())
+    config = readers.skimmer.config if readers.skimmer else SkimmerConfig()
+    if not (readers.student and is_skimmed(page, config)):
+        return PageNotes(None, set())
+    # An event's facts mostly come from titles, leads and short reports, where the student errs.
+    lead = [title_words(page.document), *page.sentences[: config.lead]]
+    return PageNotes(None, {words.forms for words in page.sentences} - {w.forms for w in lead})
 
 
 def _joined(page: Page, parts: Sequence[ReadPassage], readers: Readers) -> Read:

@@ -75,15 +75,18 @@ def _judge(network: ArticleNetwork, batch: Batch) -> Batch:
 
 
 def judge_passages(
-    network: ArticleNetwork, passages: Sequence[Passage], vectors: Callable[[Forms], Ints]
+    network: ArticleNetwork, passages: Sequence[Passage], vectors: Callable[[int, Forms], Ints]
 ) -> Iterator[tuple[int, Batch]]:
-    """Yields each passage's index with its logits. `vectors` are those of each sentence's words."""
+    """Yields each passage's index with its logits.
+
+    `vectors` gives those of a sentence's words, for the index of its passage.
+    """
     sizes = [passage.starts[-1] for passage in passages]
     lengths = np.array(_LENGTHS)[np.searchsorted(_LENGTHS, sizes)]
 
     def row(n: int) -> Batch:
         sentences = [words.forms for words in passages[n].sentences]
-        word_vectors = np.concatenate([vectors(forms) for forms in sentences if forms])
+        word_vectors = np.concatenate([vectors(n, forms) for forms in sentences if forms])
         arrays = lay_out(sentences, lengths[n])
         arrays["vectors"] = np.zeros((lengths[n], word_vectors.shape[1]), np.int8)
         arrays["vectors"][arrays["words"]] = word_vectors

@@ -3,7 +3,7 @@
 Axes: S sentences, K mentions, D width.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -43,6 +43,8 @@ class Readers:
     encoder: SentenceEncoder
     host: SentenceEncoder  # The reader was trained on this one. If it is not `encoder`, both run.
     skimmer: Skimmer | None  # It reads the host's tokens.
+    # This stands in for the encoder after the lead of a long article. It has the host's tokens.
+    student: SentenceEncoder | None
     network: ArticleNetwork
     reader_config: ReaderConfig
     status: StatusJudge
@@ -60,6 +62,13 @@ class ReadPassage:
     status: Floats  # [K, KINDS]
     reports: list[Report]
     place_names: list[PlaceName]
+
+
+class PageNotes(NamedTuple):
+    """This is what reading a passage needs to know of its page."""
+
+    given: Mapping[WordSpan, Extent] | None  # its mentions, if they are given
+    for_student: Set[Forms]  # the sentences that do not need the whole encoder
 
 
 class _Sentence(NamedTuple):
@@ -133,23 +142,38 @@ class _Mentions:
 
 def read_passages(
     passages: Sequence[Passage],
-    given: Sequence[Mapping[WordSpan, Extent] | None],
+    notes: Sequence[PageNotes],
     inputs: Mapping[Forms, SentenceInput],
     readers: Readers,
 ) -> list[ReadPassage]:
     """Reads passages whose states fit in memory together.
 
-    `given` has each page's given mentions, if any, and `inputs` the host's tokens of each sentence.
+    `notes` are those of each page, and `inputs` has the host's tokens of each sentence.
     """
-    sentences = sorted({words.forms for p in passages for words in p.sentences} - {()})
-    encoded = hosted = _encoded(readers.host, [inputs[forms] for forms in sentences])
+    sentences = [{words.forms for words in passage.sentences} - {()} for passage in passages]
+    for_student = [
+        forms & notes[passage.page].for_student
+        for forms, passage in zip(sentences, passages, strict=True)
+    ]
+    for_encoder = sorted(set[Forms]().union(*map(set.difference, sentences, for_student)))
+    encoded = hosted = _encoded(readers.host, map(inputs.__getitem__, for_encoder))
     if (encoder := readers.encoder) is not readers.host:
-        encoded = _encoded(encoder, sentence_inputs(encoder.tokenizer, encoder.budget, sentences))
-    judged = judge_passages(readers.network, passages, lambda forms: hosted[forms].reader_vectors)
-    found = {
-        n: _read_passage(passages[n], logits, given[passages[n].page], encoded, readers)
-        for n, logits in judged
-    }
+        encoded = _encoded(encoder, sentence_inputs(encoder.tokenizer, encoder.budget, for_encoder))
+    by_student = {}
+    if readers.student and any(for_student):
+        student_sentences = sorted(set[Forms]().union(*for_student))
+        by_student = _encoded(readers.student, map(inputs.__getitem__, student_sentences))
+
+    def outputs(n: int, by_encoder: Mapping[Forms, _Sentence], forms: Forms) -> _Sentence:
+        return (by_student if forms in for_student[n] else by_encoder)[forms]
+
+    found = {}
+    for n, logits in judge_passages(
+        readers.network, passages, lambda n, forms: outputs(n, hosted, forms).reader_vectors
+    ):
+        of_passage = {forms: outputs(n, encoded, forms) for forms in sentences[n]}
+        given = notes[passages[n].page].given
+        found[n] = _read_passage(passages[n], logits, given, of_passage, readers)
     return list(_with_status([found[n] for n in range(len(passages))], readers.status))
 
 

@@ -36,9 +36,14 @@ class SkimmedSentence(NamedTuple):
 
 
 def is_long(page: Page, config: SkimmerConfig) -> bool:
-    """Tells whether a page has anything to skim."""
+    """Tells whether a page is too long to be read whole."""
     words = sum(len(sentence.forms) for sentence in page.sentences)
     return words > config.short_words and len(page.sentences) > config.lead
+
+
+def is_skimmed(page: Page, config: SkimmerConfig) -> bool:
+    """Tells whether less care may go into what follows a page's lead."""
+    return page.document.mentions is None and is_long(page, config)
 
 
 def after_lead(
@@ -105,7 +110,7 @@ def skimmed(
     candidates = {
         n: after_lead(page, inputs, config)
         for n, page in enumerate(pages)
-        if page.document.mentions is None and is_long(page, config)
+        if is_skimmed(page, config)
     }
     sentences = [sentence for of_page in candidates.values() for sentence in of_page]
     is_read = iter(expected_mentions(sentences, skimmer.network) > config.threshold)
