@@ -41,6 +41,7 @@ def find_events(
     # The result is not needed: this call refuses a bad threshold before any work.
     model.with_threshold(workers.run.threshold)
     with open_store(store, model, create=True) if store else temporary_store() as db:
+        # If a fault comes after the commit, its message adds `ADDED`: the articles are stored.
         with db.writing(done=ADDED), model.running():
             check_model(db, model)
             admission = Admission(db, staged)  # It leaves out the articles that are stored already.
@@ -86,9 +87,10 @@ def _read_batches(
 ) -> Iterator[tuple[ReadBatch, bool]]:
     """Yields each batch as it was read, and whether it is the last.
 
-    Dask reads one batch while the one before it is linked. Reading compares a batch with stored
-    pages of its outlets to find page furniture, so it cannot see the batch just before. A run
-    without Dask fetches those pages at the same moment, and so gives the same result.
+    Dask reads one batch while the one before it is linked. Cleaning, the first step of reading,
+    finds page furniture by comparing a batch with stored pages of its outlets. The batch just
+    before is not stored yet, so it is not among them. A run without Dask fetches those pages at
+    the same moment, and so gives the same result.
     """
     size = workers.run.batch_characters
     if several := staged.characters > size:

@@ -32,7 +32,8 @@ def settle_touched(db: Database, config: MembershipSettings) -> None:
         WHERE c.event NOT NULL
         OR EXISTS (SELECT 1 FROM stored_mentions WHERE cluster = number AND event NOT NULL)"""
     )
-    # `is_main` is null unless a report is stored under the mention.
+    # A report is stored under its first mention, so `is_main` is null for all its other mentions,
+    # as for those in no report. `judged` packs a mention's status probabilities and prominence.
     query = """SELECT document, start, end, event, tie, judged, is_main
         FROM stored_mentions LEFT JOIN stored_reports USING (document, start, end)
         WHERE cluster = ?"""
@@ -52,9 +53,9 @@ def settle_touched(db: Database, config: MembershipSettings) -> None:
 def _events_of(rows: Sequence[sqlite3.Row], config: MembershipSettings) -> list[int | None]:
     """Returns the event of each of a cluster's mentions.
 
-    A cluster is *generic* if few of its mentions are in reports, or if it is unlikely to name one
-    particular happening, plan or saying. It is then in no event, unless it has an article's main
-    report or a mention that holds.
+    A whole cluster is treated as generic if few of its mentions are in reports, or if their
+    statuses make it unlikely to name one particular happening, plan or saying. It is then in no
+    event, unless it has an article's main report or a mention that holds.
     """
     votes = Counter(row["event"] for row in rows if row["tie"] != FOLLOWS and row["event"])
     if all(row["tie"] == HOLDS for row in rows):  # as in the papers' models, which judge no status

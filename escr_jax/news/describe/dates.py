@@ -3,6 +3,9 @@
 A voter is one report, and voters come in order of publication. A period is the range of days that
 some words name, such as a day, a week or a year. An ISO date is YYYY-MM-DD, YYYY-MM or YYYY.
 `FactSettings` explains the `date_*` keys.
+
+A voter's `standing` is the weight of its vote, and `least_votes` is the total that a fact needs.
+Mentions are returned as positions in the event's list of mentions, as in a prediction's `evidence`.
 """
 
 from bisect import bisect_left
@@ -33,7 +36,7 @@ def event_date(
         voter for voter in voters if voter.published and voter.published == voters[0].published
     ]
     weights = [voter.standing(config) for voter in earliest]
-    # A report is `fresh` if its event happened on the day of the article or the day before.
+    # `fresh` is the probability that the event happened on the article's day or the day before.
     breaking_news_votes = sum(
         weight * voter.report.fresh for weight, voter in zip(weights, earliest, strict=True)
     )

@@ -33,7 +33,8 @@ class Linker:
     features: Callable[[Profiles, Ints, Ints], Floats]  # [P, F], the smaller cluster first
     log_odds: Callable[[Floats], Floats]  # [P, F] -> [P]
     threshold: float
-    # This is subtracted from the log odds of each pair.
+    # This is a penalty that rules set by hand, as for two clusters that name different places. It
+    # is subtracted from the log odds of each pair.
     handicap: Callable[[Profiles, Ints, Ints], Floats] | None = None
 
 
@@ -127,6 +128,7 @@ def rounds(
         # A pair's score is stale once either cluster has grown. If it was plausible, the pair is
         # judged again in the next round.
         grew = np.bincount(new_labels) > 1
+        # `size` still counts the clusters before joining. The next round sets it before it is read.
         judged = Pairs(
             size, new_labels[judged.first], new_labels[judged.second], judged.probability
         )

@@ -1,8 +1,9 @@
 """This turns the reader's judgement of a passage into reports.
 
-A passage is an article, or a part of a very long one. Its sentence 0 is the title. A claim is one
-possible value of a fact, with its probability and the mention that it belongs to. A candidate is a
-word that may name an event or a fact.
+A passage is an article, or a part of a very long one. Its sentence 0 is the headline. A claim is
+one possible value of a fact, with its probability and the mention that it belongs to. A candidate
+is a word that may name an event or a fact. Its title is the clause around it, which may become the
+event's title.
 
 A word has up to three indexes. Its `slot` counts through the whole passage, `word` counts within
 its sentence, and `k` counts the candidates. Axes: K candidates, M an event's mentions.
@@ -43,8 +44,9 @@ class JudgedPassage:
     """This is a passage with the network's outputs for it.
 
     `logits` has the keys that `ArticleNetwork` returns, without their batch axis, and "title sure",
-    the probability of each candidate's title. "slots" and "title ends" hold slots, and "present"
-    is false for the candidates that are only padding.
+    the probability that both ends of each candidate's title are right. The trait "title" says
+    whether that candidate is the one to take the title from. "slots" and "title ends" hold slots,
+    and "present" is false for the candidates that are only padding.
     """
 
     def __init__(self, passage: Passage, logits: Batch, config: ReaderConfig) -> None:
@@ -101,7 +103,7 @@ class JudgedPassage:
 
 
 class _ReportBuilder:
-    """This builds the report of one event from its members, the candidates that name it."""
+    """This builds the report of one event from its members: its candidates, surest first."""
 
     def __init__(self, judged: JudgedPassage, members: Ints, extents: Mapping[int, Extent]) -> None:
         self._judged, self._members, self._extents = judged, members, extents
@@ -149,7 +151,7 @@ class _ReportBuilder:
             main=round(traits["main"], 3),
             planned=round(traits["planned"], 3),
             fresh=round(traits["fresh"], 3),
-            is_main=False,
+            is_main=False,  # articles.py sets it, once it can compare all the article's reports.
             kinds={
                 kind: round(probability, 3) for kind, probability in kinds if probability > _FAINT
             },
@@ -211,7 +213,11 @@ class _ReportBuilder:
                 yield Claim(self._judged.wording(first, last), weight, mention)
 
     def _groups(self, toll: str) -> Iterator[Group]:
-        """Yields each group of people in a toll. A word with no number counts as one person."""
+        """Yields each group of people in a toll.
+
+        A word with no number, such as "nurse", counts as one person. That does not hold for the
+        displaced or for participants, where such a word tends to name a crowd.
+        """
         for k, weight, mention in self._with_role(toll, self._faint_fact_threshold):
             sentence, word = self._judged.words[k]
             words = self._judged.passage.sentences[sentence]
@@ -234,7 +240,7 @@ class _ReportBuilder:
             by_sentence = defaultdict(list)
             for group in groups[toll]:
                 by_sentence[group.sentence].append(group)
-            by_sentence.pop(0, None)  # A title has no offsets in the text.
+            by_sentence.pop(0, None)  # The headline has no offsets in the text.
 
             def rank(stated: Sequence[Group], total: int = values[0].value) -> tuple[bool, float]:
                 """Ranks a sentence by whether its groups add up to the toll, and then by weight."""
@@ -286,7 +292,8 @@ def _best(claims: Iterator[Claim]) -> tuple[Claim, ...]:
 def report_of(judged: JudgedPassage, members: Ints, extents: Mapping[int, Extent]) -> Report:
     """Returns the report of the candidates `members`, which name one event.
 
-    `extents` has their mentions. A member has none if it is in the title, if no mention can cover
-    it, or if another event has taken its mention.
+    `extents` has their mentions. A member has none if it is in the headline, or if another event
+    has taken its mention. A member outside all given or detected mentions becomes a new one only
+    if it is all letters and the input gives no mentions.
     """
     return _ReportBuilder(judged, members, extents).report()
