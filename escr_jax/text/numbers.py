@@ -19,6 +19,9 @@ _NUMBER = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _RANGE = re.compile(r"\s*(?:to|or|-|–)\s*|\s+and\s+", re.IGNORECASE)
+_AGE = re.compile(
+    r"[\s-]{1,3}(?:year|month|week|day)s?[\s-]{1,3}old(?P<plural>s)?\b", re.IGNORECASE
+)
 _MONEY = re.compile(
     rf"([$£€])((?:{_DIGITS})(?:\s*(?:{'|'.join(en.SCALES | en.MONEY_SCALES)})\b)?)(?![\w.,]?\d)",
     re.IGNORECASE,
@@ -64,6 +67,8 @@ def count_at(sentence: str, offset: int) -> Amount | None:
     previous = None
     for amount in _amounts(sentence):
         if amount.start <= offset < amount.end:
+            if age := _AGE.match(sentence, amount.end):  # "A 17-year-old" is one person.
+                return None if age["plural"] else Amount(1, amount.start, age.end())
             if previous and previous.value < amount.value and _is_range(sentence, previous, amount):
                 return Amount(previous.value, previous.start, amount.end)
             return amount

@@ -39,3 +39,18 @@ def test_sums_of_money():
         ("dollars", 1_500_000_000),
         ("euros", 3_000_000),
     ]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "word", "people"),
+    [
+        ("A 17-year-old was killed.", "17", 1),
+        ("The victim, 42 years old, died.", "42", 1),
+        ("A six-month-old girl died.", "six", 1),
+        ("Two 17-year-olds were killed.", "Two", 2),
+        ("Two 17-year-olds were killed.", "17", None),
+    ],
+)
+def test_an_age_is_no_number_of_people(sentence, word, people):
+    amount = count_at(sentence, sentence.index(word))
+    assert (amount and amount.value) == people
