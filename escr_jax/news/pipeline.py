@@ -51,7 +51,7 @@ def find_events(
                 if batch.reads:
                     incoming = [replace_earlier_version(db, read, model) for read in batch.reads]
                     links = link_batch(db, incoming, model, workers.run)
-                    # Nothing is ever linked with the last batch of a temporary store.
+                    # No later batch will need the vectors of a temporary store's last one.
                     is_temporary = not db.lasting
                     recallable = not (is_temporary and is_last)
                     write_batch(db, batch.documents, links, config, recallable)

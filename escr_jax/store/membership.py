@@ -33,7 +33,7 @@ def settle_touched(db: Database, config: MembershipSettings) -> None:
         OR EXISTS (SELECT 1 FROM stored_mentions WHERE cluster = number AND event NOT NULL)"""
     )
     # A report is stored under its first mention, so `is_main` is null for all its other mentions,
-    # as for those in no report. `judged` packs a mention's status probabilities and prominence.
+    # as for those in no report. `judged` holds the probabilities of a mention's status.
     query = """SELECT document, start, end, event, tie, judged, is_main
         FROM stored_mentions LEFT JOIN stored_reports USING (document, start, end)
         WHERE cluster = ?"""

@@ -1,6 +1,7 @@
 """This decides when an event happened, by the votes of its reports.
 
-A voter is one report, and voters come in order of publication. A period is the range of days that
+A voter is one report. Voters come in order of publication, with the undated ones last.
+A period is the range of days that
 some words name, such as a day, a week or a year. An ISO date is YYYY-MM-DD, YYYY-MM or YYYY.
 `FactSettings` explains the `date_*` keys.
 

@@ -128,7 +128,7 @@ def rounds(
         # A pair's score is stale once either cluster has grown. If it was plausible, the pair is
         # judged again in the next round.
         grew = np.bincount(new_labels) > 1
-        # `size` still counts the clusters before joining. The next round sets it before it is read.
+        # The pairs keep the old `size`, which nothing reads before the next round replaces it.
         judged = Pairs(
             size, new_labels[judged.first], new_labels[judged.second], judged.probability
         )

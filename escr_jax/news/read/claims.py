@@ -28,7 +28,7 @@ from escr_jax.text.numbers import count_at, sums_of_money
 from escr_jax.text.times import Tense, find_times, resolve
 from escr_jax.text.words import LONGEST_TITLE, VisibleStretch, shortened, tidy
 
-_FAINT = 0.02  # A claim that is less likely than this is not kept.
+_FAINT = 0.02  # A kind or a place that is less likely than this is not kept.
 _DATELINE_WORDS = 6  # A name among so many first words of the text may be its dateline.
 _REACH = 60  # A figure is near a mention if it is within so many characters.
 _TITLES_KEPT = 3
@@ -293,7 +293,6 @@ def report_of(judged: JudgedPassage, members: Ints, extents: Mapping[int, Extent
     """Returns the report of the candidates `members`, which name one event.
 
     `extents` has their mentions. A member has none if it is in the headline, or if another event
-    has taken its mention. A member outside all given or detected mentions becomes a new one only
-    if it is all letters and the input gives no mentions.
+    has taken its mention.
     """
     return _ReportBuilder(judged, members, extents).report()
