@@ -53,6 +53,10 @@ class StatusSettings:
     # plan or saying. In full-length news that is almost half of them.
     link_status: float = number(0.2, most=1)
     link_lead: int = number(5)  # All mentions in so many first sentences are linked.
+    # A store keeps no vectors for a mention that is still alone, unless it is likelier than this to
+    # be a happening or a plan, or is in one of the first `recall_lead` sentences.
+    recall_status: float = number(0.7, most=1)
+    recall_lead: int = number(2)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,6 +66,8 @@ class ClusterSettings(LinkingConfig):
     # the threshold for the small, pure clusters that linking starts from
     cluster_threshold: float = number(0.9, most=1)
     event_threshold: float = number(0.27, most=1)  # the probability that joins two clusters
+    # Detected mentions use this one, as the generic ones that would compete with them are left out.
+    detected_threshold: float = number(0.33, most=1)
     other_place: float = number(0.5)  # log odds against two clusters that name other places
     other_day: float = number(3.0)  # what other days add to those log odds
     # Both are halved when the larger cluster has this many mentions.

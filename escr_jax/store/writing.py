@@ -5,9 +5,12 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from escr_jax.arrays import Flags
 from escr_jax.config import NewsConfig
 from escr_jax.corpus import Document, Linked, Name
 from escr_jax.news.link.settled import OPEN
+from escr_jax.news.read.reads import Read
+from escr_jax.news.read.status import HAPPENED, PLANNED
 from escr_jax.store import articles, keys, recall
 from escr_jax.store.articles import Placing
 from escr_jax.store.database import Database
@@ -39,14 +42,13 @@ def write_batch(
     recalled = zip(context.recalled, labels[count:], strict=True)
     revise(db, placer.clusters, context.reopened, recalled, fresh)
 
-    families, pages = (
-        links.copies.document.tolist(),
-        [incoming.read.page for incoming in context.incoming],
-    )
+    families = links.copies.document.tolist()
+    pages = [incoming.read.page for incoming in context.incoming]
     originals = {
         family: stored.original
         for family, stored in zip(families[count:], context.recalled, strict=True)
     }
+    has_company = np.bincount(links.clusters)[links.clusters] > 1
     numbers = [incoming.number or 0 for incoming in context.incoming]
     for n in canonical_order([page.document for page in pages]):  # An original comes first.
         family, read = families[n], context.incoming[n].read
@@ -59,7 +61,8 @@ def write_batch(
                 db.update("stored_documents", numbers[n], {"added": db.meta("addition")})
             originals.setdefault(family, numbers[n])
         if recallable:
-            articles.replace_vectors(db, numbers[n], read)
+            worth_recalling = _worth_recalling(read, has_company[links.rows_of[n]], config)
+            articles.replace_vectors(db, numbers[n], worth_recalling)
         placings = list(placer.placings(n))
         articles.write_contents(db, numbers[n], given[n], read.mentions, placings, read.reports)
     placer.events.merge(links.events[earlier.events.fresh].tolist())
@@ -72,6 +75,18 @@ def write_batch(
             context.search_keys
             or search_keys([arrival.read for arrival in context.incoming], config),
         )
+
+
+def _worth_recalling(read: Read, has_company: Flags, config: NewsConfig) -> Read:
+    """Returns an article with only the vectors that a later batch is likely to need.
+
+    Those are of the mentions that are in a report, share a cluster, or surely name a happening.
+    """
+    if not read.page.detected:
+        return read
+    is_sure = read.status[:, HAPPENED] + read.status[:, PLANNED] > config.recall_status
+    kept = read.in_reports | has_company | is_sure | (read.spans[:, 0] < config.recall_lead)
+    return read.linking_only(read.linked & kept, config.link_lead)
 
 
 class _Placer:
@@ -94,15 +109,19 @@ class _Placer:
         }
         firm = links.firm[rows] & incoming.read.page.detected  # Given clusters are never cut.
         judgements = articles.packed_judgements(links.status[rows], links.prominence[rows])
-        for k, mention in enumerate(incoming.read.mentions):
-            cluster, event = int(incoming.clusters[k]), int(incoming.events[k])
-            if cluster == OPEN:
-                cluster = self.clusters.number_for(links.clusters[rows[k]])
-            tie = HOLDS if incoming.held[k] else FOLLOWS
-            if not incoming.held[k] and (mention.start, mention.end) in reported:
-                event, tie = reported[mention.start, mention.end], HOLDS if firm[k] else VOTES
-            corrected = bool(incoming.corrected[k])
-            yield Placing(cluster, judgements[k], None if event == OPEN else event, tie, corrected)
+        clusters, is_new = incoming.clusters.copy(), incoming.clusters == OPEN
+        clusters[is_new] = self.clusters.numbers_for(links.clusters[rows[is_new]].tolist())
+        columns = clusters, incoming.events, incoming.held, firm, incoming.corrected
+        for mention, judged, cluster, event, held, is_firm, corrected in zip(
+            incoming.read.mentions,
+            judgements,
+            *(column.tolist() for column in columns),
+            strict=True,
+        ):
+            tie = HOLDS if held else FOLLOWS
+            if not held and (mention.start, mention.end) in reported:
+                event, tie = reported[mention.start, mention.end], HOLDS if is_firm else VOTES
+            yield Placing(cluster, judged, None if event == OPEN else event, tie, corrected)
 
     def _events_of_reports(self, n: int) -> Iterator[int]:
         """Yields the event of each report of the batch's nth document.

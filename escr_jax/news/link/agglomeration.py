@@ -33,7 +33,8 @@ class Linker:
     features: Callable[[Profiles, Ints, Ints], Floats]  # [P, F], the smaller cluster first
     log_odds: Callable[[Floats], Floats]  # [P, F] -> [P]
     threshold: float
-    # This is subtracted from the log odds of each pair.
+    # This is a penalty that rules set by hand, as for two clusters that name different places. It
+    # is subtracted from the log odds of each pair.
     handicap: Callable[[Profiles, Ints, Ints], Floats] | None = None
 
 
@@ -109,10 +110,8 @@ def rounds(
     for number, threshold in enumerate(thresholds):
         size = len(profiles.sizes)
         candidates = linker.candidates(profiles, config, number % config.search_every == 0)
-        one, other = (
-            np.append(candidates[0], to_rejudge[0]),
-            np.append(candidates[1], to_rejudge[1]),
-        )
+        one = np.append(candidates[0], to_rejudge[0])
+        other = np.append(candidates[1], to_rejudge[1])
         first, second = smaller_first(profiles, one, other)
         # Each pair is coded as one integer, to find those that have not been judged.
         new = ~np.isin(first * size + second, judged.first * size + judged.second)
@@ -129,6 +128,7 @@ def rounds(
         # A pair's score is stale once either cluster has grown. If it was plausible, the pair is
         # judged again in the next round.
         grew = np.bincount(new_labels) > 1
+        # The pairs keep the old `size`, which nothing reads before the next round replaces it.
         judged = Pairs(
             size, new_labels[judged.first], new_labels[judged.second], judged.probability
         )
