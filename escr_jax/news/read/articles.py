@@ -100,7 +100,7 @@ def _read_group(pages: Sequence[Page], readers: Readers) -> list[Read]:
     to_read = skimmed(pages, inputs, readers.skimmer) if readers.skimmer else pages
     passages = (p for p in passages_of(to_read) if any(words.forms for words in p.sentences[1:]))
     notes = [_notes(page, readers) for page in pages]
-    # A group is one run of passages, unless it has a very long page.
+    # Passages count half here, so that a group is one run unless it has a very long page.
     found = [
         read_passage
         for run in _groups(passages, lambda passage: passage.starts[-1] // 2)
