@@ -58,10 +58,9 @@ def write_model(folder: Path, manifest: Manifest, weights: Mapping[str, Floats])
 
 def find_model(model: str | PathLike[str]) -> Path:
     """Returns a model's folder. A bundled name wins over a folder, which `./name` still reaches."""
-    names = {path.parent.name: path.parent.name for path in BUNDLED.glob(f"*/{MANIFEST}")}
-    names |= _OTHER_NAMES
-    bundled = sorted(names)
-    folder = BUNDLED / names[str(model)] if model in bundled else Path(model).expanduser()
+    bundled = sorted([*(path.parent.name for path in BUNDLED.glob(f"*/{MANIFEST}")), *_OTHER_NAMES])
+    name = _OTHER_NAMES.get(str(model), model)
+    folder = BUNDLED / name if model in bundled else Path(model).expanduser()
     if model in bundled and Path(model, MANIFEST).is_file():
         log.warning(
             "%s is the bundled model. For the folder of that name, write ./%s", *[model] * 2

@@ -70,7 +70,7 @@ def link_batch(
     )
     reads += [stored.read for stored in context.recalled]
     with model.running():
-        table = tabulate_reads(reads, model.readers.encoder, model.config)
+        table = tabulate_reads(reads, model.reading_encoder, model.config)
     earlier, linked = _earlier(db, table, context), table.linked
     binding = None if (earlier.stories.numbers == OPEN).all() else earlier.of_mentions(linked)
     links = link_table(table.mentions, table.status[linked], table.reports, linkers, binding)

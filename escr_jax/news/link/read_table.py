@@ -40,8 +40,8 @@ class ReadTable:
 class _Family:
     """Holds the vectors of an article's copies. A mention is linked in all if it is in any."""
 
-    def __init__(self, reads: Sequence[Read]) -> None:
-        self._width = reads[0].vectors.shape[1]
+    def __init__(self, reads: Sequence[Read], width: int) -> None:
+        self._width = width
         # Each value is some rows of vectors, and their gain.
         self._sentences: dict[Forms, tuple[Ints, float]] = {}
         self._mentions: dict[Forms, dict[tuple[int, int], tuple[Ints, float]]] = defaultdict(dict)
@@ -68,14 +68,14 @@ class _Family:
 def tabulate_reads(
     reads: Sequence[Read], encoder: SentenceEncoder, config: FastConfig
 ) -> ReadTable:
-    pages = [read.page for read in reads]
+    pages, width = [read.page for read in reads], encoder.network.encoder.width
     families, gains = copy_families(pages, config), array("f")
     requests: list[list[Request]] = [[] for _ in reads]
 
     def distinct_sentences() -> Iterator[tuple[Request, EncodedSentence]]:
         seen: set[Request] = set()
         for members in families:
-            family = _Family([reads[n] for n in sorted(members)])
+            family = _Family([reads[n] for n in sorted(members)], width)
             for n in members:
                 requests[n] = [family.request(words.forms) for words in pages[n].sentences]
                 for request in requests[n]:
@@ -86,7 +86,7 @@ def tabulate_reads(
                         spans = with_heads(request[0], request[1] or ())
                         yield request, EncodedSentence(spans, np.concatenate([v for v, _ in parts]))
 
-    sentences = collect(distinct_sentences(), reads[0].vectors.shape[1])
+    sentences = collect(distinct_sentences(), width)
     encoded = with_wordings(replace(sentences, gains=np.array(gains, np.float32)), encoder, config)
     mentions, copies = tabulate_requests(pages, families, requests, encoded, config)
     rows_of, count = _rows(reads, mentions, copies)

@@ -97,15 +97,18 @@ class FastModel(EncoderModel):
     def events(self) -> EventsModel:
         return load_as(self.config.events, {"events": EventsModel}, "an events model")
 
+    @property
+    def _hosts_reader(self) -> bool:
+        """Tells whether the reader was trained on this model's encoder."""
+        trained_on, checkpoint = self.reader.manifest, self.checkpoint
+        return (trained_on.encoder, trained_on.revision) == (checkpoint.name, checkpoint.revision)
+
     @cached_property
     def reader_host(self) -> "FastModel":
         """Returns the model on whose encoder the reader works: this one, if it has that encoder."""
-        trained_on = self.reader.manifest
-        if (trained_on.encoder, trained_on.revision) == (
-            self.checkpoint.name,
-            self.checkpoint.revision,
-        ):
+        if self._hosts_reader:
             return self
+        trained_on = self.reader.manifest
         config = FastConfig(precision=self.config.precision, reader=self.config.reader, detectors=1)
         return FastModel(config, find_encoder(trained_on.encoder, trained_on.revision))
 
@@ -113,6 +116,14 @@ class FastModel(EncoderModel):
     def sentence_encoder(self) -> SentenceEncoder:
         """Returns the pass that finds mentions, without the reader."""
         return self._sentence_encoder(None)
+
+    @property
+    def reading_encoder(self) -> SentenceEncoder:
+        """Returns the pass as reading runs it, with the reader if that works on this encoder."""
+        return self._with_reader(self.reader) if self._hosts_reader else self.sentence_encoder
+
+    def _with_reader(self, reader: ReaderModel) -> SentenceEncoder:
+        return self._sentence_encoder(with_precision(reader.network.words, self.encoder.mode))
 
     def _sentence_encoder(self, words: WordEncoder | None) -> SentenceEncoder:
         network = SentencePass(self.encoder, self.network.detector, words)
@@ -161,7 +172,7 @@ class FastModel(EncoderModel):
     def readers(self) -> Readers:
         """Returns all that reads an article."""
         host, reader, news = self.reader_host, self.reader, self.news
-        hosting = host._sentence_encoder(with_precision(reader.network.words, host.encoder.mode))
+        hosting = host._with_reader(reader)
         student = None
         if self.student and host is self:
             network = SentencePass(self.student, self.network.detector, hosting.network.words)
