@@ -4,14 +4,16 @@ python -m benchmarks.reports.translate sheets FOLDER LANGUAGE SHEETS
 python -m benchmarks.reports.translate take FOLDER LANGUAGE ANSWER [ANSWER ...]
 
 FOLDER is `reports/` as `benchmarks.reports.export` writes it. Each invented article, and each from
-Wikinews, goes to one language. A sheet has `### KEY` above each article, whose first line is its
-title, and `<3>words</3>` around each labelled span. An answer is a sheet in the other language.
+Wikinews, goes to two languages. Sixty are set aside for scoring, and go to all. A sheet has the
+articles that lack a translation. It has `### KEY` above each, whose first line is its title, and
+`<3>words</3>` around each labelled span. An answer is a sheet in the other language.
 The translations in `translations/` are model-translated, and their labels are model-labelled.
 """
 
 import json
 import re
 import sys
+import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
@@ -24,6 +26,8 @@ from escr_jax.formats.records import json_lines
 LANGUAGES = ("es", "pt", "fr", "de", "ru", "ar", "hi")
 TRANSLATIONS = Path(__file__).parent / "translations"
 _ORIGINALS = ("invented-*.jsonl", "wikinews.jsonl")
+_SET_ASIDE = 60
+_SHIFTS = (0, 3)  # The articles go round the languages twice, from these starts.
 _SPAN_LISTS = ("names", "mentions", "title", "actors", "victims", "spans")
 _TAG = re.compile(r"<(/?)(\d+)>")
 _NO_TITLE = "(no title)"
@@ -32,15 +36,48 @@ _LEAST_KEPT = 0.8  # A translation must keep this share of the spans.
 Extent = tuple[int, int]
 
 
-def _originals(folder: Path, language: str) -> dict[str, Row]:
-    """Returns one language's share of the articles, each under its file's name and its id."""
-    rows = [
-        (f"{file.stem}/{row['id']}", row)
+def originals_in(folder: Path) -> dict[str, Row]:
+    """Returns the articles that may be translated, each under its file's name and its id."""
+    return {
+        f"{file.stem}/{row['id']}": row
         for pattern in _ORIGINALS
         for file in sorted(folder.glob(pattern))
         for row in map(json.loads, file.read_text("utf-8").splitlines())
-    ]
-    return dict(rows[LANGUAGES.index(language) :: len(LANGUAGES)])
+    }
+
+
+def set_aside(originals: Mapping[str, Row]) -> list[str]:
+    """Returns the keys of the invented articles that no multilingual model trains on.
+
+    They are all the articles on some main events, which are drawn by a hash of their names.
+    """
+    by_event = defaultdict(list)
+    for key, row in originals.items():
+        for event in row["events"]:
+            if event["main"] and key.startswith("invented"):
+                by_event[event["slug"]].append(key)
+    keys: list[str] = []
+    for slug in sorted(by_event, key=lambda slug: zlib.crc32(slug.encode())):
+        if len(keys) + len(by_event[slug]) <= _SET_ASIDE:
+            keys += by_event[slug]
+    return keys
+
+
+def translations_into(language: str) -> dict[str, Row]:
+    """Returns the committed translations, each under its original's key."""
+    lines = (TRANSLATIONS / f"{language}.jsonl").read_text("utf-8").splitlines()
+    return {row["id"]: row for row in map(json.loads, lines)}
+
+
+def _share(originals: Mapping[str, Row], language: str) -> dict[str, Row]:
+    """Returns the articles that go to one language."""
+    turns = [(LANGUAGES.index(language) + shift) % len(LANGUAGES) for shift in _SHIFTS]
+    for_all = set_aside(originals)
+    return {
+        key: row
+        for n, (key, row) in enumerate(originals.items())
+        if n % len(LANGUAGES) in turns or key in for_all
+    }
 
 
 def _with_spans(labels: Any, moved: Callable[[Extent], Extent | None]) -> Any:
@@ -122,14 +159,16 @@ def _taken(originals: Mapping[str, Row], answers: str, language: str) -> Iterato
 
 
 def main(command: str, folder: str, language: str, *paths: str) -> None:
-    originals = _originals(Path(folder), language)
+    share, done = _share(originals_in(Path(folder)), language), translations_into(language)
+    lacking = {key: row for key, row in share.items() if key not in done}
     if command == "sheets":
-        write_sheets(originals, Path(*paths))
+        write_sheets(lacking, Path(*paths))
     else:
         answers = "\n".join(Path(path).read_text("utf-8") for path in paths)
-        rows = list(_taken(originals, answers, language))
+        done |= {row["id"]: row for row in _taken(lacking, answers, language)}
+        rows = [done[key] for key in share if key in done]
         write_file(TRANSLATIONS / f"{language}.jsonl", json_lines(rows))
-        print(f"Took {len(rows)} of {len(originals)} articles.")
+        print(f"There are translations of {len(rows)} of {len(share)} articles.")
 
 
 if __name__ == "__main__":
