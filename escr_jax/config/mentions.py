@@ -39,6 +39,8 @@ class FastConfig(Config):
     events: str = "events"  # places the reports and links them into events
     student: str = ""  # if given, it encodes what follows the lead of a long article
     skimmer: str = ""  # if given, it chooses the sentences to read
+    # If given, this finds an English word for each foreign one, and the model reads all languages.
+    glossary: str = ""
 
     # A larger encoder. A detector on it tags the training sentences that have no labels.
     teacher: str = ""

@@ -38,9 +38,10 @@ class Words:
     forms: tuple[str, ...]
     starts: Sequence[int]  # offsets in the text as given
     ends: Sequence[int]
+    language: str = "en"  # the ISO 639 code
 
     def __getitem__(self, part: slice) -> "Words":
-        return Words(self.forms[part], self.starts[part], self.ends[part])
+        return Words(self.forms[part], self.starts[part], self.ends[part], self.language)
 
 
 def visible(text: str) -> str:
