@@ -10,7 +10,7 @@ import numpy as np
 from escr_jax.arrays import Ints
 from escr_jax.corpus import Document
 from escr_jax.text.sentences import without_urls
-from escr_jax.text.words import visible
+from escr_jax.text.words import plain_words
 
 _SHINGLE = 5  # A shingle is a run of this many words.
 # These bound the work for each document.
@@ -50,7 +50,7 @@ def canonical_order(documents: Sequence[Document]) -> list[int]:
 
 def _shingles(text: str) -> Ints:
     """Returns the sorted hashes of the shingles. The first few are a sample that copies share."""
-    words = re.findall(r"\w+", visible(without_urls(text)).lower()) or [""]
+    words = plain_words(without_urls(text).lower()) or [""]
     hashes = np.array([zlib.crc32(word.encode()) for word in words], np.uint64)
     size = min(_SHINGLE, len(words))
     mixed = np.zeros(len(words) - size + 1, np.uint64)

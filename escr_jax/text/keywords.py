@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from escr_jax.text.en import DAY, DIGITS, FUNCTION_WORDS
-from escr_jax.text.words import Words, join_words
+from escr_jax.text.words import Words, is_word, join_words
 
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _STEM = 5  # letters: enough to tell words apart, and few enough to match their inflections
@@ -29,7 +29,7 @@ def keywords(words: Words) -> Keywords:
     content = [
         (i, word)
         for i, word in enumerate(lower)
-        if word.isalpha() and word not in FUNCTION_WORDS and word not in DIGITS
+        if is_word(word) and word not in FUNCTION_WORDS and word not in DIGITS
     ]
     capitalised = [(i, word) for i, word in content if words.forms[i][0].isupper()]
     headline = len(capitalised) > 0.75 * len(content)

@@ -10,12 +10,13 @@ import sentencex
 
 from escr_jax.corpus import Mention
 from escr_jax.text.en import DAY, FUNCTION_WORDS, MONTH
+from escr_jax.text.language import paragraph_languages
 from escr_jax.text.words import Words, split_words
 
 MAX_WORDS = 120
 _WRAP_WIDTHS = range(30, 133)
 _LINE = re.compile(r"[^\n\r\v\f\x85\u2028\u2029]+")
-_ENDED = re.compile(r"""[.!?:]["'’”)\s]*$""")
+_ENDED = re.compile(r"""[.!?:।؟]["'’”)\s]*$""")
 _TOKENISED = re.compile(r""" [.!?]["'’” ]*$""")
 _URL = re.compile(r"\s*(?:https? ?: ?/ ?/|www ?\.)", re.IGNORECASE)
 _TWO_WORDS = re.compile(r"[^\W_]\s+[^\W_]")
@@ -60,21 +61,31 @@ def overlap_test(mentions: Sequence[Mention]) -> Callable[[int, int], bool]:
 
 
 def split_sentences(
-    text: str, mentions: Sequence[Mention] = (), most: int = MAX_WORDS
+    text: str,
+    mentions: Sequence[Mention] = (),
+    most: int = MAX_WORDS,
+    *,
+    any_language: bool = False,
 ) -> list[Words]:
     """Returns sentences of at most `most` words, and breaks no mention that fits in one.
 
-    A line that is a web address is left out, unless it holds a mention.
+    A line that is a web address is left out, unless it holds a mention. With `any_language`, each
+    paragraph is split by the rules of its own language. Otherwise all is taken for English.
     """
     touches = overlap_test(mentions)
-    merged: list[tuple[int, int]] = []
-    for block in _blocks(text):
-        if _is_url(text[slice(*block)]) and not touches(*block):
-            continue
-        for start, end in _sentence_spans(text, *block):
+    blocks = [
+        block
+        for block in paragraph_spans(text)
+        if not _is_url(text[slice(*block)]) or touches(*block)
+    ]
+    paragraphs = [text[start:end] for start, end in blocks]
+    languages = paragraph_languages(paragraphs) if any_language else ["en"] * len(blocks)
+    merged: list[tuple[int, int, str]] = []
+    for block, language in zip(blocks, languages, strict=True):
+        for start, end in _sentence_spans(text, *block, language):
             if merged and touches(start, start):
                 start = merged.pop()[0]
-            merged.append((start, end))
+            merged.append((start, end, language))
 
     sentences = []
     for span in merged:
@@ -103,7 +114,7 @@ def with_sentence(mention: Mention, words: Words) -> Mention:
     return replace(mention, sentence_span=(words.starts[0], max(words.ends[-1], mention.end)))
 
 
-def _blocks(text: str) -> list[tuple[int, int]]:
+def paragraph_spans(text: str) -> list[tuple[int, int]]:
     """Returns the spans of the lines or, in hard-wrapped text, of the paragraphs."""
     spans = [match.span() for match in _LINE.finditer(text) if not match[0].isspace()]
     lines = [text[start:end].rstrip() for start, end in spans]
@@ -157,10 +168,12 @@ def _is_inside_a_time(text: str, cut: int) -> bool:
     return bool(_HOUR.search(text[max(cut - 6, 0) : cut]) and _ZONE_OR_DAY.match(text, cut))
 
 
-def _sentence_spans(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
-    block = text[start:end]
+def _sentence_spans(text: str, start: int, end: int, language: str) -> Iterator[tuple[int, int]]:
+    block, is_english = text[start:end], language == "en"
     # Tokenised text has a sentence on each line, and a splitter would cut at "U . S .".
-    if _TOKENISED.search(block[-20:]) and block.count(" ") < MAX_WORDS and "\n" not in block:
+    # French has a space before a question mark even when it is not tokenised.
+    is_tokenised = is_english and _TOKENISED.search(block[-20:])
+    if is_tokenised and block.count(" ") < MAX_WORDS and "\n" not in block:
         yield start, end
         return
     # A wrapped line's break counts as one space, however it is spelled.
@@ -169,12 +182,12 @@ def _sentence_spans(text: str, start: int, end: int) -> Iterator[tuple[int, int]
     flat_starts = list(accumulate((len(piece[0]) + 1 for piece in pieces), initial=0))
     cuts, done = [0], 0
     while done < len(flat):
-        boundaries = sentencex.get_sentence_boundaries("en", flat[done : done + _CHUNK])
+        boundaries = sentencex.get_sentence_boundaries(language, flat[done : done + _CHUNK])
         inner = [done + sentence["start_index"] for sentence in boundaries[1:]]
         cuts += [
             cut
             for cut in inner
-            if not (_is_inside_a_name(flat, cut) or _is_inside_a_time(flat, cut))
+            if not (is_english and (_is_inside_a_name(flat, cut) or _is_inside_a_time(flat, cut)))
         ]
         done = inner[-1] if inner and done + _CHUNK < len(flat) else done + _CHUNK
     offsets = []

@@ -8,6 +8,7 @@ import numpy as np
 from escr_jax.arrays import Floats
 from escr_jax.text.en import FUNCTION_WORDS
 from escr_jax.text.lemmas import lemma, word_classes
+from escr_jax.text.words import is_word, is_word_or_number
 
 SHAPES = 12
 
@@ -17,7 +18,7 @@ def _shape(word: str) -> bytes:
     lower, classes = word.lower(), word_classes(word)
     flags = (
         word.istitle(),
-        word.isalpha(),
+        is_word(word),
         lower in FUNCTION_WORDS,
         *(name in classes for name in ("NOUN", "VERB", "ADJ")),
         not classes,
@@ -41,7 +42,10 @@ CASES = 6
 
 @lru_cache(maxsize=2**17)
 def word_case(word: str) -> int:
-    """Returns 0 to 5: for lower case, a capital first, all capitals, digits, both, and a mark."""
-    if word.isalpha():
-        return 0 if word[0].islower() else 2 if word.isupper() else 1
-    return 3 if word.isdigit() else 4 if word.isalnum() else 5
+    """Returns 0 to 5: for lower case, a capital first, all capitals, digits, both, and a mark.
+
+    A script without capitals counts as lower case.
+    """
+    if is_word(word):
+        return 0 if not word[0].istitle() else 2 if word.isupper() else 1
+    return 3 if word.isdigit() else 4 if is_word_or_number(word) else 5

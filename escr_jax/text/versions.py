@@ -1,6 +1,5 @@
 """Tells whether two documents are versions of one article, so that the later may replace it."""
 
-import re
 from collections import Counter
 from dataclasses import replace
 from itertools import pairwise
@@ -8,7 +7,7 @@ from urllib.parse import urlsplit
 
 from escr_jax.corpus import Document
 from escr_jax.text.en import FUNCTION_WORDS
-from escr_jax.text.words import visible
+from escr_jax.text.words import plain_words
 
 _MOSTLY_SHARED, _PARTLY_SHARED = 0.7, 0.25  # These are shares of the content words of both texts.
 # A text is contained in a longer one that has this share of its pairs of adjacent content words, if
@@ -26,7 +25,7 @@ def article_address(document: Document) -> str | None:
 
 
 def _content_words(text: str | None) -> list[str]:
-    words = re.findall(r"\w+", visible(text or "").lower())
+    words = plain_words((text or "").lower())
     return [word for word in words if word not in FUNCTION_WORDS]
 
 

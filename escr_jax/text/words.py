@@ -8,6 +8,7 @@ by their tokenisation.
 import html
 import re
 import textwrap
+import unicodedata
 from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,20 +16,36 @@ from functools import lru_cache
 
 LONGEST_TITLE = 90
 ELLIPSIS = " ..."  # This ends a title that was cut short.
-# Soft hyphens and joiners, which say where a word may or may not be broken.
-_INVISIBLE = re.compile(r"(?:[\u00ad\u200b-\u200d\u2060\ufeff]|&shy;|&#173;)+")
-_LETTER = rf"(?:[^\W_]|[\u0300-\u036f]|(?<=\w){_INVISIBLE.pattern}(?=\w))"
+# Joiners and the marks of writing direction belong to no word, unless they stand inside one.
+_CONTROLS = r"\u061c\u200c-\u200f\u202a-\u202e\u2066-\u2069"
+# The others say where a word may or may not be broken.
+_INVISIBLE = re.compile(rf"(?:[\u00ad\u200b\u2060\ufeff{_CONTROLS}]|&shy;|&#173;)+")
+# Accents, vowel signs and the like combine with the letter before them, but `\w` lacks them.
+_COMBINING = "".join(
+    character
+    for character in map(chr, (*range(0x300, 0x2000), *range(0xA800, 0xAC00), 0x3099, 0x309A))
+    if unicodedata.category(character)[0] == "M"
+)
+_WITHOUT_COMBINING = dict.fromkeys(map(ord, _COMBINING))
+_RUN = re.compile(rf"[\w{_COMBINING}]+")
+_LETTER = rf"(?:[^\W_]|[{_COMBINING}]|(?<=[\w{_COMBINING}]){_INVISIBLE.pattern}(?=\w))"
 _WORD = re.compile(
-    rf"{_LETTER}+?(?=n ?['’] ?t\b)|n ?['’] ?t\b|['’] ?(?:s|re|ve|ll|d|m)\b|{_LETTER}+"
-    r"|``|''|--+|&(?:lt|gt|amp|quot|apos|#\d{2,5});|\S",
+    rf"{_LETTER}+?(?=n ?['’] ?t\b)|n ?['’] ?t\b|['’] ?(?:s|re|ve|ll|d|m)\b(?![\u0300-\u036f])"
+    rf"|{_LETTER}+|``|''|--+|&(?:lt|gt|amp|quot|apos|#\d{{2,5}});|[^\s{_CONTROLS}]",
     re.IGNORECASE,
 )
+_TATWEEL = "\u0640"  # It only stretches an Arabic word.
 _SPELLING = str.maketrans(
     {"’": "'", "‘": "'", "`": "'", "“": '"', "”": '"', "–": "-", "—": "-", " ": None}
+    | dict(zip("„‚।॥۔։።؟،؛٪٫٬", "\"'.....?,;%.,", strict=True))
     | dict.fromkeys(map(chr, range(0xD800, 0xE000)), "\ufffd")  # tokenisers refuse surrogates
 )
 _NO_SPACE_BEFORE = {*",.;:!?)]%-/", "n't", "'s", "'re", "'ve", "'ll", "'d", "'m"}
-_NO_SPACE_AFTER = {*"([$£€-/"}
+_NO_SPACE_AFTER = {*"([$£€-/¿¡"}
+# In English pages these are arrows, as in "Read more »".
+_ANGLE_QUOTES = dict(zip("«»‹›", "\"\"''", strict=True))
+# An apostrophe stands for a vowel in "l'attaque" and "jusqu'à", and opens no quotation.
+_ELISION = re.compile(r"(?:[cdjlmnst]|\w*qu)'[aeiouyhà-æè-ïò-öù-üœ]", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +64,21 @@ class Words:
 def visible(text: str) -> str:
     """Returns the text without invisible characters such as soft hyphens."""
     return _INVISIBLE.sub("", text)
+
+
+def is_word(form: str) -> bool:
+    """Tells whether a form is all letters. Unlike `isalpha`, it allows their combining marks."""
+    return form.isalpha() or (not form.isascii() and form.translate(_WITHOUT_COMBINING).isalpha())
+
+
+def is_word_or_number(form: str) -> bool:
+    """Tells whether a form is all letters and digits, with any combining marks."""
+    return form.isalnum() or (not form.isascii() and form.translate(_WITHOUT_COMBINING).isalnum())
+
+
+def plain_words(text: str) -> list[str]:
+    """Returns the runs of letters and digits. It is quicker than `split_words`, and cruder."""
+    return _RUN.findall(visible(text))
 
 
 def given_offset(text: str, offset: int) -> int:
@@ -77,18 +109,24 @@ class VisibleStretch:
         )
 
 
-def split_words(text: str, start: int = 0, end: int | None = None) -> Words:
+def split_words(text: str, start: int = 0, end: int | None = None, language: str = "en") -> Words:
     """Returns the words of `text[start:end]`. Each punctuation mark is a word."""
     matches = list(_WORD.finditer(text, start, len(text) if end is None else end))
+    forms = tuple(map(_spell, map(re.Match.group, matches)))
+    if language != "en":
+        forms = tuple(_ANGLE_QUOTES.get(form, form) for form in forms)
     return Words(
-        tuple(map(_spell, map(re.Match.group, matches))),
+        forms,
         array("i", map(re.Match.start, matches)),
         array("i", map(re.Match.end, matches)),
+        language,
     )
 
 
 @lru_cache(maxsize=2**17)  # The cache also keeps each word in memory only once.
 def _spell(word: str) -> str:
+    if not word.isascii():
+        word = unicodedata.normalize("NFC", visible(word) or word).replace(_TATWEEL, "") or "-"
     if word.isalnum():
         return word
     word = visible(word) or word
@@ -100,13 +138,25 @@ def _spell(word: str) -> str:
 def join_words(forms: Sequence[str]) -> tuple[str, list[int]]:
     """Returns the words as ordinary prose, which encoders expect, and where each one ends."""
     text, ends = "", []
+    elisions = _elisions(forms) if "'" in forms else ()
     for i, form in enumerate(forms):
         in_number = i > 1 and form.isdigit() and forms[i - 1] in ".,:" and forms[i - 2].isdigit()
-        if i and not (in_number or form in _NO_SPACE_BEFORE or forms[i - 1] in _NO_SPACE_AFTER):
+        is_attached = in_number or i in elisions or form in _NO_SPACE_BEFORE
+        if i and not (is_attached or forms[i - 1] in _NO_SPACE_AFTER):
             text += " "
         text += form
         ends.append(len(text))
     return text, ends
+
+
+def _elisions(forms: Sequence[str]) -> set[int]:
+    """Returns the positions of the apostrophe and the last word in each such as "l'attaque"."""
+    return {
+        position
+        for i in range(1, len(forms) - 1)
+        if forms[i] == "'" and _ELISION.match("".join(forms[i - 1 : i + 2]))
+        for position in (i, i + 1)
+    }
 
 
 @lru_cache(2**10)

@@ -16,6 +16,7 @@ from escr_jax.news.networks.reader import WORD_SCALE, WordEncoder
 from escr_jax.nn.encoder import Encoder
 from escr_jax.nn.layers import Dense, Mode, Standardise, dropout, gelu, split_key
 from escr_jax.text.packing import TOKENS_PER_SENTENCE
+from escr_jax.text.words import is_word_or_number
 
 DEPTHS = 3
 OUTSIDE, BEGIN, INSIDE = range(3)
@@ -147,7 +148,7 @@ def tagged_spans(forms: Sequence[str], tags: Floats, least: float) -> list[tuple
         for last in range(first + 1, min(first + _LONGEST_MENTION, len(forms)) + 1):
             if probability <= least:
                 break
-            whole = forms[first].isalnum() and forms[last - 1].isalnum()
+            whole = is_word_or_number(forms[first]) and is_word_or_number(forms[last - 1])
             if whole and any(map(str.isalpha, "".join(forms[first:last]))):
                 candidates.append((probability * (1 - rows[last + 1][INSIDE]), first, last))
             probability *= rows[last + 1][INSIDE]

@@ -16,7 +16,7 @@ def cache_key(page: Page) -> object:
     """Returns all of a page that reading depends on."""
     document = page.document
     given = document.mentions and [(m.start, m.end) for m in document.mentions]
-    sentences = [(words.starts[0], words.ends[-1]) for words in page.sentences]
+    sentences = [(words.starts[0], words.ends[-1], words.language) for words in page.sentences]
     return document.text, document.title, document.date, given, sentences, page.detected
 
 

@@ -14,7 +14,9 @@ from escr_jax.config.news import CleaningSettings
 from escr_jax.corpus import Document
 from escr_jax.news.read.furniture import Page, furniture_features, lay_out
 from escr_jax.news.read.markup import blanked, markup_spans
+from escr_jax.text.language import main_language
 from escr_jax.text.sentences import overlap_test, split_sentences
+from escr_jax.text.words import Words
 from escr_jax.threads import in_blocks
 
 _SENTENCES_AT_ONCE = 4096
@@ -44,12 +46,17 @@ def _without(document: Document, spans: Sequence[tuple[int, int, str]]) -> Docum
 
 def _like(document: Document, page: Page) -> Page:
     """Returns a page for the document, with the cleaned text and sentences of `page`."""
-    text, passed_over = page.document.text, page.document.passed_over
-    return Page(replace(document, text=text, passed_over=passed_over), page.sentences)
+    cleaned = {name: getattr(page.document, name) for name in ("text", "passed_over", "language")}
+    return Page(replace(document, **cleaned), page.sentences)
+
+
+def _page(document: Document, sentences: list[Words]) -> Page:
+    """Returns the page of these sentences, whose document has the language of most of them."""
+    return Page(replace(document, language=main_language(sentences)), sentences)
 
 
 def split_pages(documents: Sequence[Document], most: int, *, markup: bool = True) -> list[Page]:
-    """Splits each document into sentences of at most `most` words.
+    """Splits each document into sentences of at most `most` words, each with its language.
 
     With `markup`, markup is blanked first. Equal texts share one list of sentences.
     """
@@ -62,8 +69,9 @@ def split_pages(documents: Sequence[Document], most: int, *, markup: bool = True
             stripped = _without(
                 document, [span for span in spans if not touches_mention(*span[:2])]
             )
-            by_content[key] = Page(
-                stripped, split_sentences(stripped.text, stripped.mentions or (), most)
+            given = stripped.mentions or ()
+            by_content[key] = _page(
+                stripped, split_sentences(stripped.text, given, most, any_language=True)
             )
         pages.append(_like(document, by_content[key]))
     return pages
@@ -99,5 +107,5 @@ def clean(pages: Sequence[Page], weights: Floats, config: CleaningSettings) -> l
                 spans.append((*span, " "))
             else:
                 kept.append(words)
-        cleaned[id(page.sentences)] = Page(_without(page.document, spans), kept)
+        cleaned[id(page.sentences)] = _page(_without(page.document, spans), kept)
     return [_like(page.document, cleaned.get(id(page.sentences), page)) for page in pages]

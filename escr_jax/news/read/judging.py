@@ -20,6 +20,7 @@ from escr_jax.news.read.furniture import Page
 from escr_jax.news.read.layout import lay_out, sentence_starts
 from escr_jax.news.read.sentence_batches import Forms
 from escr_jax.nn.batching import run_batches
+from escr_jax.text.language import language_within
 from escr_jax.text.words import Words, split_words
 
 PASSAGE_SLOTS = 2048  # the most that are read at once
@@ -50,8 +51,10 @@ class Passage:
         return self.document.text if sentence else self.document.title or ""
 
 
-def title_words(document: Document) -> Words:
-    return split_words(document.title or "")[:_TITLE_WORDS]
+def title_words(document: Document, most: int = _TITLE_WORDS) -> Words:
+    """Returns the title's first words. Their language is the text's, unless it clearly differs."""
+    title = document.title or ""
+    return split_words(title, language=language_within(title, document.language or "en"))[:most]
 
 
 def passages_of(pages: Sequence[Page]) -> Iterator[Passage]:

@@ -30,6 +30,7 @@ from escr_jax.news.reports import Extent, PlaceName, Report
 from escr_jax.news.vectors.directions import quantise
 from escr_jax.news.vectors.sparse import Sparse
 from escr_jax.news.vectors.terms import index_terms
+from escr_jax.text.words import is_word
 
 # A mention's sentence in its page, its first word, and the word after its last.
 WordSpan = tuple[int, int, int]
@@ -120,7 +121,7 @@ class _Mentions:
         covering = [(last - first, first, last) for first, last in spans if first <= word < last]
         if self._given is not None:
             return self._given[position, *min(covering)[1:]] if covering else None
-        if not covering and not words.forms[word].isalpha():
+        if not covering and not is_word(words.forms[word]):
             return None
         if not covering:
             spans.append((word, word + 1))

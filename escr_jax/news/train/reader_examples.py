@@ -12,12 +12,14 @@ from escr_jax.formats.inputs.labelled_reports import Extent, LabelledArticle, La
 from escr_jax.kinds import KINDS, TOLLS
 from escr_jax.news.networks.reader import COUNTED, COUNTS, ROLES, TAGS
 from escr_jax.news.read.cleaning import split_pages
+from escr_jax.news.read.judging import title_words
 from escr_jax.news.read.layout import lay_out, sentence_starts
 from escr_jax.news.read.sentence_batches import Forms
+from escr_jax.text.foreign_times import find_foreign_times
 from escr_jax.text.sentences import MAX_WORDS
 from escr_jax.text.shapes import word_case, word_shapes
 from escr_jax.text.times import find_times
-from escr_jax.text.words import Words, split_words
+from escr_jax.text.words import Words
 
 _LENGTH_STEP, _LONGEST = 128, 640  # slots; there are few lengths, as each one is compiled
 _MOST_EVENTS = 14
@@ -56,7 +58,7 @@ class _Slots:
 def example_of(article: LabelledArticle) -> Example:
     document = article.document
     (page,) = split_pages([document], MAX_WORDS)
-    sentences = [split_words(document.title or "")[:MAX_WORDS]]
+    sentences = [title_words(page.document, MAX_WORDS)]
     sentences += [
         words for words in page.sentences if article.text_start + words.starts[0] < article.read_to
     ]
@@ -72,7 +74,7 @@ def example_of(article: LabelledArticle) -> Example:
     arrays["shapes"][arrays["words"]] = shapes
     arrays["case"][arrays["words"]] = list(map(word_case, every_word))
     slots = _Slots(sentences, article.text_start)
-    return Example(forms, arrays | _labels(article, slots, length), slots)
+    return Example(forms, arrays | _labels(article, sentences, slots, length), slots)
 
 
 def events_in_order(article: LabelledArticle) -> list[LabelledEvent]:
@@ -80,7 +82,9 @@ def events_in_order(article: LabelledArticle) -> list[LabelledEvent]:
     return sorted(article.events, key=lambda event: event.main)[-_MOST_EVENTS:]
 
 
-def _labels(article: LabelledArticle, slots: _Slots, length: int) -> Batch:
+def _labels(
+    article: LabelledArticle, sentences: Sequence[Words], slots: _Slots, length: int
+) -> Batch:
     text = f"{article.document.title or ''}\n{article.document.text}"
     tags, event_of = np.zeros((length, len(TAGS)), bool), np.full(length, -1, np.int32)
     roles = np.zeros((length, _MOST_EVENTS, len(ROLES)), bool)
@@ -93,7 +97,7 @@ def _labels(article: LabelledArticle, slots: _Slots, length: int) -> Batch:
     for first, *rest in slots.of(names):
         tags[rest, TAGS.index("name rest")] = tags[first, TAGS.index("name start")] = True
     tags[:, TAGS.index("name start")] &= ~tags[:, TAGS.index("name rest")]
-    times = [match.span() for match in find_times(text[: article.read_to])]
+    times = _day_phrases(article, text, sentences)
 
     for event_number, event in enumerate(events_in_order(article)):
         event_of[[span[0] for span in slots.of(event.spans["mentions"])]] = event_number
@@ -133,6 +137,20 @@ def _labels(article: LabelledArticle, slots: _Slots, length: int) -> Batch:
         "count": counts,  # [E, COUNTED]
         "title": titles,  # [E, 2]: the first and the last slot, or -1
     }
+
+
+def _day_phrases(article: LabelledArticle, text: str, sentences: Sequence[Words]) -> list[Extent]:
+    """Returns the phrases that the rules for dates find, with those not in English first."""
+    phrases = []
+    for n, words in enumerate(sentences):
+        if words.forms and words.language != "en":
+            shift = article.text_start if n else 0
+            start, end = shift + words.starts[0], shift + words.ends[-1]
+            found = find_foreign_times(text[start:end], words.language, {})
+            # In "la mañana del martes", the day is the second phrase.
+            for phrase in sorted(found, key=lambda phrase: phrase.is_doubtful):
+                phrases.append((start + phrase.start, start + phrase.end))
+    return phrases + [match.span() for match in find_times(text[: article.read_to])]
 
 
 def _widened(span: Extent, times: Sequence[Extent]) -> Extent:
