@@ -10,15 +10,15 @@ from escr_jax.text.en import DIGITS
 
 Tense: TypeAlias = Literal["past", "future"] | None
 
-_MONTHS = """January February March April May June July August September October November
+MONTHS = """January February March April May June July August September October November
 December""".split()  # noqa: SIM905
-_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _COUNTS = {"a": "1", "one": "1"} | DIGITS
 _NEAR_DAYS = {"yesterday": -1, "last night": -1, "tomorrow": 1}
 _SHIFTS = {"last": -1, "this past": -1, "this": 0, "next": 1}
 _MONTH = (
     "|".join(
-        f"{name}|{name.upper()}|(?:{name[:3]}|{name[:3].upper()})\\b\\s?\\.?" for name in _MONTHS
+        f"{name}|{name.upper()}|(?:{name[:3]}|{name[:3].upper()})\\b\\s?\\.?" for name in MONTHS
     )
     + r"|Sept\s?\.?"
 )
@@ -29,12 +29,12 @@ _TIME = re.compile(
     rf"""\b(?:(?:early|earlier|late|later)\s+)?(?:(?P<before>on|in|since|of|from|during|over)\s+)?
     (?:(?:early|late|mid)[\s-]+)?(?:
       (?P<iso>{_YEAR}-\d\d-\d\d)
-    | (?:(?:{"|".join(_WEEKDAYS)})(?:\s*,)?\s+)?
+    | (?:(?:{"|".join(WEEKDAYS)})(?:\s*,)?\s+)?
       (?:(?P<day>{_DAY})\s+(?:of\s+)?(?P<month>{_MONTH})|(?P<month2>{_MONTH})\s*(?P<day2>{_DAY}))
       (?:(?:\s*,)?\s+(?:of\s+)?(?P<year>{_YEAR}|last\s+year))?
     | (?P<month3>{_MONTH})(?:\s*,)?\s+(?:of\s+)?(?P<year2>{_YEAR}|last\s+year)
     | (?:(?P<shift>last|this\s+past|this|next)\s+)?
-      (?:(?P<weekday>{"|".join(_WEEKDAYS)})(?:\s+{_PART})?|(?P<month4>{_MONTH}))
+      (?:(?P<weekday>{"|".join(WEEKDAYS)})(?:\s+{_PART})?|(?P<month4>{_MONTH}))
     | (?P<near>yesterday|today|tonight|overnight|tomorrow|last\s+night|this\s+{_PART})
       (?:\s+{_PART})?
     | (?P<shift2>last|this\s+past|this|next|the(?=\s+weekend))\s+(?P<unit>weekend|week|month|year)
@@ -88,7 +88,7 @@ def _named(phrase: re.Match[str], today: date | None, tense: Tense) -> Period | 
     if phrase["iso"]:
         return Period(iso := date.fromisoformat(phrase["iso"]), iso)
     name = phrase["month"] or phrase["month2"] or phrase["month3"] or phrase["month4"] or ""
-    month = [month_name[:3] for month_name in _MONTHS].index(name[:3].title()) + 1 if name else 0
+    month = [month_name[:3] for month_name in MONTHS].index(name[:3].title()) + 1 if name else 0
     day = int(re.sub(r"\D", "", phrase["day"] or phrase["day2"] or "0"))
     year = phrase["year"] or phrase["year2"] or phrase["year3"] or ""
     if year.isdigit():
@@ -120,7 +120,7 @@ def _relative(phrase: re.Match[str], today: date, tense: Tense) -> Period | None
     shift = _words(phrase["shift"] or phrase["shift2"])
     direction = _SHIFTS.get(shift) or (1 if tense == "future" else -1)
     if phrase["weekday"]:
-        gap = direction * (_WEEKDAYS.index(phrase["weekday"].casefold()) - today.weekday()) % 7
+        gap = direction * (WEEKDAYS.index(phrase["weekday"].casefold()) - today.weekday()) % 7
         return days(*[direction * (gap or 7 * abs(_SHIFTS.get(shift, 0)))] * 2)
     unit = _words(phrase["unit"] or phrase["units"])
     count = _words(phrase["count"])

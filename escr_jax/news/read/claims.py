@@ -24,8 +24,10 @@ from escr_jax.news.networks.reader import COUNTED, ROLES, TAGS, TRAITS
 from escr_jax.news.read.judging import Passage, mention_probabilities
 from escr_jax.news.read.tolls import Group, toll_values
 from escr_jax.news.reports import Claim, Extent, PlaceName, Report, Stated
-from escr_jax.text.numbers import count_at, sums_of_money
-from escr_jax.text.times import Tense, find_times, resolve
+from escr_jax.text.foreign_numbers import foreign_count_at, foreign_sums_of_money
+from escr_jax.text.foreign_times import foreign_period_at
+from escr_jax.text.numbers import Amount, count_at, sums_of_money
+from escr_jax.text.times import Period, Tense, find_times, resolve
 from escr_jax.text.words import LONGEST_TITLE, VisibleStretch, shortened, tidy
 
 _FAINT = 0.02  # A kind or a place that is less likely than this is not kept.
@@ -70,6 +72,41 @@ class JudgedPassage:
         words = self.passage.sentences[sentence]
         stretch = VisibleStretch(self.passage.text_of(sentence), words.starts[0], words.ends[-1])
         return stretch, stretch.offset_of(words.starts[word])
+
+    def _language_at(self, k: int) -> str:
+        return self.passage.sentences[self.words[k][0]].language
+
+    def _glosses_at(self, k: int) -> Mapping[str, str]:
+        """Returns the English for the words of a candidate's sentence, as they are written."""
+        return {}
+
+    def period_at(self, k: int, tense: Tense) -> Period | None:
+        """Returns the days that the phrase at a candidate means."""
+        (sentence, offset), today = self.sentence_at(k), self.passage.document.date
+        if (language := self._language_at(k)) != "en":
+            glosses = self._glosses_at(k)
+            return foreign_period_at(sentence.text, offset, language, glosses, today, tense)
+        for phrase in find_times(sentence.text):
+            if phrase.start() <= offset < phrase.end():
+                return resolve(phrase, today, tense)
+        return None
+
+    def count_at(self, k: int) -> Amount | None:
+        """Returns the number at a candidate, with its offsets in the article."""
+        sentence, offset = self.sentence_at(k)
+        if (language := self._language_at(k)) == "en":
+            amount = count_at(sentence.text, offset)
+        else:
+            amount = foreign_count_at(sentence.text, offset, language, self._glosses_at(k))
+        return amount and Amount(amount.value, *sentence.given_extent(amount.start, amount.end))
+
+    def money_at(self, k: int) -> Iterator[tuple[str, Amount]]:
+        """Yields the sums in a candidate's sentence, with their offsets in the article."""
+        (sentence, _), language = self.sentence_at(k), self._language_at(k)
+        text = sentence.text
+        sums = sums_of_money(text) if language == "en" else foreign_sums_of_money(text, language)
+        for currency, amount in sums:
+            yield currency, Amount(amount.value, *sentence.given_extent(amount.start, amount.end))
 
     def has_tag(self, slot: int, tag: str) -> bool:
         sentence, word = self.passage.word_at(slot)
@@ -189,14 +226,10 @@ class _ReportBuilder:
         tense: Tense = (
             "future" if planned > _FUTURE_ABOVE else "past" if planned < _PAST_BELOW else None
         )
-        passage = self._judged.passage
         for k, weight, mention in self._with_role("day", self._faint_fact_threshold):
-            sentence, offset = self._judged.sentence_at(k)
-            for phrase in find_times(sentence.text):
-                covers = phrase.start() <= offset < phrase.end()
-                if covers and (period := resolve(phrase, passage.document.date, tense)):
-                    days = period.first.isoformat(), period.last.isoformat(), period.any_year
-                    yield Claim(days, weight, mention)
+            if period := self._judged.period_at(k, tense):
+                days = period.first.isoformat(), period.last.isoformat(), period.any_year
+                yield Claim(days, weight, mention)
 
     def _people(self, role: str) -> Iterator[Claim]:
         """Yields the actors or the victims.
@@ -221,13 +254,15 @@ class _ReportBuilder:
         for k, weight, mention in self._with_role(toll, self._faint_fact_threshold):
             sentence, word = self._judged.words[k]
             words = self._judged.passage.sentences[sentence]
-            stretch, offset = self._judged.sentence_at(k)
-            if amount := count_at(stretch.text, offset):
+            is_crowd = toll in ("displaced", "participants")
+            if amount := self._judged.count_at(k):
+                if is_crowd and amount.value == 1 and words.language != "en":
+                    continue  # The word for "one" is often the article, as in "una multitud".
                 # A number counts towards one toll, but "nobody" can be both dead and injured.
                 if not amount.value or toll == max(TOLLS, key=partial(self._probability, k)):
-                    extent = stretch.given_extent(amount.start, amount.end)
+                    extent = amount.start, amount.end
                     yield Group(int(amount.value), weight, sentence, extent, mention)
-            elif toll not in ("displaced", "participants") and words.forms[word].isalpha():
+            elif not is_crowd and _is_word(words.forms[word], words.language):
                 yield Group(1, weight, sentence, (words.starts[word], words.ends[word]), mention)
 
     def _figures(
@@ -273,12 +308,15 @@ class _ReportBuilder:
         by_start = {}
         for k in self._members.tolist():
             if mention := self._extents.get(k):
-                sentence, _ = self._judged.sentence_at(k)
-                for currency, amount in sums_of_money(sentence.text):
-                    first, last = sentence.given_extent(amount.start, amount.end)
+                for currency, (value, first, last) in self._judged.money_at(k):
                     if max(first - mention[1], mention[0] - last) < _REACH:
-                        by_start[first] = Stated(currency, amount.value, first, last, mention)
+                        by_start[first] = Stated(currency, value, first, last, mention)
         yield from by_start.values()
+
+
+def _is_word(form: str, language: str) -> bool:
+    # The vowel signs of Hindi and Arabic are not letters.
+    return (form if language == "en" else form[:1]).isalpha()
 
 
 def _best(claims: Iterator[Claim]) -> tuple[Claim, ...]:
