@@ -3,8 +3,9 @@
 python -m benchmarks.reports.export CLONES FOLDER
 
 CLONES holds news.git, shootings.git, muc.git and wikinews.git. FOLDER then has `reports/` for
-the one and `linking/` for the other, and `texts.jsonl` for the student and the skimmer. They hold
-the publishers' text, so keep them to yourself.
+the one and `linking/` for the other, `multilingual/` for the multilingual reader and the glossary,
+and `texts.jsonl` for the student and the skimmer. They hold the publishers' text, so keep them to
+yourself.
 """
 
 import json
@@ -18,6 +19,7 @@ from benchmarks.coded_events import shootings
 from benchmarks.real_news.articles import Row, news_articles
 from benchmarks.real_news.invented import Inventor
 from benchmarks.reports.sources import SHOOTINGS_FOR_LINKING, training_articles
+from benchmarks.reports.translate import LANGUAGES, originals_in, set_aside, translations_into
 from escr_jax.formats.files import write_file
 from escr_jax.formats.records import json_lines
 
@@ -125,6 +127,18 @@ def _templated() -> Iterator[tuple[str, list[Row]]]:
             yield f"templated-{name}", rows
 
 
+def write_multilingual(reports: Path, folder: Path) -> None:
+    """Writes the reader's articles and their translations, without those that are set aside."""
+    aside = set(set_aside(originals_in(reports)))
+    for file in reports.glob("*.jsonl"):
+        rows = map(json.loads, file.read_text("utf-8").splitlines())
+        kept = (row for row in rows if f"{file.stem}/{row['id']}" not in aside)
+        write_file(folder / file.name, json_lines(kept))
+    for language in LANGUAGES:
+        kept = (row for key, row in translations_into(language).items() if key not in aside)
+        write_file(folder / f"translated-{language}.jsonl", json_lines(kept))
+
+
 def main(clones: str, folder: str) -> None:
     for_events = _coded_months(Path(clones, "shootings.git"))
     for file in sorted(_PERIODS_FOLDER.glob("*.json"))[1::2]:  # All would take twice as long.
@@ -138,6 +152,7 @@ def main(clones: str, folder: str) -> None:
             for_events[name] = (
                 list(map(_with_story, rows)) if name.startswith(_ONE_EVENT_STORIES) else rows
             )
+    write_multilingual(Path(folder, "reports"), Path(folder, "multilingual"))
     for name, rows in for_events.items():
         write_file(Path(folder, "linking", f"{name}.jsonl"), json_lines(rows))
         texts |= {row["text"] for row in rows if not name.startswith("templated")}

@@ -1,17 +1,18 @@
 """Every setting, with its default. A file in `configs/` states only what differs."""
 
 from escr_jax.config.base import Config
-from escr_jax.config.encoders import ALBERT, MINILM, MPNET, ROBERTA, ROBERTA_MNLI
+from escr_jax.config.encoders import ALBERT, MINILM, MPNET, MULTILINGUAL, ROBERTA, ROBERTA_MNLI
 from escr_jax.config.mentions import AccurateConfig, FastConfig, StudentConfig
 from escr_jax.config.news import LinkingConfig, NewsConfig
 from escr_jax.config.papers import EpaseConfig, LemmaConfig, RoleConfig, SentenceConfig
-from escr_jax.config.reports import EventsConfig, ReaderConfig, SkimmerConfig
+from escr_jax.config.reports import EventsConfig, GlossaryConfig, ReaderConfig, SkimmerConfig
 
 __all__ = [
     "ALBERT",
     "KINDS",
     "MINILM",
     "MPNET",
+    "MULTILINGUAL",
     "ROBERTA",
     "ROBERTA_MNLI",
     "AccurateConfig",
@@ -19,6 +20,7 @@ __all__ = [
     "EpaseConfig",
     "EventsConfig",
     "FastConfig",
+    "GlossaryConfig",
     "LemmaConfig",
     "LinkingConfig",
     "NewsConfig",
@@ -34,6 +36,6 @@ KINDS: dict[str, type[Config]] = {
     for kind in (
         *(SentenceConfig, RoleConfig, LemmaConfig, EpaseConfig),
         *(FastConfig, AccurateConfig, NewsConfig, StudentConfig, ReaderConfig, EventsConfig),
-        SkimmerConfig,
+        *(SkimmerConfig, GlossaryConfig),
     )
 }

@@ -45,6 +45,8 @@ class FastConfig(Config):
     # A larger encoder. A detector on it tags the training sentences that have no labels.
     teacher: str = ""
     detectors: int = number(3, least=1)  # how many mention taggers the detector combines
+    # whether the detector also reads what an English dictionary and English endings say of a word
+    word_shapes: bool = True
     detector_width: int = number(160, least=1)
     detector_epochs: int = number(18, least=1)
     detector_dropout: float = number(0.5, most=0.9)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import ClassVar, Literal
 
 from escr_jax.config.base import Config, number
+from escr_jax.config.encoders import MULTILINGUAL
 from escr_jax.config.news import LinkingConfig
 
 
@@ -23,6 +24,7 @@ class ReaderConfig(Config):
     width: int = number(192, least=4)
     layers: int = number(2, least=1)  # layers of attention among an article's candidates
     pair_width: int = number(64, least=1)
+    word_shapes: bool = True  # as in FastConfig
     input_dropout: float = number(0.25, most=0.9)  # on the encoder's states
     capitals: float = number(0.08, most=1)  # the share of training articles put in capitals
     # the share of articles held out to choose the weights
@@ -80,3 +82,22 @@ class SkimmerConfig(Config):
     short_words: int = number(400)  # An article with no more words is read whole.
     # A sentence is read if it may be expected to have more mentions of events than this.
     threshold: float = number(0.2)
+
+
+@dataclass(frozen=True, kw_only=True)
+class GlossaryConfig(Config):
+    """The glossary finds an English word for a foreign one, by the encoder's states of it.
+
+    `data` is labelled reports. A translation's id is its original's file and id, as in `file/id`.
+    """
+
+    kind: ClassVar[str] = "glossary"
+
+    tuning: Literal["frozen"] = "frozen"
+    encoder: str = MULTILINGUAL
+    max_length: int = number(256, least=16)
+
+    words: int = number(16_000, least=1)  # It chooses among so many of the commonest English words.
+    width: int = number(128, least=1)  # of their vectors
+    rounds: int = number(2)  # times that it pairs the words of translations, and learns from that
+    threshold: float = number(0.5, most=1)  # A word with no higher cosine is only transliterated.

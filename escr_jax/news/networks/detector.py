@@ -94,12 +94,13 @@ class Detector(nnx.Module):
         inputs = DEPTHS * encoder.width
         mode = Mode(dropout=config.detector_dropout, bfloat16=encoder.mode.bfloat16)
         size = (inputs, shapes, config.detector_width, mode)
-        self.standardise = Standardise(inputs)
+        self.standardise, self.reads_shapes = Standardise(inputs), config.word_shapes
         self.members = nnx.List([_Tagger(*size, rngs) for _ in range(config.detectors)])
 
     def __call__(self, batch: Batch, key: Array | None = None) -> Array:
         """Returns each member's logits of OUTSIDE, BEGIN and INSIDE: [members, B, W, 3]."""
         states, keys = self.standardise(batch["states"]), split_key(key, len(self.members))
+        batch = batch | {"shapes": batch["shapes"] * self.reads_shapes}
         return jnp.stack(
             [
                 tagger(states, batch, tagger_key)

@@ -60,7 +60,7 @@ class WordEncoder(nnx.Module):
 
     def __init__(self, inputs: int, config: ReaderConfig, mode: Mode, rngs: nnx.Rngs) -> None:
         width, self.rates = config.width, (config.input_dropout, config.dropout)
-        self.width = width
+        self.width, self.reads_shapes = width, config.word_shapes
         self.standardise = Standardise(inputs)
         self.states = Dense(inputs, width, mode, rngs)
         self.spelling = Dense(SHAPES + CASES, width, Mode(), rngs)
@@ -71,7 +71,8 @@ class WordEncoder(nnx.Module):
         """Returns vectors [B, W, D] from `states` [B, W, inputs], `shapes`, `case` and `words`."""
         keys, present = split_key(key, len(_DILATIONS) + 1), batch["words"][..., None]
         states = dropout(self.standardise(batch["states"]), self.rates[0], keys[-1])
-        spelling = jnp.concatenate([batch["shapes"], jax.nn.one_hot(batch["case"], CASES)], -1)
+        shapes = batch["shapes"] * self.reads_shapes
+        spelling = jnp.concatenate([shapes, jax.nn.one_hot(batch["case"], CASES)], -1)
         # Scaled up, or the thousand other inputs would drown these few.
         hidden = gelu(self.states(states) + self.spelling(8 * spelling))
         for convolution, step, layer_key in zip(self.convolutions, _DILATIONS, keys, strict=False):

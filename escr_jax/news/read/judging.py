@@ -90,7 +90,7 @@ def judge_passages(
     def row(n: int) -> Batch:
         sentences = [words.forms for words in passages[n].sentences]
         word_vectors = np.concatenate([vectors(n, forms) for forms in sentences if forms])
-        arrays = lay_out(sentences, lengths[n])
+        arrays = lay_out(passages[n].sentences, lengths[n])
         arrays["vectors"] = np.zeros((lengths[n], word_vectors.shape[1]), np.int8)
         arrays["vectors"][arrays["words"]] = word_vectors
         if passages[n].first:  # The start of a later stretch is no lead.

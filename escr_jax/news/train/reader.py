@@ -22,9 +22,9 @@ from escr_jax.formats.inputs.labelled_reports import LabelledArticle, read_label
 from escr_jax.formats.model_folder import Manifest
 from escr_jax.news.models.fast import FastModel
 from escr_jax.news.models.reader import ReaderModel
-from escr_jax.news.networks.detector import DEPTHS, word_states
+from escr_jax.news.networks.detector import DEPTHS
 from escr_jax.news.networks.reader import CANDIDATE_TAGS, TRAITS, ReaderNetwork
-from escr_jax.news.read.sentence_batches import run_sentences
+from escr_jax.news.train.example_states import example_states
 from escr_jax.news.train.reader_completion import beliefs, completed
 from escr_jax.news.train.reader_examples import Example, example_of
 from escr_jax.nn.batching import run_batches
@@ -38,26 +38,9 @@ from escr_jax.text.shapes import word_case
 # These arrays have a row for each slot, and so are padded to the batch's length.
 _BY_SLOT = ("words", "sentence", "lemma", "number", "shapes", "case", "tags", "event", "roles")
 # A reader that is trained further keeps these settings.
-_INHERITED_KEYS = ("encoder", "max_length", "width", "layers", "pair_width")
+_INHERITED_KEYS = ("encoder", "max_length", "width", "layers", "pair_width", "word_shapes")
 _binary_loss = optax.sigmoid_binary_cross_entropy
 _class_loss = optax.softmax_cross_entropy_with_integer_labels
-
-
-def _states(host: FastModel, examples: Sequence[Example], file: Path) -> list[Floats]:
-    """Returns the states of each example's words. A file keeps them, so that a run resumes."""
-    sentences = [forms for example in examples for forms in example.sentences if forms]
-    starts = np.cumsum([0, *map(len, sentences)])
-    if not file.exists():
-        states = np.zeros((starts[-1], DEPTHS * host.encoder.width), np.float16)
-        stage = f"Encoding {file.stem}"
-        encoded = run_sentences(host.sentence_encoder, word_states, host.encoder, sentences, stage)
-        for n, (words, _) in encoded:
-            states[starts[n] : starts[n + 1]] = words
-        file.parent.mkdir(parents=True, exist_ok=True)
-        np.save(draft := file.with_suffix(".tmp.npy"), states)
-        draft.replace(file)
-    sizes = [example.arrays["words"].sum() for example in examples]
-    return np.split(np.load(file, mmap_mode="r"), np.cumsum(sizes)[:-1])
 
 
 class _Articles:
@@ -188,7 +171,7 @@ def train_reader(config: ReaderConfig, workdir: Path) -> None:
     dev: list[tuple[Example, Floats]] = []
     for name, articles in files.items():
         examples = list(map(example_of, articles))
-        states = _states(host, examples, workdir / "states" / f"{name}.npy")
+        states = example_states(host, examples, workdir / "states" / f"{name}.npy")
         if start:
             examples = _completed(start, articles, list(zip(examples, states, strict=True)))
         for article, example, words in zip(articles, examples, states, strict=True):

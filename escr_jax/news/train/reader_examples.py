@@ -14,7 +14,6 @@ from escr_jax.news.networks.reader import COUNTED, COUNTS, ROLES, TAGS
 from escr_jax.news.read.cleaning import split_pages
 from escr_jax.news.read.judging import title_words
 from escr_jax.news.read.layout import lay_out, sentence_starts
-from escr_jax.news.read.sentence_batches import Forms
 from escr_jax.text.foreign_times import find_foreign_times
 from escr_jax.text.sentences import MAX_WORDS
 from escr_jax.text.shapes import word_case, word_shapes
@@ -27,7 +26,7 @@ _MOST_EVENTS = 14
 
 @dataclass(frozen=True)
 class Example:
-    sentences: list[Forms]  # The first is the title, which may be empty.
+    sentences: list[Words]  # The first is the title, which may be empty.
     arrays: Batch  # all that the network and the loss take, but for the encoder's states
     slots: "_Slots"
 
@@ -66,7 +65,7 @@ def example_of(article: LabelledArticle) -> Example:
     sentences = sentences[: np.searchsorted(starts, _LONGEST, "right") - 1]
     forms = [words.forms for words in sentences]
     length = -(-starts[len(sentences)] // _LENGTH_STEP) * _LENGTH_STEP
-    arrays = lay_out(forms, length)
+    arrays = lay_out(sentences, length)
     every_word = [word for sentence in forms for word in sentence]
     shapes = word_shapes(every_word)
     arrays["shapes"] = np.zeros((length, shapes.shape[1]), np.float32)
@@ -74,7 +73,7 @@ def example_of(article: LabelledArticle) -> Example:
     arrays["shapes"][arrays["words"]] = shapes
     arrays["case"][arrays["words"]] = list(map(word_case, every_word))
     slots = _Slots(sentences, article.text_start)
-    return Example(forms, arrays | _labels(article, sentences, slots, length), slots)
+    return Example(sentences, arrays | _labels(article, sentences, slots, length), slots)
 
 
 def events_in_order(article: LabelledArticle) -> list[LabelledEvent]:
