@@ -10,6 +10,7 @@ Ints: TypeAlias = NDArray[np.integer[Any]]
 Floats: TypeAlias = NDArray[np.floating[Any]]
 Flags: TypeAlias = NDArray[np.bool]
 Batch: TypeAlias = dict[str, Any]  # arrays that share their first axis
+UNKNOWN = -1  # the label of an item that has none
 
 
 @dataclass(frozen=True)

@@ -39,6 +39,9 @@ class FastConfig(Config):
     events: str = "events"  # places the reports and links them into events
     student: str = ""  # if given, it encodes what follows the lead of a long article
     skimmer: str = ""  # if given, it chooses the sentences to read
+    # Neither touches an article with at most `short_words`, or the first `lead_sentences` of any.
+    short_words: int = number(400)
+    lead_sentences: int = number(5, least=1)
 
     # A larger encoder. A detector on it tags the training sentences that have no labels.
     teacher: str = ""

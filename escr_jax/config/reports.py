@@ -76,7 +76,5 @@ class SkimmerConfig(Config):
     articles: int = number(1600, least=1)  # Training draws at most so many long articles.
     width: int = number(64, least=1)
 
-    lead: int = number(5, least=1)  # So many first sentences are always read.
-    short_words: int = number(400)  # An article with no more words is read whole.
     # A sentence is read if it may be expected to have more mentions of events than this.
-    threshold: float = number(0.2)
+    threshold: float = number(0.35)

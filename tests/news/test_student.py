@@ -37,7 +37,8 @@ def test_a_student_learns_its_encoders_states(tiny, documents_file, tmp_path, re
 
 
 def test_the_bundled_student_stands_in_for_the_encoder(fast):
-    passes = fast.model.readers.student, fast.model.readers.encoder
+    readers = fast.model.readers()
+    passes = readers.student, readers.encoder
     assert [each.network.encoder.architecture.depth for each in passes] == [3, 6]
     sentence = split_words("A ferry sank off Port Elvan on Monday, and twelve people died.").forms
     found = (run_sentences(p, word_states, p.network.encoder, [sentence], "") for p in passes)

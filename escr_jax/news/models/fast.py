@@ -168,13 +168,12 @@ class FastModel(EncoderModel):
         skimmer = load_as(self.config.skimmer, {"skimmer": SkimmerModel}, "a skimmer")
         return skimmer if skimmer.manifest.revision == self.reader.manifest.revision else None
 
-    @property
-    def readers(self) -> Readers:
-        """Returns all that reads an article."""
+    def readers(self, read_all: bool = False) -> Readers:
+        """Returns all that reads an article. To `read_all`, it has no skimmer and no student."""
         host, reader, news = self.reader_host, self.reader, self.news
         hosting = host._with_reader(reader)
         student = None
-        if self.student and host is self:
+        if not read_all and self.student and host is self:
             network = SentencePass(self.student, self.network.detector, hosting.network.words)
             student = replace(hosting, network=network)
         suits_head = self.networks.encoder_name == news.config.encoder
@@ -183,7 +182,7 @@ class FastModel(EncoderModel):
             self.config,
             hosting if host is self else self.sentence_encoder,
             hosting,
-            self._skimming(host),
+            None if read_all else self._skimming(host),
             student,
             reader.network.article,
             reader.config,
@@ -193,7 +192,8 @@ class FastModel(EncoderModel):
     def _skimming(self, host: "FastModel") -> Skimmer | None:
         if not self.skimmer:
             return None
-        return Skimmer(Skimming(host.encoder.words, self.skimmer.network), self.skimmer.config)
+        network = Skimming(host.encoder.words, self.skimmer.network)
+        return Skimmer(network, self.skimmer.config.threshold)
 
     def running(self) -> AbstractContextManager[object]:
         """Sets the process up for the networks. Idle BLAS threads would spin and slow ours."""
@@ -201,12 +201,9 @@ class FastModel(EncoderModel):
 
     def read(self, pages: Sequence[Page], run: Run) -> list[Read]:
         """Returns all that each cleaned page holds, from the cache where it is there."""
-        readers = (
-            replace(self.readers, skimmer=None, student=None) if run.read_all else self.readers
-        )
         opening = open_cache(run.cache, (self._identity(), run.read_all)) if run.cache else None
         with self.running(), opening or nullcontext() as cache:
-            return read_pages(pages, readers, cache)
+            return read_pages(pages, self.readers(run.read_all), cache)
 
     def _identity(self) -> object:
         """Returns the cache's key, which holds all that a read article depends on."""

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from escr_jax.config import ReaderConfig, SkimmerConfig
+from escr_jax.config import ReaderConfig
 from escr_jax.formats.cache import Cache
 from escr_jax.grouping import Item, group
 from escr_jax.news.read.caching import cache_key, from_bytes, to_bytes
@@ -97,7 +97,7 @@ def _read_group(pages: Sequence[Page], readers: Readers) -> list[Read]:
     sentences |= {title_words(page.document).forms for page in pages} - {()}
     tokenised = sentence_inputs(readers.host.tokenizer, readers.host.budget, list(sentences))
     inputs = {sentence.forms: sentence for sentence in tokenised}
-    to_read = skimmed(pages, inputs, readers.skimmer) if readers.skimmer else pages
+    to_read = skimmed(pages, inputs, readers.skimmer, readers.config) if readers.skimmer else pages
     passages = (p for p in passages_of(to_read) if any(words.forms for words in p.sentences[1:]))
     notes = [_notes(page, readers) for page in pages]
     # Passages count half here, so that a group is one run unless it has a very long page.
@@ -114,11 +114,11 @@ def _notes(page: Page, readers: Readers) -> PageNotes:
     if page.document.mentions is not None:
         given = {locate(page.sentences, m): (m.start, m.end) for m in page.document.mentions}
         return PageNotes(given, set())
-    config = readers.skimmer.config if readers.skimmer else SkimmerConfig()
+    config = readers.config
     if not (readers.student and is_skimmed(page, config)):
         return PageNotes(None, set())
     # An event's facts mostly come from titles, leads and short reports, where the student errs.
-    lead = [title_words(page.document), *page.sentences[: config.lead]]
+    lead = [title_words(page.document), *page.sentences[: config.lead_sentences]]
     return PageNotes(None, {words.forms for words in page.sentences} - {w.forms for w in lead})
 
 

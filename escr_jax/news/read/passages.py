@@ -3,8 +3,9 @@
 Axes: S sentences, K mentions, D width.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -59,9 +60,9 @@ class ReadPassage:
     sentence_vectors: Ints  # [S, D]
     spans: Ints  # [K, 3]: each mention's WordSpan, in order
     mention_vectors: Ints  # [K, VIEWS, D]
-    status: Floats  # [K, KINDS]
     reports: list[Report]
     place_names: list[PlaceName]
+    status: Floats  # [K, KINDS]
 
 
 class PageNotes(NamedTuple):
@@ -178,15 +179,14 @@ def read_passages(
 
 
 def _encoded(encoder: SentenceEncoder, inputs: Iterable[SentenceInput]) -> dict[Forms, _Sentence]:
-    numbered = [sentence._replace(number=n) for n, sentence in enumerate(inputs)]
-    outputs = run_inputs(encoder.tokenizer, read, encoder.network, [numbered])
-    return {numbered[n].forms: _Sentence(*arrays) for n, arrays in outputs}
+    outputs = run_inputs(encoder.tokenizer, read, encoder.network, [list(inputs)])
+    return {sentence.forms: _Sentence(*arrays) for sentence, arrays in outputs}
 
 
 class _Unjudged(NamedTuple):
-    """This is a passage that lacks its statuses, with what they are judged by."""
+    """These are what a passage's statuses are judged by, and what makes it whole with them."""
 
-    passage: ReadPassage
+    with_status: Callable[[Floats], ReadPassage]
     features: Sparse
     vectors: Floats
 
@@ -211,15 +211,9 @@ def _read_passage(
     states, halving = [output.states for output in outputs], readers.config.context_halving
     vectors = mention_vectors(states, text.sentence, text.spans, halving)
     spans = np.column_stack([text.position[text.sentence], text.spans[:, ::2]])
-    found = ReadPassage(
-        passage.page,
-        text.position,
-        sentence_vectors,
-        spans,
-        vectors,
-        np.zeros(0),
-        reports,
-        list(judged.place_names()),
+    names = list(judged.place_names())
+    found = partial(
+        ReadPassage, passage.page, text.position, sentence_vectors, spans, vectors, reports, names
     )
     views = dict(zip(VIEWS, vectors.swapaxes(0, 1), strict=True))
     features = status_features(text, np.arange(len(spans)))
@@ -228,7 +222,9 @@ def _read_passage(
 
 def _with_status(unjudged: Sequence[_Unjudged], judge: StatusJudge) -> Iterator[ReadPassage]:
     """Judges all the passages' mentions at once, which is much quicker than in turn."""
-    passages, features, vectors = zip(*unjudged, strict=True)
-    status = judge(vstack(features, format="csr"), np.concatenate(vectors))
-    parts = np.split(status, np.cumsum([len(passage.spans) for passage in passages]))
-    return (replace(passage, status=part) for passage, part in zip(passages, parts, strict=False))
+    status = judge(
+        vstack([passage.features for passage in unjudged], format="csr"),
+        np.concatenate([passage.vectors for passage in unjudged]),
+    )
+    parts = np.split(status, np.cumsum([len(passage.vectors) for passage in unjudged]))
+    return (passage.with_status(part) for passage, part in zip(unjudged, parts, strict=False))

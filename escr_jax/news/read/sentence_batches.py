@@ -1,5 +1,6 @@
 """Packs sentences into batches, and runs the encoder and the networks on its states over them."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
@@ -16,8 +17,6 @@ from escr_jax.text.shapes import SHAPES, word_case, word_shapes
 from escr_jax.text.tokens import Tokenizer
 
 Forms: TypeAlias = tuple[str, ...]  # a sentence's words
-# A sentence's index, its row in a batch, its number in that row, and the slots of its words.
-Place: TypeAlias = tuple[int, int, int, slice]
 
 _SENTENCES_AT_ONCE = 4_000  # that are tokenised and packed together
 
@@ -36,22 +35,25 @@ class SentenceEncoder:
 class SentenceInput(NamedTuple):
     """This is a sentence with its tokens."""
 
-    number: int
     forms: Forms
     ids: Ints  # with the special tokens
     words: Ints  # the word of each token, apart from the special ones
 
 
+# A sentence, its row in a batch, its number in that row, and the slots of its words.
+Place: TypeAlias = tuple[SentenceInput, int, int, slice]
+
+
 def sentence_inputs(
-    tokenizer: Tokenizer, budget: int, sentences: Sequence[Forms], first: int = 0
+    tokenizer: Tokenizer, budget: int, sentences: Sequence[Forms]
 ) -> list[SentenceInput]:
-    """Tokenises the sentences, each to at most `budget` tokens, and numbers them from `first`."""
+    """Tokenises the sentences, each to at most `budget` tokens."""
     inputs = []
-    for n, (forms, tokens) in enumerate(zip(sentences, tokenizer.encode(sentences), strict=True)):
+    for forms, tokens in zip(sentences, tokenizer.encode(sentences), strict=True):
         kept = tokens.within(budget)
         spare = [0] * (len(forms) - len(kept.ids))  # An invisible word has a slot and no token.
         ids = tokenizer.alone(kept.ids.tolist() + spare)
-        inputs.append(SentenceInput(first + n, forms, ids, kept.words))
+        inputs.append(SentenceInput(forms, ids, kept.words))
     return inputs
 
 
@@ -73,15 +75,15 @@ def sentence_batch(
             word[b, start + tokenizer.leading :][: len(sentence.words)] = start + sentence.words
             shapes[b, words], is_word[b, words] = word_shapes(sentence.forms), True
             case[b, words] = list(map(word_case, sentence.forms))
-            places.append((sentence.number, b, n, words))
+            places.append((sentence, b, n, words))
             start += len(sentence.ids)
     return places, batch | {"word": word, "words": is_word, "shapes": shapes, "case": case}
 
 
 def run_inputs(
     tokenizer: Tokenizer, function: Any, network: Any, inputs: Iterable[Sequence[SentenceInput]]
-) -> Iterator[tuple[int, tuple[Floats, ...]]]:
-    """Yields each sentence's number and its part of each output of `word_states` or `read`.
+) -> Iterator[tuple[SentenceInput, tuple[Floats, ...]]]:
+    """Yields each sentence with its part of each output of `word_states` or `read`.
 
     The sentences come in lists, each of which is packed on its own.
     """
@@ -95,19 +97,24 @@ def run_inputs(
                     yield places, pad_rows(batch, size)
 
     for places, (states, vectors, *others) in run_stream(function, network, batches()):
-        for i, b, n, words in places:
-            yield i, (states[b, words], vectors[b, n], *(output[b, words] for output in others))
+        for sentence, b, n, words in places:
+            of_words = (output[b, words] for output in others)
+            yield sentence, (states[b, words], vectors[b, n], *of_words)
 
 
 def run_sentences(
     model: SentenceEncoder, function: Any, network: Any, sentences: Sequence[Forms], stage: str
 ) -> Iterator[tuple[int, tuple[Floats, ...]]]:
-    """Tokenises any number of sentences for `run_inputs`, and shows the progress."""
+    """Yields the index of each of any number of sentences with its outputs, and shows progress."""
+    indices = defaultdict(list)
+    for n, forms in enumerate(sentences):
+        indices[forms].append(n)
+    distinct = list(indices)
     inputs = (
-        sentence_inputs(model.tokenizer, model.budget, sentences[n : n + _SENTENCES_AT_ONCE], n)
-        for n in range(0, len(sentences), _SENTENCES_AT_ONCE)
+        sentence_inputs(model.tokenizer, model.budget, distinct[n : n + _SENTENCES_AT_ONCE])
+        for n in range(0, len(distinct), _SENTENCES_AT_ONCE)
     )
-    with progress(stage, len(sentences)) as advance:
-        for result in run_inputs(model.tokenizer, function, network, inputs):
-            yield result
+    with progress(stage, len(distinct)) as advance:
+        for sentence, outputs in run_inputs(model.tokenizer, function, network, inputs):
+            yield from ((n, outputs) for n in indices[sentence.forms])
             advance(1)

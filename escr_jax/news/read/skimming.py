@@ -12,7 +12,7 @@ import numpy as np
 from jax import Array
 
 from escr_jax.arrays import Batch, Floats, Ints
-from escr_jax.config import SkimmerConfig
+from escr_jax.config import FastConfig
 from escr_jax.news.networks.skimmer import MOST_REPEATS, Skimming
 from escr_jax.news.read.furniture import Page
 from escr_jax.news.read.sentence_batches import Forms, SentenceInput
@@ -25,7 +25,7 @@ ROW_LENGTH, _ROWS_AT_ONCE = 256, 32
 @dataclass(frozen=True)
 class Skimmer:
     network: Skimming
-    config: SkimmerConfig
+    threshold: float  # as in SkimmerConfig
 
 
 class SkimmedSentence(NamedTuple):
@@ -35,30 +35,30 @@ class SkimmedSentence(NamedTuple):
     standing: Ints
 
 
-def is_long(page: Page, config: SkimmerConfig) -> bool:
+def is_long(page: Page, config: FastConfig) -> bool:
     """Tells whether a page is too long to be read whole."""
     words = sum(len(sentence.forms) for sentence in page.sentences)
-    return words > config.short_words and len(page.sentences) > config.lead
+    return words > config.short_words and len(page.sentences) > config.lead_sentences
 
 
-def is_skimmed(page: Page, config: SkimmerConfig) -> bool:
+def is_skimmed(page: Page, config: FastConfig) -> bool:
     """Tells whether less care may go into what follows a page's lead."""
     return page.document.mentions is None and is_long(page, config)
 
 
 def after_lead(
-    page: Page, inputs: Mapping[Forms, SentenceInput], config: SkimmerConfig
+    page: Page, inputs: Mapping[Forms, SentenceInput], config: FastConfig
 ) -> list[SkimmedSentence]:
     """Returns the sentences that follow a page's lead."""
     sentences = [inputs[words.forms].ids for words in page.sentences]
     ends, ids = np.cumsum([len(tokens) for tokens in sentences]), np.concatenate(sentences)
     _, first, token, counts = np.unique(ids, True, True, True)
-    in_lead = first < ends[config.lead - 1]
+    in_lead = first < ends[config.lead_sentences - 1]
     standing = (np.minimum(counts, MOST_REPEATS) - 1 + MOST_REPEATS * in_lead)[token]
     skimmed_sentences = map(SkimmedSentence, sentences, np.split(standing, ends))
     return [
         SkimmedSentence(ids[:ROW_LENGTH], standing[:ROW_LENGTH])
-        for ids, standing in list(skimmed_sentences)[config.lead :]
+        for ids, standing in list(skimmed_sentences)[config.lead_sentences :]
     ]
 
 
@@ -100,22 +100,25 @@ def expected_mentions(sentences: Sequence[SkimmedSentence], network: Skimming) -
 
 
 def skimmed(
-    pages: Sequence[Page], inputs: Mapping[Forms, SentenceInput], skimmer: Skimmer
+    pages: Sequence[Page],
+    inputs: Mapping[Forms, SentenceInput],
+    skimmer: Skimmer,
+    config: FastConfig,
 ) -> list[Page]:
     """Returns the pages with an empty sentence in the place of each one that is not to be read.
 
     A lead is always read, and so is all of a short page, or of one whose mentions are given.
     """
-    config, result = skimmer.config, list(pages)
+    result, lead_size = list(pages), config.lead_sentences
     candidates = {
         n: after_lead(page, inputs, config)
         for n, page in enumerate(pages)
         if is_skimmed(page, config)
     }
     sentences = [sentence for of_page in candidates.values() for sentence in of_page]
-    is_read = iter(expected_mentions(sentences, skimmer.network) > config.threshold)
+    is_read = iter(expected_mentions(sentences, skimmer.network) > skimmer.threshold)
     for n in candidates:
-        lead, rest = pages[n].sentences[: config.lead], pages[n].sentences[config.lead :]
+        lead, rest = pages[n].sentences[:lead_size], pages[n].sentences[lead_size:]
         rest = [words if next(is_read) else words[:0] for words in rest]
         result[n] = replace(pages[n], sentences=lead + rest)
     return result

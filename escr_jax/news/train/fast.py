@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from escr_jax.arrays import UNKNOWN
 from escr_jax.config import FastConfig
 from escr_jax.corpus import Corpus, Document
 from escr_jax.errors import InputError
@@ -16,7 +17,6 @@ from escr_jax.news.networks.linker import FoldHeads
 from escr_jax.news.train.detection import train_detector
 from escr_jax.news.train.heads import fit_heads
 from escr_jax.news.train.labelled_pairs import (
-    UNKNOWN,
     EncodedDocuments,
     LabelledPairs,
     training_pairs,

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from escr_jax.arrays import Ints, Pairs
+from escr_jax.arrays import UNKNOWN, Ints, Pairs
 from escr_jax.config import NewsConfig
 from escr_jax.corpus import Document
 from escr_jax.formats.inputs.labelled_news import LabelledNews, Stretch, Word
@@ -18,7 +18,6 @@ from escr_jax.news.link.table import Encoded, encode_pages, occurrences, tabulat
 from escr_jax.news.read.furniture import Page
 from escr_jax.news.read.status import KINDS
 
-UNKNOWN = -1
 _DOCUMENTS_PER_PART = 40  # One small corpus is sampled for every so many documents of a large one.
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import expit
 
-from escr_jax.arrays import Floats, Ints, Pairs
+from escr_jax.arrays import UNKNOWN, Floats, Ints, Pairs
 from escr_jax.config import FastConfig
 from escr_jax.corpus import Document
 from escr_jax.formats.inputs.splits import gold_stories
@@ -23,7 +23,6 @@ from escr_jax.news.read.cleaning import split_pages
 from escr_jax.nn.labelled import conll
 from escr_jax.text.sentences import locate, split_sentences
 
-UNKNOWN = -1
 _FEW_DOCUMENTS, _FEW_LINES = 4, 3  # the sizes of the small corpora that training imitates
 _SIZE_POWER = -0.125  # A pair weighs the product of its clusters' sizes, raised to this power.
 

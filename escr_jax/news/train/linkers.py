@@ -6,14 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
-from escr_jax.arrays import Batch, Floats, Ints
+from escr_jax.arrays import UNKNOWN, Batch, Floats, Ints
 from escr_jax.config import LinkingConfig, NewsConfig
 from escr_jax.errors import InputError
 from escr_jax.news.link.agglomeration import Linker, rounds, smaller_first
 from escr_jax.news.link.profiles import Profiles, day_totals, sum_by_label
 from escr_jax.news.networks.linker import FoldHeads
 from escr_jax.news.train.heads import fit_heads
-from escr_jax.news.train.labelled_mentions import UNKNOWN
 from escr_jax.news.vectors.cosines import cosines
 from escr_jax.news.vectors.sparse import sparse
 from escr_jax.progress import log, progress

@@ -6,7 +6,7 @@ from pathlib import Path
 import jax.numpy as jnp
 import numpy as np
 
-from escr_jax.arrays import Floats
+from escr_jax.arrays import UNKNOWN, Floats
 from escr_jax.config import FastConfig, NewsConfig
 from escr_jax.formats.inputs.documents import Reading
 from escr_jax.formats.inputs.labelled_news import LabelledNews, read_labelled_news
@@ -20,7 +20,6 @@ from escr_jax.news.models.news import NewsModel, new_network
 from escr_jax.news.read.cleaning import clean, split_pages
 from escr_jax.news.read.status import KINDS
 from escr_jax.news.train.labelled_mentions import (
-    UNKNOWN,
     LabelledMentions,
     from_documents,
     mention_sets,

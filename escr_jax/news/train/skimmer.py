@@ -9,7 +9,7 @@ import optax
 from jax import Array
 
 from escr_jax.arrays import Batch, Floats, Ints
-from escr_jax.config import SkimmerConfig
+from escr_jax.config import FastConfig, SkimmerConfig
 from escr_jax.errors import InputError
 from escr_jax.formats.inputs.documents import Reading
 from escr_jax.formats.inputs.reading import read_documents
@@ -45,7 +45,7 @@ def _event_words(read: Read) -> Iterator[tuple[int, int, float]]:
 
 
 def _examples(
-    read: Read, host: FastModel, config: SkimmerConfig
+    read: Read, host: FastModel, config: FastConfig
 ) -> Iterator[tuple[SkimmedSentence, Floats]]:
     """Yields each sentence after the lead, with the target of each of its tokens."""
     sentences = [words.forms for words in read.page.sentences]
@@ -55,7 +55,7 @@ def _examples(
         token = host.tokenizer.leading + np.searchsorted(inputs[sentence].words, word)
         targets[sentence][token] = certainty
     seen = after_lead(read.page, dict(zip(sentences, inputs, strict=True)), config)
-    for sentence_seen, target in zip(seen, targets[config.lead :], strict=True):
+    for sentence_seen, target in zip(seen, targets[config.lead_sentences :], strict=True):
         yield sentence_seen, target[: len(sentence_seen.ids)]
 
 
@@ -63,10 +63,10 @@ def _long_reads(teacher: FastModel, config: SkimmerConfig, workdir: Path) -> Seq
     documents = read_documents(Path(config.data).expanduser(), Reading(mentions="ignore")).documents
     drawn = [documents[n] for n in np.random.default_rng(config.seed).permutation(len(documents))]
     pages = (split_pages([document], teacher.sentence_encoder.most_words)[0] for document in drawn)
-    long_ones = (d for d, page in zip(drawn, pages, strict=True) if is_long(page, config))
+    long_ones = (d for d, page in zip(drawn, pages, strict=True) if is_long(page, teacher.config))
     workers = ThisProcess(teacher, Run(cache=workdir / "cache", read_all=True))
     batch = start_reading(workers, list(islice(long_ones, config.articles)), ()).result()
-    return [read for read in batch.reads if is_long(read.page, config)]
+    return [read for read in batch.reads if is_long(read.page, teacher.config)]
 
 
 def _loss(network: Skimming, batch: Batch, key: Array) -> Array:
@@ -81,10 +81,11 @@ def train_skimmer(config: SkimmerConfig, workdir: Path) -> None:
     model = SkimmerModel(manifest, SkimmerNetwork(host.encoder.embedding_width, config))
     if not (reads := _long_reads(teacher, config, workdir)):
         raise InputError(
-            f"{config.data}: it has no article of more than {config.short_words} words. Give some."
+            f"{config.data}: it has no article of more than {teacher.config.short_words} words. "
+            "Give some."
         )
     claim_workdir(workdir, model, [read.page.document.text for read in reads])
-    examples = [example for read in reads for example in _examples(read, host, config)]
+    examples = [example for read in reads for example in _examples(read, host, teacher.config)]
     sentences, targets = zip(*examples, strict=True)
     rows = skimming_rows(sentences)
 

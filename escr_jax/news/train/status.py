@@ -7,7 +7,7 @@ import jax.numpy as jnp
 import numpy as np
 from scipy.sparse import vstack
 
-from escr_jax.arrays import Batch, Floats, Ints
+from escr_jax.arrays import UNKNOWN, Batch, Floats, Ints
 from escr_jax.errors import InputError
 from escr_jax.grouping import numbered
 from escr_jax.news.link.evidence import Mentions
@@ -20,7 +20,7 @@ from escr_jax.news.read.status import (
     status_features,
     status_vectors,
 )
-from escr_jax.news.train.labelled_mentions import UNKNOWN, LabelledMentions
+from escr_jax.news.train.labelled_mentions import LabelledMentions
 from escr_jax.news.train.word_models import fit_linear
 from escr_jax.nn.loop import Task, fit
 from escr_jax.nn.samplers import Sampler

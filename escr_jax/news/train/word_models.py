@@ -6,14 +6,13 @@ import numpy as np
 from scipy.sparse import vstack
 from sklearn.linear_model import LogisticRegression
 
-from escr_jax.arrays import Floats, Ints
+from escr_jax.arrays import UNKNOWN, Floats, Ints
 from escr_jax.config import Config
 from escr_jax.config.news import CleaningSettings
 from escr_jax.errors import InputError
 from escr_jax.formats.inputs.labelled_news import LabelledNews
 from escr_jax.news.read.cleaning import distinct_pages
 from escr_jax.news.read.furniture import Page, furniture_features, lay_out
-from escr_jax.news.train.labelled_mentions import UNKNOWN
 from escr_jax.news.vectors.hashing import COLUMNS
 from escr_jax.news.vectors.sparse import Sparse
 

@@ -24,7 +24,7 @@ def evidence(fast, root):
 
 @pytest.fixture(scope="module")
 def profiles_of(fast, evidence):
-    status = judge_table(evidence, fast.model.readers.status)
+    status = judge_table(evidence, fast.model.readers().status)
     pairs = link_mentions(evidence, fast.model.networks)
 
     def of(count, most):
