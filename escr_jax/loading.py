@@ -17,6 +17,7 @@ _CLASSES = {
     "news": ("news.models.news", "NewsModel"),
     "events": ("news.models.events", "EventsModel"),
     "skimmer": ("news.models.skimmer", "SkimmerModel"),
+    "glossary": ("news.models.glossary", "GlossaryModel"),
     "student": ("news.models.student", "StudentModel"),
 }
 FOR_DOCUMENTS = ("lemma", "epase", "fast", "accurate")

@@ -8,6 +8,7 @@ from escr_jax.config import (
     EpaseConfig,
     EventsConfig,
     FastConfig,
+    GlossaryConfig,
     LemmaConfig,
     NewsConfig,
     ReaderConfig,
@@ -20,6 +21,7 @@ from escr_jax.formats.files import check_writable
 from escr_jax.news.train.accurate import train_accurate
 from escr_jax.news.train.events import train_events
 from escr_jax.news.train.fast import train_fast
+from escr_jax.news.train.glossary import train_glossary
 from escr_jax.news.train.news import train_news
 from escr_jax.news.train.reader import train_reader
 from escr_jax.news.train.skimmer import train_skimmer
@@ -47,6 +49,8 @@ def train(config: Config, workdir: Path) -> None:
             train_events(config, workdir)
         case SkimmerConfig():
             train_skimmer(config, workdir)
+        case GlossaryConfig():
+            train_glossary(config, workdir)
         case StudentConfig():
             train_student(config, workdir)
         case RoleConfig():

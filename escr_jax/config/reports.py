@@ -78,10 +78,8 @@ class SkimmerConfig(Config):
     articles: int = number(1600, least=1)  # Training draws at most so many long articles.
     width: int = number(64, least=1)
 
-    lead: int = number(5, least=1)  # So many first sentences are always read.
-    short_words: int = number(400)  # An article with no more words is read whole.
     # A sentence is read if it may be expected to have more mentions of events than this.
-    threshold: float = number(0.2)
+    threshold: float = number(0.35)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -101,3 +99,4 @@ class GlossaryConfig(Config):
     width: int = number(128, least=1)  # of their vectors
     rounds: int = number(2)  # times that it pairs the words of translations, and learns from that
     threshold: float = number(0.5, most=1)  # A word with no higher cosine is only transliterated.
+    name_threshold: float = number(0.7, most=1)  # the same, where the nearest word is a name

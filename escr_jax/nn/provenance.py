@@ -16,7 +16,7 @@ from escr_jax.progress import log
 # Another version of one of these can change a prediction.
 _LIBRARIES = ("jax", "numpy", "scikit-learn", "scipy", "sentencex", "tokenizers")
 # These config keys name other models that a model runs when it predicts.
-_MODEL_KEYS = ("tagger", "partner", "news", "reader", "events", "student", "skimmer")
+_MODEL_KEYS = ("tagger", "partner", "news", "reader", "events", "student", "skimmer", "glossary")
 
 
 def data_digest(values: Any) -> str:

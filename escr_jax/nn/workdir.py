@@ -22,12 +22,12 @@ RUN = "run.json"
 FREE_KEYS = ("accumulate", "remat", "save_every", "tensorboard", "data", "tune")
 
 
-def claim_workdir(workdir: Path, model: Model, training_data: Any) -> None:
+def claim_workdir(workdir: Path, model: Model | Config, training_data: Any) -> None:
     """Records a new run, or checks that the workdir already holds this same run.
 
     Only a digest of `training_data` is kept. It shows when a file has changed under the same name.
     """
-    path, config = workdir / RUN, model.config
+    path, config = workdir / RUN, model.config if isinstance(model, Model) else model
     if config.tensorboard:
         tensorboard_writer_class()  # If it is missing, the user hears so before any long work.
     revision = model.checkpoint.revision if isinstance(model, EncoderModel) else ""

@@ -1,0 +1,68 @@
+"""Gives each foreign word a *gloss*, the English word that is nearest to it in meaning.
+
+Linking compares articles by their words. It reads the glosses in the place of foreign words, and so
+needs no training in any other language. Axes: V English words, W foreign words, D width.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import compress
+
+import numpy as np
+from anyascii import anyascii
+
+from escr_jax.arrays import Floats
+from escr_jax.config import GlossaryConfig
+from escr_jax.grouping import numbered
+from escr_jax.news.link.profiles import membership
+from escr_jax.text.foreign_numbers import word_value
+from escr_jax.text.words import Words, is_word, is_word_or_number
+
+
+def unit_rows(vectors: Floats) -> Floats:
+    return vectors / np.sqrt(np.vecdot(vectors, vectors) + 1e-9)[:, None]
+
+
+@dataclass(frozen=True)
+class Glossary:
+    """This places a word by its states, in a space in which it lies near its translations."""
+
+    config: GlossaryConfig
+    projection: Floats  # [states, D]
+    offset: Floats  # [D]
+    words: Sequence[str]  # [V]; a name has its capital
+    vectors: Floats  # [V, D], of unit length
+    priors: Floats  # [V]: what is added to a word's cosine for being common
+
+    def for_standardised(self, mean: Floats, deviation: Floats) -> "Glossary":
+        """Returns the glossary for states that have had this taken off, and were divided so."""
+        projection = deviation[:, None] * self.projection
+        return replace(self, projection=projection, offset=self.offset + mean @ self.projection)
+
+    def placed(self, states: Floats) -> Floats:
+        """Returns the unit vector of each word: [W, states] -> [W, D]."""
+        return unit_rows(states.astype(np.float32) @ self.projection + self.offset)
+
+    def glosses(self, sentences: Sequence[Words], states: Sequence[Floats]) -> dict[str, str]:
+        """Returns the gloss of each word of some foreign sentences, by all its uses in them."""
+        forms = [form for words in sentences for form in words.forms]
+        languages = {form: words.language for words in sentences for form in words.forms}
+        vectors = unit_rows(membership(numbered(forms)) @ self.placed(np.concatenate(states)))
+        is_glossed = list(map(is_word_or_number, languages))
+        cosines = vectors[is_glossed] @ self.vectors.T
+        best = (cosines + self.priors).argmax(1)
+        nearest = zip(best.tolist(), cosines[np.arange(len(best)), best].tolist(), strict=True)
+        return {
+            form: self._gloss(form, languages[form], self.words[n], cosine)
+            for form, (n, cosine) in zip(compress(languages, is_glossed), nearest, strict=True)
+        }
+
+    def _gloss(self, form: str, language: str, nearest: str, cosine: float) -> str:
+        # The word for 1 is often the indefinite article.
+        if (number := word_value(form, language) or 0) > 1 and is_word(form):
+            return str(number)
+        # All names are much alike to the encoder, so one must be nearer to stand for another.
+        least = self.config.name_threshold if nearest[0].isupper() else self.config.threshold
+        if is_word(form) and cosine > least:
+            return nearest
+        return "".join(filter(str.isalnum, anyascii(form))) or form
