@@ -85,9 +85,9 @@ def _shifts(fields: Mapping[str, Any]) -> Iterator[tuple[str, Meaning]]:
         for steps, text in _relative(fields, name).items():
             for word in phrase_of(text) if steps in _SHIFTS else ():
                 steps_of[word].add(steps)
-    for word, steps in steps_of.items():
-        if len(steps) == 1 and len(word) > 1:
-            yield word, Meaning("S", _SHIFTS[min(steps)])
+    for word, uses in steps_of.items():
+        if len(uses) == 1 and len(word) > 1:
+            yield word, Meaning("S", _SHIFTS[min(uses)])
 
 
 def _units(fields: Mapping[str, Any], table: Mapping[str, Any]) -> Iterator[tuple[str, Meaning]]:

@@ -87,6 +87,10 @@ def _variants(phrase: Phrase, number: int) -> Iterator[Phrase]:
     head, *rest = phrase
     if _ARABIC.match(head):  # Its endings change with the case, and before a noun.
         yield (*phrase[:-1], phrase[-1] + "ا")
+        if 3 <= number <= 19:  # The other gender lacks the last letter.
+            short = head.removesuffix("ه")
+            yield (short, *(word + "ه" for word in rest))
+            yield (short + "ا", *rest)
         if rest:
             yield (re.sub("ا$", "ي", head), *rest)
             yield (head.removesuffix("ي"), *rest)

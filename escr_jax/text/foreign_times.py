@@ -85,7 +85,7 @@ def _is_form_of(word: str, name: str, meaning: Meaning) -> bool:
     if "\u0400" <= word[0] < "\u0500" and meaning.symbol in "MWN" and len(name) >= 4:
         is_long = len(name) >= 6 or word.startswith(name)
         return added <= (6 if is_long else 0)  # Slavic languages make adjectives of these words.
-    return meaning.symbol in "MSP" and len(name) >= 3 and not added
+    return meaning.symbol in "MSP" and len(name) >= 3 and added <= (len(name) >= 5)
 
 
 def _number(terms: Sequence[Term], n: int, language: str) -> Meaning | None:
