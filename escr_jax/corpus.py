@@ -43,7 +43,7 @@ class Document:
     story: int | None = None
     event: int | None = None  # the event that the document is mainly about
     copy_of: Name | None = None  # the id of the first of its copies
-    passed_over: tuple[tuple[int, int], ...] = ()  # the unread spans: markup, menus, footers
+    passed_over: tuple[tuple[int, int], ...] = ()  # unread: markup, menus, other languages
     language: str | None = None  # the ISO 639 code of most of the text that was read
 
     def is_annotated(self, offset: int) -> bool:

@@ -130,7 +130,7 @@ def summarise_events(result: Result, kinds: Sequence[str] = ()) -> str:
         lines.append(f"Rejected, and left out: {len(rejected)} (first: {rejected[0]}).")
     if cleaned:
         lines.append(
-            f"Passed over as page furniture or markup: {passed} characters "
+            f"Passed over as page furniture, markup or another language: {passed} characters "
             f"({passed / characters:.1%}), in {cleaned} of the documents."
         )
     for reason, count_skipped in Counter(entry.reason for entry in result.skipped).items():

@@ -7,12 +7,14 @@ described again, and a `Selection` reads it from the store for the outputs.
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from escr_jax.config import NewsConfig
 from escr_jax.corpus import Document, Linked
 from escr_jax.formats.inputs.cutting import batches
 from escr_jax.formats.inputs.staging import StagedInput
+from escr_jax.news.read.unread import Unread
 from escr_jax.news.reading import ReadBatch, start_reading
 from escr_jax.news.workers import Workers
 from escr_jax.progress import log, progress
@@ -27,6 +29,7 @@ from escr_jax.store.selection import Selection
 from escr_jax.store.upgrading import open_store
 from escr_jax.store.versions import replace_earlier_version
 from escr_jax.store.writing import write_batch, write_linked
+from escr_jax.text.language import text_language
 
 
 @contextmanager
@@ -46,8 +49,10 @@ def find_events(
             check_model(db, model)
             admission = Admission(db, staged)  # It leaves out the articles that are stored already.
             db.set_meta(addition=db.meta("addition") + 1)
+            unread = Unread()
             for batch, is_last in _read_batches(db, admission.documents(), staged, workers):
                 admission.note_read(batch.documents, batch.skipped)
+                unread += batch.unread
                 if batch.reads:
                     incoming = [replace_earlier_version(db, read, model) for read in batch.reads]
                     links = link_batch(db, incoming, model, workers.run)
@@ -62,6 +67,7 @@ def find_events(
             else:
                 db.rollback()
         admission.report()
+        unread.warn()
         # The changes are "undelivered" until the caller has written its outputs. If that fails,
         # the same command yields them again.
         with delivering(db):
@@ -77,7 +83,8 @@ def describe_linked(
         with db.writing():
             admission = Admission(db, staged)
             if documents := list(admission.documents()):
-                write_linked(db, documents, link(documents))
+                judged = [replace(d, language=text_language(d.text)) for d in documents]
+                write_linked(db, judged, link(documents))
             describe_touched(db, NewsConfig())
         yield Selection(db, admission.skipped())
 

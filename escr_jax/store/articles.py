@@ -91,7 +91,7 @@ def document_row(db: Database, number: int) -> sqlite3.Row:
 
 
 def as_document(row: sqlite3.Row, text: str = "") -> Document:
-    about = {key: row[key] for key in ("title", "source", "url")}
+    about = {key: row[key] for key in ("title", "source", "url", "language")}
     return Document(name_of(row), text, date=day(row["date"]), **about)
 
 
@@ -163,9 +163,15 @@ def given_document(db: Database, number: int) -> Document:
 def stored_page(db: Database, number: int) -> Page:
     """Returns a document as the model read it, with its mentions and sentences."""
     document = read_document(db, number)
-    spans = db.value("SELECT sentences FROM stored_texts WHERE document = ?", number)
+    query = "SELECT sentences, languages FROM stored_texts WHERE document = ?"
+    spans, mixed = db.run(query, number).fetchone()
     bounds = np.frombuffer(spans, "<i4").reshape(-1, 2).tolist()
-    return Page(document, [split_words(document.text, *span) for span in bounds])
+    languages = mixed.split() if mixed else [document.language or "en"] * len(bounds)
+    sentences = [
+        split_words(document.text, start, end, language)
+        for (start, end), language in zip(bounds, languages, strict=True)
+    ]
+    return Page(document, sentences)
 
 
 def numbers_in(rows: Iterable[sqlite3.Row], kind: Kind) -> Ints:
@@ -218,11 +224,14 @@ def insert(db: Database, given: Document, read: Document, story: int, original: 
         original=original or 0,
         characters=len(text),
         passed_over=json.dumps(read.passed_over, separators=(",", ":")),
+        language=read.language,
     )
     if original is None:
         db.update("stored_documents", number, {"original": number})
     packed = pack_read_text(text, given.text)
-    db.run("INSERT INTO stored_texts VALUES (?, ?, ?, x'', x'', x'')", number, given.text, packed)
+    db.run(
+        "INSERT INTO stored_texts VALUES (?, ?, ?, x'', x'', x'', NULL)", number, given.text, packed
+    )
     db.touch("documents", number)
     db.touch("stories", story)
     return number
@@ -238,8 +247,14 @@ def _vectors(read: Read, seed: bytes) -> tuple[bytes, bytes, bytes]:
 
 
 def replace_vectors(db: Database, number: int, read: Read) -> None:
-    query = "UPDATE stored_texts SET sentences = ?, sketches = ?, sketched = ? WHERE document = ?"
-    db.run(query, *_vectors(read, document_row(db, number)["digest"]), number)
+    row, languages = document_row(db, number), [words.language for words in read.page.sentences]
+    db.run(
+        """UPDATE stored_texts SET sentences = ?, sketches = ?, sketched = ?, languages = ?
+        WHERE document = ?""",
+        *_vectors(read, row["digest"]),
+        None if set(languages) == {row["language"]} else " ".join(languages),
+        number,
+    )
 
 
 class Placing(NamedTuple):

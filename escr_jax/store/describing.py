@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from typing import Any
 
 from escr_jax.config import NewsConfig
@@ -102,6 +102,13 @@ def _spread(items: Sequence[Item], most: int) -> Sequence[Item]:
     return items if len(items) <= most else [*items[:half], *items[half :: -(-len(items) // half)]]
 
 
+def _sample(items: Sequence[Item], language_of: Callable[[Item], str | None]) -> Sequence[Item]:
+    """Returns the reports or documents to read, in order, with an English one if there is any."""
+    chosen = _spread(range(len(items)), _MOST_VOTERS)
+    english = next((n for n, item in enumerate(items) if language_of(item) == "en"), 0)
+    return [items[n] for n in sorted({*chosen, english})]
+
+
 def _standings(
     db: Database, clusters: Sequence[_Rows], config: RankingSettings
 ) -> Iterable[tuple[float, int | None]]:
@@ -158,13 +165,14 @@ def _facts(
             report_row["original"],
             articles.day(report_row["date"]),
             positions[report_row["number"]],
+            report_row["language"],
         )
         for report_row in reports
     ]
     if not voters:
         judged = {"kind": "other", "status": "happened"} if rows[0]["judged"] else {}
         return NO_FACTS | judged | {"importance": _unjudged_importance(rows)}, Support()
-    cells, support = event_facts(_spread(voters, _MOST_VOTERS), config)
+    cells, support = event_facts(_sample(voters, attrgetter("language")), config)
     outlets = [(report["source"] or "").casefold() or report["original"] for report in reports]
     final = cells | corrected_facts(db, event)
     cells["importance"] = event_importance(voters, outlets, final["kind"], final["status"], config)
@@ -184,7 +192,7 @@ def _description(
     documents = sorted({row["number"]: row for row in rows}.values(), key=_by_date)
     with_text = {
         row["number"]
-        for row in (*_spread(documents, _MOST_VOTERS), *(rows[n] for n in support.title))
+        for row in (*_sample(documents, itemgetter("language")), *(rows[n] for n in support.title))
     }
     by_number = {
         row["number"]: Source(
@@ -271,7 +279,7 @@ def _describe_story(db: Database, number: int) -> None:
     names_story = main and distinct_documents > 1 and in_story >= _STORY_TITLE_SHARE * len(rows)
     voters = [
         articles.as_document(row, "" if row["title"] else articles.read_text(db, row["number"]))
-        for row in _spread(rows, _MOST_VOTERS)
+        for row in _sample(rows, itemgetter("language"))
     ]
     dates = [row["date"] for row in rows if row["date"]]
     cells = {

@@ -6,8 +6,10 @@ which `upgrading.py` does in the same transaction.
 
 import re
 
+from escr_jax.store.articles import read_text
 from escr_jax.store.database import Database, schema_statements
 from escr_jax.store.membership import FOLLOWS, HOLDS
+from escr_jax.text.language import text_language
 
 _REBUILT = ("stored_mentions", "stored_events", "former_keys")
 _CLUSTER_COLUMNS = "number, key, born, change, changed, importance"  # The rest is described anew.
@@ -25,6 +27,10 @@ def migrate_format_1(db: Database) -> None:
         db.run(f"ALTER TABLE {table} RENAME TO old_{table}")
     db.run("ALTER TABLE stored_documents ADD COLUMN added INTEGER")
     db.run("ALTER TABLE stored_texts ADD COLUMN sketched BLOB")
+    db.run("ALTER TABLE stored_documents ADD COLUMN language TEXT")
+    db.run("ALTER TABLE stored_texts ADD COLUMN languages TEXT")
+    for number in db.column("SELECT number FROM stored_documents"):
+        db.update("stored_documents", number, {"language": text_language(read_text(db, number))})
     for statement in schema_statements():
         created = re.search(r"CREATE (?:UNIQUE )?\w+ (\w+)", statement)
         if created and not db.value("SELECT 1 FROM sqlite_master WHERE name = ?", created[1]):

@@ -14,7 +14,8 @@ CREATE TABLE stored_documents (
     original INTEGER NOT NULL,  -- the number of the first of its copies
     characters INTEGER NOT NULL,
     passed_over TEXT NOT NULL,  -- JSON: the spans that the model did not read
-    added INTEGER  -- the addition that brought it, or null for a new version of a stored article
+    added INTEGER,  -- the addition that brought it, or null for a new version of a stored article
+    language TEXT  -- the ISO 639 code of most of the text that was read
 );
 CREATE INDEX documents_by_date ON stored_documents (date);
 CREATE INDEX documents_by_source ON stored_documents (source);
@@ -28,7 +29,8 @@ CREATE TABLE stored_texts (
     read BLOB,  -- the text with blanks for what was passed over: see store/packing.py
     sentences BLOB NOT NULL,  -- their starts and ends, as little-endian int32
     sketches BLOB NOT NULL,  -- see store/sketches.py and news/read/reads.py
-    sketched BLOB  -- a bit for each mention, and then for each sentence: whether it has sketches
+    sketched BLOB,  -- a bit for each mention, and then for each sentence: whether it has sketches
+    languages TEXT  -- each sentence's, with spaces between, or null if all have the document's
 );
 
 CREATE TABLE stored_mentions (
@@ -144,7 +146,8 @@ SELECT d.id, d.title, d.date, d.source, d.url, s.key AS story, nullif(o.id, d.id
         SELECT e.key FROM stored_reports r JOIN stored_mentions m USING (document, start, end)
         JOIN stored_events e ON e.number = m.event AND e.verdict IS NOT 'reject'
         WHERE r.document = d.number AND r.is_main
-    ) AS event
+    ) AS event,
+    d.language
 FROM stored_documents d
 JOIN stored_texts t ON t.document = d.number
 JOIN stored_stories s ON s.number = d.story

@@ -21,6 +21,7 @@ _TERSE_ENGLISH = ("pcm", "zxx")  # what the identifier takes tables and telegram
 _SURE_SHARE = 0.15  # A text with this share of English function words is English.
 # With these shares of its words in the dictionary, a text may be English, or surely is.
 _SOME_DICTIONARY, _SURE_DICTIONARY = 0.4, 0.9
+_MOSTLY_DICTIONARY = 0.6  # This share is enough for a paragraph of an English document.
 _FEWEST_WORDS = 4  # A shorter text in Latin letters is not judged.
 # Another language must beat English by these margins in the identifier's scores: usually, for a
 # text that may be English, and for each word of such a text.
@@ -53,8 +54,13 @@ def foreign_language(text: str) -> str | None:
     return language if clear and language not in ("en", *_TERSE_ENGLISH) else None
 
 
+def text_language(text: str) -> str | None:
+    """Returns the language of a text as a whole, or None if it has no letters."""
+    return (foreign_language(text) or "en") if any(map(str.isalpha, text)) else None
+
+
 def paragraph_languages(paragraphs: Sequence[str]) -> list[str]:
-    """Returns the language of each paragraph of a document: its own only if that clearly differs."""
+    """Returns the language of each paragraph: the document's, unless it clearly differs."""
     usual = foreign_language("\n".join(paragraphs)) or "en"
     languages = [language_within(paragraph, usual) for paragraph in paragraphs]
     foreign = [text for text, code in zip(paragraphs, languages, strict=True) if code != "en"]
@@ -94,9 +100,11 @@ def _judged_within(paragraph: str, usual: str) -> str:
     common = words if is_shouted else [word for word in written if word.islower()]
     if len(common) < _FEWEST_COMMON_WORDS if latin else len("".join(words)) < _FEWEST_LETTERS:
         return usual
-    may_be_english = latin and _in_dictionary(common) >= _SOME_DICTIONARY
+    english_share = _in_dictionary(common) if latin else 0
     if usual == "en":
-        return foreign_language(" ".join(common) if may_be_english else paragraph) or usual
+        is_english = english_share >= _MOSTLY_DICTIONARY
+        return usual if is_english else foreign_language(paragraph) or usual
+    may_be_english = english_share >= _SOME_DICTIONARY
     scores = _scores(words)
     if may_be_english and _has_english_function_words(words) and scores["en"] > scores[usual]:
         return "en"

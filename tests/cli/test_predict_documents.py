@@ -16,7 +16,9 @@ def spans(result):
 def test_the_examples(root, capsys):
     assert predict.main([f"--input={root / 'examples' / 'articles.csv'}"]) == 0
     result = json.loads(capsys.readouterr().out)
-    assert result["skipped"] == [{"doc": "fr-1", "reason": "not English (it looks like 'fr')"}]
+    reason = "not English (it looks like 'fr'; --model=multilingual reads it)"
+    assert result["skipped"] == [{"doc": "fr-1", "reason": reason}]
+    assert {document["language"] for document in result["documents"]} == {"en"}
     quake = next(c for c in result["clusters"] if c["label"] in ("earthquake", "quake"))
     assert {m["doc"] for m in quake["mentions"]} == {f"quake-{n}" for n in range(1, 6)}
     counts = [quake[key] for key in ("documents", "distinct_documents", "sources", "story")]

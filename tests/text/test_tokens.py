@@ -9,7 +9,7 @@ from escr_jax.config import MINILM
 from escr_jax.errors import InputError
 from escr_jax.formats.hub import find_encoder
 from escr_jax.text.tokens import Tokenizer, bucket, share_budget
-from escr_jax.text.words import join_words, split_words
+from escr_jax.text.words import join_words, split_words, visible
 
 
 def encode(tokenizer, *texts):
@@ -37,7 +37,7 @@ def test_words_are_joined_as_prose():
 def test_words_cover_all_but_the_spaces(text):
     words = split_words(text)
     covered = "".join(text[start:end] for start, end in zip(words.starts, words.ends, strict=True))
-    assert "".join(covered.split()) == "".join(text.split())
+    assert "".join(visible(covered).split()) == "".join(visible(text).split())
 
 
 def test_a_pair_is_laid_out_as_transformers_does(tiny):

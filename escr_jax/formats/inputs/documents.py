@@ -26,6 +26,7 @@ from escr_jax.formats.records import Record
 from escr_jax.formats.sources import checked_encoding, not_decoded
 from escr_jax.limits import check_length
 from escr_jax.progress import log
+from escr_jax.text.words import split_words
 
 _HOST = re.compile(r"(?:https?://)(?:www\.)?([^/:?#\s]+)", re.IGNORECASE)
 _TIME_NAME = re.compile("date|time|publish", re.IGNORECASE)
@@ -246,7 +247,8 @@ def _mentions(record: Record, given: Any, name: Name, text: str) -> tuple[Mentio
                 f"{about} is outside the text, which has {len(text)} characters, or is empty. "
                 "Count characters from 0, with the end excluded."
             )
-        if text[start:end].isspace() or fields.get("text", text[start:end]) != text[start:end]:
+        is_blank = not split_words(text, start, end).forms
+        if is_blank or fields.get("text", text[start:end]) != text[start:end]:
             raise record.fault(
                 f"{about} covers {text[start:end]!r:.40}, which is not its text. "
                 "Count Unicode code points in the text as given, line breaks included."

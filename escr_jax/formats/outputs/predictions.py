@@ -27,6 +27,7 @@ _DOCUMENT_KEYS = (
     "event",
     "copy_of",
     "passed_over",
+    "language",
 )
 _PARTS = (Figure, Lookalike, Support)
 _FORMULA_STARTS = ("=", "+", "-", "@")

@@ -53,7 +53,8 @@ def coverage(
     """Returns the cells, the position of the first mention, and that of the mention to show.
 
     The mention to show is the first one with a readable sentence, among the `preferred` positions
-    and then among the mentions that are worded like the label.
+    and then among the mentions that are worded like the label. The label and that mention are
+    English if any mention is.
     """
     order = sorted(range(len(mentions)), key=lambda n: sources[n].rank)
     documents = list({sources[n].rank: sources[n].document for n in order}.values())
@@ -65,6 +66,11 @@ def coverage(
         source.document.text[slice(*mention.sentence_span or ())]
         for mention, source in zip(mentions, sources, strict=True)
     ]
+    in_english = [
+        sentence if source.document.language == "en" else ""
+        for sentence, source in zip(sentences, sources, strict=True)
+    ]
+    sentences = in_english if any(in_english) else sentences
     wordings = [wording(mention.text) for mention in mentions]
     label = _label(wordings, sentences)
     labelled = (n for n in order if wordings[n].lower() == label.lower())

@@ -1,7 +1,6 @@
 """This chooses the title of a story."""
 
 import math
-import re
 import textwrap
 from collections import Counter
 from collections.abc import Sequence
@@ -9,8 +8,9 @@ from collections.abc import Sequence
 from escr_jax.corpus import Document
 from escr_jax.news.describe.coverage import READABLE_WORDS
 from escr_jax.text.en import FUNCTION_WORDS
+from escr_jax.text.language import language_within
 from escr_jax.text.sentences import split_sentences
-from escr_jax.text.words import visible
+from escr_jax.text.words import plain_words, visible
 
 _COMPARED = 50  # At most so many titles compete to be the most typical.
 # An event's title wins if it is this typical, relative to the best headline.
@@ -22,9 +22,20 @@ _TITLE = 120  # As a title, it is cut to so many characters.
 def story_title(documents: Sequence[Document], event_title: str | None) -> str:
     """Returns the most typical headline, or the main event's title if that is about as typical.
 
-    The event's title is preferred because it outlasts a day's headline.
+    The event's title is preferred because it outlasts a day's headline. The title is English if a
+    document is.
     """
-    headlines = [document.title for document in documents if document.title]
+    if english := [document for document in documents if document.language == "en"]:
+        others = (document.language for document in documents if document.language != "en")
+        # The event may have no English report.
+        if event_title and (other := next(filter(None, others), None)):
+            event_title = event_title if language_within(event_title, other) == "en" else None
+        documents = english
+    headlines = [
+        document.title
+        for document in documents
+        if document.title and (not english or language_within(document.title, "en") == "en")
+    ]
     titles = headlines or map(_opening, documents[:_COMPARED])
     return _most_typical(
         list(dict.fromkeys(" ".join(visible(title).split()) for title in titles)), event_title
@@ -34,14 +45,15 @@ def story_title(documents: Sequence[Document], event_title: str | None) -> str:
 def _opening(document: Document) -> str:
     """Returns the first sentence, which stands in for a missing title."""
     text = document.text.lstrip()[:_OPENING]
-    first = next((text[words.starts[0] : words.ends[-1]] for words in split_sentences(text)), text)
+    sentences = split_sentences(text, any_language=document.language != "en")
+    first = next((text[words.starts[0] : words.ends[-1]] for words in sentences), text)
     return textwrap.shorten(first, _TITLE, placeholder=" ...")
 
 
 def _most_typical(titles: Sequence[str], preferred: str | None) -> str:
     """Returns the title that shares most words with the others, or `preferred` if it is close."""
     words = {
-        text: set(re.findall(r"\w+", text.lower())) - FUNCTION_WORDS
+        text: set(plain_words(text.lower())) - FUNCTION_WORDS
         for text in (*titles, preferred)
         if text
     }

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from escr_jax.config.news import FactSettings
-from escr_jax.news.describe.votes import Voter
+from escr_jax.news.describe.votes import Voter, by_language
 from escr_jax.news.vectors.terms import term_of
 from escr_jax.text.words import split_words
 
@@ -12,7 +12,13 @@ _FULL_TITLE = 4  # Up to so many content words, a longer title says more.
 
 
 def event_title(voters: Sequence[Voter], config: FactSettings) -> tuple[str, int]:
-    """Returns the title, and the position of the mention that it belongs to."""
+    """Returns the title, and the position of the mention that it belongs to.
+
+    The title is in English if a report is, and otherwise in the language of most reports.
+    """
+    voters = next(
+        members for members in by_language(voters) if any(v.report.titles for v in members)
+    )
     options = [(claim, voter) for voter in voters for claim in voter.report.titles]
     terms = [set(map(term_of, split_words(claim.value).forms)) - {""} for claim, _ in options]
     term_articles = {

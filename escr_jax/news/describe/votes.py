@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from escr_jax.config.news import FactSettings
+from escr_jax.grouping import group
 from escr_jax.news.reports import Claim, Extent, Report
 
 Value = TypeVar("Value", bound=Hashable)
@@ -19,6 +20,7 @@ class Voter:
     article: int
     published: datetime.date | None
     positions: Mapping[Extent, int]  # where each mention of its article stands among the event's
+    language: str | None = "en"  # its article's
 
     def position(self, claim: Claim) -> int:
         """Returns the position among the event's mentions of the one that a claim is tied to."""
@@ -28,6 +30,12 @@ class Voter:
         """Returns how well the report should know the event: a passing reference knows little."""
         main = max(self.report.main, 0.8 * self.report.is_main)
         return self.report.certainty * (config.passing_vote + (1 - config.passing_vote) * main)
+
+
+def by_language(voters: Sequence[Voter]) -> list[list[Voter]]:
+    """Returns the voters of each language: English first, and then the commonest."""
+    groups = group(voters, (voter.language for voter in voters))
+    return sorted(groups, key=lambda members: (members[0].language != "en", -len(members)))
 
 
 def least_votes(voters: Sequence[Voter], config: FactSettings) -> float:

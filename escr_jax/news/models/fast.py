@@ -42,7 +42,7 @@ from escr_jax.nn.layers import with_precision
 from escr_jax.nn.model import EncoderModel, load_as
 from escr_jax.nn.params import trained_weights
 from escr_jax.nn.provenance import software_versions
-from escr_jax.text.language import foreign_language
+from escr_jax.text.language import UNSPACED
 from escr_jax.text.placeholders import PLACEHOLDER, placeholders
 from escr_jax.text.sentences import has_words
 from escr_jax.text.shapes import SHAPES
@@ -140,8 +140,12 @@ class FastModel(EncoderModel):
         news, events = self.news, self.events
         return Linkers(mentions, news.network, news.config, events.network, events.config)
 
+    def can_read(self, language: str) -> bool:
+        """Tells whether the model reads a language. One without a glossary reads only English."""
+        return language not in UNSPACED if self.config.glossary else language == "en"
+
     def usable(self, corpus: Corpus) -> Corpus:
-        """Returns the corpus with empty, placeholder and foreign documents moved to `skipped`.
+        """Returns the corpus with empty documents and placeholders moved to `skipped`.
 
         A document with given mentions is always kept, so that each of them is in a cluster.
         """
@@ -154,8 +158,6 @@ class FastModel(EncoderModel):
                 skipped.append(Skipped(document.id, "no words, apart from any web address"))
             elif document.text in no_articles:
                 skipped.append(Skipped(document.id, PLACEHOLDER))
-            elif language := foreign_language(document.text):
-                skipped.append(Skipped(document.id, f"not English (it looks like {language!r})"))
             else:
                 kept.append(document)
         return Corpus(tuple(kept), tuple(skipped))

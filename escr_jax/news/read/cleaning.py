@@ -1,9 +1,10 @@
-"""Removes markup and page furniture, such as menus and footers, from scraped texts.
+"""Removes from texts their markup, their page furniture, and languages that a model cannot read.
 
 What is removed becomes white space, so offsets stay those of the text as given.
 """
 
-from collections.abc import Sequence
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -12,10 +13,13 @@ from scipy.special import expit
 from escr_jax.arrays import Floats
 from escr_jax.config.news import CleaningSettings
 from escr_jax.corpus import Document
+from escr_jax.grouping import group
 from escr_jax.news.read.furniture import Page, furniture_features, lay_out
+from escr_jax.news.read.judging import title_words
 from escr_jax.news.read.markup import blanked, markup_spans
+from escr_jax.news.read.unread import Paragraph
 from escr_jax.text.language import main_language
-from escr_jax.text.sentences import overlap_test, split_sentences
+from escr_jax.text.sentences import overlap_test, paragraph_spans, split_sentences
 from escr_jax.text.words import Words
 from escr_jax.threads import in_blocks
 
@@ -75,6 +79,54 @@ def split_pages(documents: Sequence[Document], most: int, *, markup: bool = True
             )
         pages.append(_like(document, by_content[key]))
     return pages
+
+
+def in_readable_languages(
+    pages: Sequence[Page], can_read: Callable[[str], bool]
+) -> list[tuple[Page, list[Paragraph]]]:
+    """Returns each page without its paragraphs and title in other languages, and what those were.
+
+    A paragraph with a given mention always stays.
+    """
+    by_text: dict[int, tuple[Page, list[Paragraph]]] = {}
+    results = []
+    for page in pages:
+        if id(page.sentences) not in by_text:
+            by_text[id(page.sentences)] = _without_paragraphs(page, can_read)
+        readable, unread = by_text[id(page.sentences)]
+        document, title = page.document, title_words(page.document)
+        if (
+            title.forms
+            and not can_read(title.language)
+            and title.language != readable.document.language
+        ):
+            document = replace(document, title=None)
+            unread = [*unread, Paragraph(title.language, characters_in([title]))]
+        results.append((_like(document, readable), unread))
+    return results
+
+
+def _without_paragraphs(
+    page: Page, can_read: Callable[[str], bool]
+) -> tuple[Page, list[Paragraph]]:
+    if all(map(can_read, {words.language for words in page.sentences})):
+        return page, []
+    starts = [start for start, _ in paragraph_spans(page.document.text)]
+    numbers = (bisect_right(starts, words.starts[0]) for words in page.sentences)
+    touches_mention = overlap_test(page.document.mentions or ())
+    kept, spans, unread = [], [], []
+    for sentences in group(page.sentences, numbers):
+        span, language = (sentences[0].starts[0], sentences[-1].ends[-1]), sentences[0].language
+        if can_read(language) or touches_mention(*span):
+            kept += sentences
+        else:
+            spans.append((*span, " "))
+            unread.append(Paragraph(language, characters_in(sentences)))
+    return _page(_without(page.document, spans), kept), unread
+
+
+def characters_in(sentences: Sequence[Words]) -> int:
+    return sum(words.ends[-1] - words.starts[0] for words in sentences if words.forms)
 
 
 def distinct_pages(pages: Sequence[Page]) -> list[Page]:

@@ -12,6 +12,7 @@ from escr_jax.grouping import numbered
 from escr_jax.news.vectors.sparse import Sparse, mapped, sparse, stacked
 from escr_jax.text.en import DAY, DIGITS, FUNCTION_WORDS, MONTH
 from escr_jax.text.lemmas import lemma, word_classes
+from escr_jax.text.words import is_word, is_word_or_number
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,11 @@ class Terms:
 def term_of(form: str) -> str:
     """Returns a word's term, or "" if it is not a content word."""
     lower = form.lower()
-    if lower in FUNCTION_WORDS or not form.isalnum() or (len(form) == 1 and form.isalpha()):
+    if (
+        lower in FUNCTION_WORDS
+        or not is_word_or_number(form)
+        or (len(form) == 1 and form.isalpha())
+    ):
         return ""
     return DIGITS.get(lower) or lemma(form)
 
@@ -50,7 +55,7 @@ def term_of(form: str) -> str:
 def _traits(term: str) -> tuple[bool, bool, bool]:
     """Tells whether a term is missing from the dictionary, is a number, and is a time."""
     is_time = bool(DAY.fullmatch(term) or MONTH.fullmatch(term))
-    return term.isalpha() and not word_classes(term), term[:1].isdigit(), is_time
+    return is_word(term) and not word_classes(term), term[:1].isdigit(), is_time
 
 
 def index_terms(sentences: Sequence[Sequence[str]], document: Ints, unseen: int) -> Terms:

@@ -104,7 +104,7 @@ def test_markup_gives_no_mention_and_is_counted(jsonl, capsys):
     assert [(m["text"], m["start"]) for m in cluster["mentions"]] == [("sank", text.index("sank"))]
     spans = json.loads(out)["documents"][0]["passed_over"]
     assert [text[start:end] for start, end in spans][-2:] == ["</b>", "</p>"]
-    assert f"furniture or markup: {sum(end - start for start, end in spans)} characters" in err
+    assert f"another language: {sum(end - start for start, end in spans)} characters" in err
 
 
 @pytest.mark.parametrize(
