@@ -20,7 +20,7 @@ from escr_jax.news.describe.ranking import (
     importance,
     mean_statuses,
 )
-from escr_jax.news.describe.stories import story_title
+from escr_jax.news.describe.stories import headline, story_title
 from escr_jax.news.describe.votes import Voter
 from escr_jax.news.reports import Extent
 from escr_jax.progress import progress
@@ -277,10 +277,11 @@ def _describe_story(db: Database, number: int) -> None:
     ).fetchone()
     event_title, distinct_documents, in_story = main or (None, 0, 0)
     names_story = main and distinct_documents > 1 and in_story >= _STORY_TITLE_SHARE * len(rows)
-    voters = [
-        articles.as_document(row, "" if row["title"] else articles.read_text(db, row["number"]))
-        for row in _sample(rows, itemgetter("language"))
-    ]
+    voters = []
+    for row in _sample(rows, itemgetter("language")):
+        has_headline = headline(articles.as_document(row))
+        text = "" if has_headline else articles.read_text(db, row["number"])
+        voters.append(articles.as_document(row, text))
     dates = [row["date"] for row in rows if row["date"]]
     cells = {
         "key": keys.key_of(db, STORY, number)

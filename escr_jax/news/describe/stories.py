@@ -31,15 +31,18 @@ def story_title(documents: Sequence[Document], event_title: str | None) -> str:
         if event_title and (other := next(filter(None, others), None)):
             event_title = event_title if language_within(event_title, other) == "en" else None
         documents = english
-    headlines = [
-        document.title
-        for document in documents
-        if document.title and (not english or language_within(document.title, "en") == "en")
-    ]
+    headlines = list(filter(None, map(headline, documents)))
     titles = headlines or map(_opening, documents[:_COMPARED])
     return _most_typical(
         list(dict.fromkeys(" ".join(visible(title).split()) for title in titles)), event_title
     )
+
+
+def headline(document: Document) -> str | None:
+    """Returns a document's title, unless that is foreign and the text that was read is English."""
+    title = document.title
+    is_foreign = title and document.language == "en" and language_within(title, "en") != "en"
+    return None if is_foreign else title
 
 
 def _opening(document: Document) -> str:

@@ -42,9 +42,12 @@ def test_one_warning_counts_all_that_was_left_unread(jsonl, tmp_path, capsys, fl
 
 def test_the_english_of_a_mostly_foreign_article_is_read(fast):
     text = f"{SPANISH}\n{SPANISH}\n{ENGLISH}"
-    result = fast.predict([{"id": 1, "title": "Arde un almacén", "text": text}])
+    result = fast.predict(
+        [{"id": 1, "title": "Arde un almacén de granos en la noche del lunes", "text": text}]
+    )
     (document,) = result.documents
     assert (document.language, document.passed_over) == ("en", ((0, text.index(ENGLISH) - 1),))
+    assert [story.title for story in result.stories] == [ENGLISH]
     assert result.events
     assert all(event.title.rstrip(".") in ENGLISH for event in result.events)
 
