@@ -20,7 +20,7 @@ from escr_jax.places.spelling import bare, spelling
 from escr_jax.text import en
 
 _Town: TypeAlias = dict[str, Any]
-_OTHER_NAMES_FROM = 5000  # inhabitants: a smaller town's other names are mostly false friends
+OTHER_NAMES_FROM = 5000  # inhabitants: a smaller town's other names are mostly false friends
 _SCHEMA = """
 CREATE TABLE places (
     id INTEGER PRIMARY KEY, level, name, county, region, country_code, country,
@@ -76,7 +76,7 @@ def _places() -> Iterator[tuple[tuple[object, ...], Iterable[str], Iterable[str]
     for town in _towns(source):
         code, name, county, region = (town[k] for k in ("countrycode", "name", "county", "region"))
         where = county, region, code, countries[code], town["latitude"], town["longitude"]
-        others = town["alternatenames"] if town["population"] >= _OTHER_NAMES_FROM else ()
+        others = town["alternatenames"] if town["population"] >= OTHER_NAMES_FROM else ()
         usual = [other for other in others if other.isascii() and other[3:] and other[0].isupper()]
         yield (
             (town["geonameid"], "town", name, *where, town["population"]),

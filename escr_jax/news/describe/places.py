@@ -71,17 +71,37 @@ def _chosen(voters: Sequence[Voter], ranked: Sequence[Place], config: FactSettin
     return area_around(inside, "country") if inside else None
 
 
+def _shown_name(written: str, language: str) -> str | None:
+    """Returns a name as the `place` cell shows it, or None if it is a region's or a country's.
+
+    A foreign name is shown as the gazetteer has it, if it is listed there.
+    """
+    if language == "en":
+        places = [place for place, _ in places_named(written)]
+    else:
+        # The libraries for other languages are slow to import.
+        from escr_jax.places.foreign import english_name, places_called
+
+        places = [match.place for match in places_called(written, language)]
+        written = english_name(written, language) or written
+    if places and places[0].level in ("region", "country"):
+        return None
+    return written.title() if written.isupper() else written
+
+
 def _unlisted_name(
     voters: Sequence[Voter], config: FactSettings
 ) -> tuple[str, tuple[int, ...]] | None:
     """Returns the name that the reports give for a town or county that could not be pinned."""
     votes = Votes(voters, lambda report: report.names, lambda claim: spelling(claim.value))
+    languages = {
+        claim.value: voter.language or "en" for voter in voters for claim in voter.report.names
+    }
     least = max(_votes_for_pin(voters, config), config.place_sure)
     for name in sorted(votes.totals, key=lambda name: -votes.totals[name]):
         written = votes.surest(name).value
-        is_area = any(p.level in ("region", "country") for p, _ in places_named(written)[:1])
-        if votes.totals[name] >= least and not is_area:
-            return written.title() if written.isupper() else written, votes.mentions([name])
+        if votes.totals[name] >= least and (shown := _shown_name(written, languages[written])):
+            return shown, votes.mentions([name])
     return None
 
 

@@ -17,7 +17,6 @@ from escr_jax.news.link.events.place_features import Candidates, Surroundings
 from escr_jax.news.read.reads import Read
 from escr_jax.news.reports import Claim, Report
 from escr_jax.places.gazetteer import Place
-from escr_jax.places.spelling import spelling
 
 Judge: TypeAlias = Callable[[Floats], Floats]  # from features to log odds against "no such place"
 Setting: TypeAlias = tuple[str | None, Report]  # an article's outlet, and its main report
@@ -96,7 +95,7 @@ def _likeliest(
 ) -> tuple[Claim, ...]:
     if not len(rows):
         return ()
-    mentions = {spelling(claim.value): claim.mention for claim in report.names}
+    mentions = {candidates.name_of(claim.value): claim.mention for claim in report.names}
     claims: dict[Place, Claim] = {}
     probabilities = softmax(np.append(logits, 0)).tolist()
     for row, probability in zip(rows.tolist(), probabilities, strict=False):

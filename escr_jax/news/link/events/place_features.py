@@ -16,6 +16,7 @@ from escr_jax.news.reports import Report
 from escr_jax.places.gazetteer import Place, country_of_people, places_named
 from escr_jax.places.spelling import spelling
 from escr_jax.text.lemmas import word_classes
+from escr_jax.text.words import Words
 
 FEATURES = 55
 MOST_CANDIDATES = 80
@@ -33,6 +34,12 @@ def kilometres(one: Sequence[Place], other: Sequence[Place]) -> Floats:
     north = origins[:, None, 0] - targets[:, 0]
     east = (origins[:, None, 1] - targets[:, 1] + 180) % 360 - 180
     return _KM_PER_DEGREE * np.hypot(north, east * np.cos(np.radians(origins[:, None, 0])))
+
+
+def language_of(sentences: Sequence[Words]) -> str:
+    """Returns the commonest language of the foreign sentences, or English if there are none."""
+    languages = Counter(words.language for words in sentences if words.language != "en")
+    return max(languages, key=languages.__getitem__, default="en")
 
 
 def _equal(labels: Sequence[object]) -> Flags:
@@ -84,14 +91,20 @@ class Candidates:
     """These are the places that an article's names can mean, and how each fits the rest."""
 
     def __init__(self, read: Read) -> None:
-        counts = Counter(spelling(name.text) for name in read.place_names)
-        tied = {spelling(claim.value) for report in read.reports for claim in report.names[:3]}
         written = {spelling(name.text): name.text for name in read.place_names}
+        self._first_forms: dict[str, str] = {}
+        if (language := language_of(read.page.sentences)) == "en":
+            places_of = {name: places_named(text) for name, text in written.items()}
+        else:
+            # The libraries for other languages are slow to import.
+            from escr_jax.places.foreign_articles import meanings_in_article
+
+            places_of, self._first_forms = meanings_in_article(written, language)
+        counts = Counter(self.name_of(name.text) for name in read.place_names)
+        tied = {self.name_of(claim.value) for report in read.reports for claim in report.names[:3]}
         ranked = sorted(counts, key=lambda name: (name not in tied, -counts[name], name))
-        self.names = [name for name in ranked if places_named(written[name])][:_MOST_NAMES]
-        meanings = [
-            (n, *one) for n, name in enumerate(self.names) for one in places_named(written[name])
-        ]
+        self.names = [name for name in ranked if places_of[name]][:_MOST_NAMES]
+        meanings = [(n, *one) for n, name in enumerate(self.names) for one in places_of[name]]
         self.places = [place for _, place, _ in meanings]
         self.name: Ints = np.array([n for n, _, _ in meanings], int)
         if meanings:
@@ -103,6 +116,10 @@ class Candidates:
             supports = map(self._support, ("near", "in region", "in country"))
             self._name_fits = np.array([*supports, finer])  # [4, C, N]
             del self._relations, self._same_name  # A batch's would fill the memory.
+
+    def name_of(self, text: str) -> str:
+        """Returns the spelling that stands for a name, and for its other forms in the article."""
+        return self._first_forms.get(spelling(text), spelling(text))
 
     def _lay_out(self, is_other: Flags) -> None:
         places = self.places
@@ -155,7 +172,7 @@ class Candidates:
         yield self._shortfall(np.log(self._population) * self._level["town"]) * self._level["town"]
         for level in ("town", "region", "country"):
             yield (self._same_name & self._level[level]) @ self._prior
-        datelines = {spelling(name.text) for name in read.place_names if name.in_dateline}
+        datelines = {self.name_of(name.text) for name in read.place_names if name.in_dateline}
         for of_name in (
             [np.log(counts[name]) for name in self.names],
             [name in datelines for name in self.names],
@@ -177,7 +194,9 @@ class Candidates:
         number = {name: n for n, name in enumerate(self.names)}
         follows = np.zeros((len(self.names), len(self.names)), bool)
         for name in read.place_names:
-            pair = number.get(spelling(name.text)), number.get(spelling(name.qualifier or ""))
+            pair = tuple(
+                number.get(self.name_of(text or "")) for text in (name.text, name.qualifier)
+            )
             if None not in pair:
                 follows[pair] = True
         holds = sum(supports[r] for r in ("near", "in county", "in region", "in country")) > 0
@@ -201,7 +220,7 @@ class Candidates:
         """Returns the candidates that are worth judging for a report, and their features [C, F]."""
         ties = np.zeros(len(self.names))
         for claim in reversed(report.names):
-            if (name := spelling(claim.value)) in self.names:
+            if (name := self.name_of(claim.value)) in self.names:
                 ties[self.names.index(name)] = claim.weight
         tie = ties[self.name]
         promise = (tie + 0.01 * report.is_main) * (0.05 + self._prior) if self.places else tie
