@@ -128,6 +128,7 @@ def judge_excerpts(
     no_title, document = split_words(""), Document("", "")
     passages = [Passage(0, document, [no_title, *sentences], 0) for sentences in excerpts]
     for n, logits in judge_passages(network, passages, lambda _, forms: word_vectors[forms]):
+        sentences = [words.forms for words in passages[n].sentences]
         layout = lay_out(passages[n].sentences, passages[n].starts[-1])
         present = np.flatnonzero(logits["present"])
         slots, pairs = logits["slots"][present], np.ix_(present, present)

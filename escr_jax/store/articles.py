@@ -20,7 +20,14 @@ from escr_jax.news.read.status import KINDS
 from escr_jax.news.reports import Report
 from escr_jax.store.database import Database
 from escr_jax.store.keys import CLUSTER, EVENT, Kind
-from escr_jax.store.packing import pack_read_text, pack_report, unpack_read_text, unpack_report
+from escr_jax.store.packing import (
+    pack_glosses,
+    pack_read_text,
+    pack_report,
+    unpack_glosses,
+    unpack_read_text,
+    unpack_report,
+)
 from escr_jax.store.sketches import restore, sketch
 from escr_jax.text.sentences import locate
 from escr_jax.text.words import split_words, tidy
@@ -190,7 +197,8 @@ def load(db: Database, number: int, width: int) -> Stored:
     """Returns a document with its reports, and its vectors restored to this width."""
     row, page = document_row(db, number), stored_page(db, number)
     mentions = mention_rows(db, number)
-    sketches = db.value("SELECT sketches FROM stored_texts WHERE document = ?", number)
+    query = "SELECT sketches, glosses FROM stored_texts WHERE document = ?"
+    sketches, glosses = db.run(query, number).fetchone()
     linked, has_vector = vector_flags(db, number, len(mentions))
     has_vector = has_vector[: len(page.sentences)]
     rows = np.arange(has_vector.sum() + len(VIEWS) * linked.sum())
@@ -200,7 +208,8 @@ def load(db: Database, number: int, width: int) -> Stored:
     )
     spans = np.array([locate(page.sentences, m) for m in page.document.mentions or ()], int)
     found = spans.reshape(-1, 3), judged(mentions)[0], linked, has_vector
-    read = Read(page, *found, vectors, rows, gain, tuple(map(unpack_report, reports)))
+    unpacked = tuple(map(unpack_report, reports))
+    read = Read(page, *found, vectors, rows, gain, unpacked, glosses=unpack_glosses(glosses))
     places = numbers_in(mentions, CLUSTER), numbers_in(mentions, EVENT)
     return Stored(number, row["story"], row["original"], read, *places)
 
@@ -230,7 +239,10 @@ def insert(db: Database, given: Document, read: Document, story: int, original: 
         db.update("stored_documents", number, {"original": number})
     packed = pack_read_text(text, given.text)
     db.run(
-        "INSERT INTO stored_texts VALUES (?, ?, ?, x'', x'', x'', NULL)", number, given.text, packed
+        "INSERT INTO stored_texts VALUES (?, ?, ?, x'', x'', x'', NULL, NULL)",
+        number,
+        given.text,
+        packed,
     )
     db.touch("documents", number)
     db.touch("stories", story)
@@ -249,10 +261,11 @@ def _vectors(read: Read, seed: bytes) -> tuple[bytes, bytes, bytes]:
 def replace_vectors(db: Database, number: int, read: Read) -> None:
     row, languages = document_row(db, number), [words.language for words in read.page.sentences]
     db.run(
-        """UPDATE stored_texts SET sentences = ?, sketches = ?, sketched = ?, languages = ?
-        WHERE document = ?""",
+        """UPDATE stored_texts SET sentences = ?, sketches = ?, sketched = ?, languages = ?,
+        glosses = ? WHERE document = ?""",
         *_vectors(read, row["digest"]),
         None if set(languages) == {row["language"]} else " ".join(languages),
+        pack_glosses(read.glosses),
         number,
     )
 

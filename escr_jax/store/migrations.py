@@ -31,6 +31,7 @@ def migrate_format_1(db: Database) -> None:
     db.run("ALTER TABLE stored_texts ADD COLUMN languages TEXT")
     for number in db.column("SELECT number FROM stored_documents"):
         db.update("stored_documents", number, {"language": text_language(read_text(db, number))})
+    db.run("ALTER TABLE stored_texts ADD COLUMN glosses BLOB")
     for statement in schema_statements():
         created = re.search(r"CREATE (?:UNIQUE )?\w+ (\w+)", statement)
         if created and not db.value("SELECT 1 FROM sqlite_master WHERE name = ?", created[1]):

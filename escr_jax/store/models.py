@@ -8,6 +8,7 @@ from escr_jax.errors import InputError
 from escr_jax.formats.inputs.cutting import batches
 from escr_jax.formats.model_folder import WEIGHTS, find_model, is_bundled
 from escr_jax.news.models.fast import FastModel
+from escr_jax.news.models.loading import host_of_reader
 from escr_jax.news.read.cleaning import split_pages
 from escr_jax.news.run import BATCH_CHARACTERS, Run
 from escr_jax.progress import progress
@@ -51,8 +52,8 @@ def check_model(db: Database, model: FastModel) -> None:
 def note_model(db: Database, model: FastModel) -> None:
     db.note_settings(model.news.config)
     if db.lasting:
-        # A reader that is named as the model works inside the bundled fast.
-        host = "fast" if model.name == model.config.reader else model.name
+        # A reader that is named as the model works inside a bundled one.
+        host = host_of_reader(model.name) if model.name == model.config.reader else model.name
         names = filter(is_bundled, (host, model.config.reader))
         bundled = json.dumps({name: _weights(name) for name in names})
         db.set_meta(model=model.name, weights=_weights(model.name), bundled=bundled)

@@ -1,10 +1,12 @@
-"""This compresses what SQL need not read: the reports, and the texts as the model read them.
+"""This compresses what SQL need not read: reports, glosses and the texts as the model read them.
 
-Each is compressed with a preset dictionary, which is text that zlib may refer to as if it had come
-just before. The store's format depends on these dictionaries to the last byte.
+A report or a text is compressed with a preset dictionary, which is text that zlib may refer to as
+if it had come just before. The store's format depends on these dictionaries to the last byte.
 """
 
+import json
 import zlib
+from collections.abc import Mapping
 
 from escr_jax.news.reports import Report
 
@@ -48,3 +50,11 @@ def unpack_read_text(packed: bytes | None, given: str) -> str:
     if packed is None:
         return given
     return zlib.decompressobj(zdict=given.encode()).decompress(packed).decode()
+
+
+def pack_glosses(glosses: Mapping[str, str]) -> bytes | None:
+    return zlib.compress(json.dumps(glosses, separators=(",", ":")).encode()) if glosses else None
+
+
+def unpack_glosses(packed: bytes | None) -> dict[str, str]:
+    return json.loads(zlib.decompress(packed)) if packed else {}

@@ -30,7 +30,8 @@ CREATE TABLE stored_texts (
     sentences BLOB NOT NULL,  -- their starts and ends, as little-endian int32
     sketches BLOB NOT NULL,  -- see store/sketches.py and news/read/reads.py
     sketched BLOB,  -- a bit for each mention, and then for each sentence: whether it has sketches
-    languages TEXT  -- each sentence's, with spaces between, or null if all have the document's
+    languages TEXT,  -- each sentence's, with spaces between, or null if all have the document's
+    glosses BLOB  -- of its foreign words: see store/packing.py
 );
 
 CREATE TABLE stored_mentions (

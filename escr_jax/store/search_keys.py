@@ -48,16 +48,16 @@ def _heads(read: Read) -> Iterator[tuple[int, int, bool]]:
     """
     reported = {extent for report in read.reports for extent in report.mentions}
     mentions = compress(read.mentions, read.linked)
-    spans = read.spans[read.linked].tolist()
+    spans, sentences = read.spans[read.linked].tolist(), read.glossed_sentences
     for mention, (sentence, first, last) in zip(mentions, spans, strict=True):
-        forms = read.page.sentences[sentence].forms
+        forms = sentences[sentence]
         if forms[word := first + head(forms[first:last])].lower() not in REPORTING_WORDS:
             yield sentence, word, (mention.start, mention.end) in reported
 
 
 def search_keys(reads: Sequence[Read], config: CleaningSettings) -> list[SearchKeys]:
     """Returns the keys of each article."""
-    sentences = [words.forms for read in reads for words in read.page.sentences]
+    sentences = [forms for read in reads for forms in read.glossed_sentences]
     sizes = [len(read.page.sentences) for read in reads]
     owner, starts = np.repeat(np.arange(len(reads)), sizes), np.cumsum([0, *sizes])
     terms = index_terms(sentences, owner, config.unseen_documents)

@@ -8,6 +8,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -21,6 +22,9 @@ from escr_jax.news.read.pooling import VIEWS, with_heads
 from escr_jax.news.read.reads import Read
 from escr_jax.news.read.sentence_batches import Forms, SentenceEncoder
 from escr_jax.news.read.status import KINDS
+from escr_jax.news.reports import Claim, Report
+
+_PHRASES = ("titles", "names", "actors", "victims")  # the fields of a report that quote its article
 
 
 @dataclass(frozen=True)
@@ -46,7 +50,7 @@ class _Family:
         self._sentences: dict[Forms, tuple[Ints, float]] = {}
         self._mentions: dict[Forms, dict[tuple[int, int], tuple[Ints, float]]] = defaultdict(dict)
         for read in reads:
-            forms = [words.forms for words in read.page.sentences]
+            forms = read.glossed_sentences
             of_sentences, of_mentions = np.split(read.vectors, [read.has_vector.sum()])
             for s, vector in zip(np.flatnonzero(read.has_vector), of_sentences, strict=True):
                 self._sentences.setdefault(forms[s], (vector[None], read.gain))
@@ -77,7 +81,7 @@ def tabulate_reads(
         for members in families:
             family = _Family([reads[n] for n in sorted(members)], width)
             for n in members:
-                requests[n] = [family.request(words.forms) for words in pages[n].sentences]
+                requests[n] = list(map(family.request, reads[n].glossed_sentences))
                 for request in requests[n]:
                     if request not in seen:
                         seen.add(request)
@@ -88,7 +92,8 @@ def tabulate_reads(
 
     sentences = collect(distinct_sentences(), width)
     encoded = with_wordings(replace(sentences, gains=np.array(gains, np.float32)), encoder, config)
-    mentions, copies = tabulate_requests(pages, families, requests, encoded, config)
+    titles = [read.glossed_words(read.page.document.title or "") for read in reads]
+    mentions, copies = tabulate_requests(pages, families, requests, titles, encoded, config)
     rows_of, count = _rows(reads, mentions, copies)
     status = np.zeros((count, len(KINDS)), np.float32)
     for read, rows in zip(reads, rows_of, strict=True):  # Stored articles come last, and prevail.
@@ -107,6 +112,18 @@ def _rows(reads: Sequence[Read], mentions: Mentions, copies: Copies) -> tuple[li
     return rows_of, len(row)
 
 
+def _glossed(report: Report, read: Read) -> Report:
+    """Returns a report with its phrases in English, to be compared with any other's."""
+
+    def in_english(claims: Sequence[Claim]) -> tuple[Claim, ...]:
+        return tuple(c._replace(value=" ".join(read.glossed_words(c.value))) for c in claims)
+
+    phrases: dict[str, Any] = {
+        name: in_english(getattr(report, name)) for name in _PHRASES if read.glosses
+    }
+    return replace(report, **phrases) if phrases else report
+
+
 def _report_table(reads: Sequence[Read], rows_of: Sequence[Ints], copies: Copies) -> ReportTable:
     owners, mentions = [], []
     for n, read in enumerate(reads):
@@ -114,6 +131,6 @@ def _report_table(reads: Sequence[Read], rows_of: Sequence[Ints], copies: Copies
         row = dict(zip(extents, rows_of[n].tolist(), strict=True))
         mentions += [np.array([row[extent] for extent in r.mentions]) for r in read.reports]
         owners += [n] * len(read.reports)
-    reports = [report for read in reads for report in read.reports]
+    reports = [_glossed(report, read) for read in reads for report in read.reports]
     published = [reads[n].page.document.date for n in owners]
     return ReportTable(reports, published, copies.document[owners], mentions)

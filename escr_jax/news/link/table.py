@@ -84,13 +84,15 @@ def tabulate(
     Every page must have a sentence, and must have been encoded.
     """
     requests = list(map(requests_of, pages))
-    return tabulate_requests(pages, copy_families(pages, config), requests, encoded, config)
+    titles = [split_words(page.document.title or "").forms for page in pages]
+    return tabulate_requests(pages, copy_families(pages, config), requests, titles, encoded, config)
 
 
 def tabulate_requests(
     pages: Sequence[Page],
     families: Sequence[Sequence[int]],
     requests_by_page: Sequence[Sequence[Request]],
+    titles: Sequence[Forms],
     encoded: Encoded,
     config: FastConfig,
 ) -> tuple[Mentions, Copies]:
@@ -129,15 +131,12 @@ def tabulate_requests(
     terms = index_terms(sentences, owner, config.unseen_documents)
     head = terms.starts[sentence] + spans[:, 1]
     dates = (documents[members[0]].date for members in families)
-    titles = (
-        min(filter(None, (documents[d].title for d in family)), default="") for family in families
-    )
     mentions = Mentions(
         days=np.array([date.toordinal() if date else np.nan for date in dates]),
         outlets=numbered(
             (documents[family[0]].source or "").casefold() or family[0] for family in families
         ),
-        titles=[split_words(title).forms for title in titles],
+        titles=[min(filter(None, (titles[d] for d in family)), default=()) for family in families],
         sentences=sentences,
         sentence_document=owner,
         position=np.arange(len(owner)) - np.searchsorted(owner, owner),

@@ -14,6 +14,7 @@ from threadpoolctl import threadpool_limits
 
 from escr_jax.config import FastConfig
 from escr_jax.corpus import Corpus, Skipped
+from escr_jax.errors import InputError
 from escr_jax.formats.cache import open_cache
 from escr_jax.formats.hub import Checkpoint, find_encoder
 from escr_jax.formats.model_folder import find_model, is_bundled, read_manifest
@@ -21,16 +22,18 @@ from escr_jax.news.link.pairs import features as pair_features
 from escr_jax.news.link.pairs.scoring import rescorer_inputs
 from escr_jax.news.link.stages import Linkers, MentionNetworks
 from escr_jax.news.models.events import EventsModel
+from escr_jax.news.models.glossary import GlossaryModel
 from escr_jax.news.models.news import NewsModel
 from escr_jax.news.models.reader import ReaderModel
 from escr_jax.news.models.skimmer import SkimmerModel
 from escr_jax.news.models.student import find_student, is_student_of, read_student
-from escr_jax.news.networks.detector import Detector, SentencePass
+from escr_jax.news.networks.detector import STATE_SCALE, Detector, SentencePass
 from escr_jax.news.networks.linker import FoldHeads
 from escr_jax.news.networks.reader import WordEncoder
 from escr_jax.news.networks.skimmer import Skimming
 from escr_jax.news.read.articles import read_pages
 from escr_jax.news.read.furniture import Page
+from escr_jax.news.read.glossing import Glossary
 from escr_jax.news.read.passages import Readers
 from escr_jax.news.read.reads import Read
 from escr_jax.news.read.sentence_batches import SentenceEncoder
@@ -189,7 +192,27 @@ class FastModel(EncoderModel):
             reader.network.article,
             reader.config,
             StatusJudge(np.asarray(news.network.status[...]), head, news.config),
+            self._glossing(),
         )
+
+    @cached_property
+    def glossary(self) -> GlossaryModel | None:
+        if not self.config.glossary:
+            return None
+        glossary = load_as(self.config.glossary, {"glossary": GlossaryModel}, "a glossary")
+        if glossary.manifest.revision != self.checkpoint.revision:
+            raise InputError(
+                f"config key glossary: {self.config.glossary} is not for the encoder "
+                f"{self.checkpoint.name}. Fit one with configs/glossary.py, or leave the key empty."
+            )
+        return glossary
+
+    def _glossing(self) -> Glossary | None:
+        if not self.glossary:
+            return None
+        scaling = self.network.detector.standardise
+        mean, deviation = np.asarray(scaling.mean[...]), np.asarray(scaling.deviation[...])
+        return self.glossary.glossary.for_standardised(mean, deviation / STATE_SCALE)
 
     def _skimming(self, host: "FastModel") -> Skimmer | None:
         if not self.skimmer:
@@ -215,6 +238,8 @@ class FastModel(EncoderModel):
         for network in filter(None, [*networks, self.student]):
             for array in trained_weights(network).values():
                 digest.update(array.tobytes())
-        configs = [model.config for model in (self, *others)]
+        if self.glossary:
+            digest.update(self.glossary.glossary.vectors.tobytes())
+        configs = [model.config for model in (self, *others, self.glossary) if model]
         hardware = jax.local_devices()[0].device_kind, self.encoder.mode.bfloat16
         return self.checkpoint.revision, configs, digest.hexdigest(), hardware, software_versions()

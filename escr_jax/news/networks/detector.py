@@ -20,7 +20,7 @@ from escr_jax.text.words import is_word_or_number
 
 DEPTHS = 3
 OUTSIDE, BEGIN, INSIDE = range(3)
-_STATE_SCALE = 1024
+STATE_SCALE = 1024  # `read` gives standardised states as whole multiples of one over this.
 _CONVOLUTIONS = 2
 _LONGEST_MENTION = 6  # words
 
@@ -132,7 +132,7 @@ def read(network: SentencePass, batch: Batch) -> tuple[Array, Array, Array, Arra
     tags = tag_probabilities(network.detector, batch)
     reader_vectors = WORD_SCALE * network.words(batch) if network.words else words[..., :0]
     reader_vectors = jnp.round(reader_vectors).clip(-127, 127).astype(jnp.int8)
-    words = jnp.round(_STATE_SCALE * network.detector.standardise(words))
+    words = jnp.round(STATE_SCALE * network.detector.standardise(words))
     return words.clip(-32767, 32767).astype(jnp.int16), sentences, tags, reader_vectors
 
 

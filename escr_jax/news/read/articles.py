@@ -146,6 +146,7 @@ def _joined(page: Page, parts: Sequence[ReadPassage], readers: Readers) -> Read:
         np.arange(len(vectors)),
         reports=_with_main(reports, readers.reader_config),
         place_names=tuple(name for part in parts for name in part.place_names),
+        glosses={form: gloss for part in parts[::-1] for form, gloss in part.glosses.items()},
     )
     if not read.page.detected:
         return read

@@ -21,7 +21,8 @@ def cache_key(page: Page) -> object:
 
 
 def to_bytes(read: Read) -> bytes:
-    facts = json.dumps([[report.to_json() for report in read.reports], read.place_names])
+    reports = [report.to_json() for report in read.reports]
+    facts = json.dumps([reports, read.place_names, read.glosses])
     arrays = {name: np.ascontiguousarray(getattr(read, name)) for name in _ARRAYS}
     return save(arrays | {"facts": np.frombuffer(facts.encode(), np.uint8)})
 
@@ -30,7 +31,7 @@ def from_bytes(data: bytes, page: Page) -> Read:
     """Returns what `to_bytes` was given, for a page with the same `cache_key`."""
     arrays = load(data)
     spans, status, linked, has_vector, vectors = (arrays[name] for name in _ARRAYS)
-    reports, names = json.loads(arrays["facts"].tobytes())
+    reports, names, glosses = json.loads(arrays["facts"].tobytes())
     return Read(
         with_mentions(page, spans),
         spans,
@@ -41,4 +42,5 @@ def from_bytes(data: bytes, page: Page) -> Read:
         np.arange(len(vectors)),
         reports=tuple(map(Report.from_json, reports)),
         place_names=tuple(map(PlaceName._make, names)),
+        glosses=glosses,
     )

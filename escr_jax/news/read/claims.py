@@ -28,7 +28,7 @@ from escr_jax.text.foreign_numbers import foreign_count_at, foreign_sums_of_mone
 from escr_jax.text.foreign_times import foreign_period_at
 from escr_jax.text.numbers import Amount, count_at, sums_of_money
 from escr_jax.text.times import Period, Tense, find_times, resolve
-from escr_jax.text.words import LONGEST_TITLE, VisibleStretch, shortened, tidy
+from escr_jax.text.words import LONGEST_TITLE, VisibleStretch, is_word, shortened, tidy
 
 _FAINT = 0.02  # A kind or a place that is less likely than this is not kept.
 _DATELINE_WORDS = 6  # A name among so many first words of the text may be its dateline.
@@ -51,8 +51,10 @@ class JudgedPassage:
     and "present" is false for the candidates that are only padding.
     """
 
-    def __init__(self, passage: Passage, logits: Batch, config: ReaderConfig) -> None:
-        self.passage, self.logits, self.config = passage, logits, config
+    def __init__(
+        self, passage: Passage, logits: Batch, config: ReaderConfig, glosses: Mapping[str, str]
+    ) -> None:
+        self.passage, self.logits, self.config, self._glosses = passage, logits, config, glosses
         self.words = [passage.word_at(slot) for slot in logits["slots"].tolist()]
 
     def wording(self, first: int, last: int) -> str:
@@ -76,16 +78,11 @@ class JudgedPassage:
     def _language_at(self, k: int) -> str:
         return self.passage.sentences[self.words[k][0]].language
 
-    def _glosses_at(self, k: int) -> Mapping[str, str]:
-        """Returns the English for the words of a candidate's sentence, as they are written."""
-        return {}
-
     def period_at(self, k: int, tense: Tense) -> Period | None:
         """Returns the days that the phrase at a candidate means."""
         (sentence, offset), today = self.sentence_at(k), self.passage.document.date
         if (language := self._language_at(k)) != "en":
-            glosses = self._glosses_at(k)
-            return foreign_period_at(sentence.text, offset, language, glosses, today, tense)
+            return foreign_period_at(sentence.text, offset, language, self._glosses, today, tense)
         for phrase in find_times(sentence.text):
             if phrase.start() <= offset < phrase.end():
                 return resolve(phrase, today, tense)
@@ -97,7 +94,7 @@ class JudgedPassage:
         if (language := self._language_at(k)) == "en":
             amount = count_at(sentence.text, offset)
         else:
-            amount = foreign_count_at(sentence.text, offset, language, self._glosses_at(k))
+            amount = foreign_count_at(sentence.text, offset, language, self._glosses)
         return amount and Amount(amount.value, *sentence.given_extent(amount.start, amount.end))
 
     def money_at(self, k: int) -> Iterator[tuple[str, Amount]]:
@@ -110,8 +107,8 @@ class JudgedPassage:
 
     def has_tag(self, slot: int, tag: str) -> bool:
         sentence, word = self.passage.word_at(slot)
-        is_word = slot >= 0 and word < len(self.passage.sentences[sentence].forms)
-        return is_word and self.logits["tags"][slot, TAGS.index(tag)] > 0
+        holds_word = slot >= 0 and word < len(self.passage.sentences[sentence].forms)
+        return holds_word and self.logits["tags"][slot, TAGS.index(tag)] > 0
 
     @cached_property
     def place_name_at(self) -> dict[int, tuple[str, int]]:
@@ -262,7 +259,7 @@ class _ReportBuilder:
                 if not amount.value or toll == max(TOLLS, key=partial(self._probability, k)):
                     extent = amount.start, amount.end
                     yield Group(int(amount.value), weight, sentence, extent, mention)
-            elif not is_crowd and _is_word(words.forms[word], words.language):
+            elif not is_crowd and is_word(words.forms[word]):
                 yield Group(1, weight, sentence, (words.starts[word], words.ends[word]), mention)
 
     def _figures(
@@ -299,7 +296,7 @@ class _ReportBuilder:
         after = bisect_left(words.starts, last)
         ends_with_figure = last == max(edges)  # The mention has not moved the end.
         if ends_with_figure and words.forms[after - 1][-1].isdigit():
-            word_follows = after < len(words.forms) and words.forms[after].isalpha()
+            word_follows = after < len(words.forms) and is_word(words.forms[after])
             last = words.ends[after] if word_follows else last
         return first, last
 
@@ -312,11 +309,6 @@ class _ReportBuilder:
                     if max(first - mention[1], mention[0] - last) < _REACH:
                         by_start[first] = Stated(currency, value, first, last, mention)
         yield from by_start.values()
-
-
-def _is_word(form: str, language: str) -> bool:
-    # The vowel signs of Hindi and Arabic are not letters.
-    return (form if language == "en" else form[:1]).isalpha()
 
 
 def _best(claims: Iterator[Claim]) -> tuple[Claim, ...]:

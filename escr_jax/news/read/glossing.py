@@ -4,7 +4,7 @@ Linking compares articles by their words. It reads the glosses in the place of f
 needs no training in any other language. Axes: V English words, W foreign words, D width.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
 
@@ -14,7 +14,7 @@ from anyascii import anyascii
 from escr_jax.arrays import Floats
 from escr_jax.config import GlossaryConfig
 from escr_jax.grouping import numbered
-from escr_jax.news.link.profiles import membership
+from escr_jax.news.vectors.sparse import sparse
 from escr_jax.text.foreign_numbers import word_value
 from escr_jax.text.words import Words, is_word, is_word_or_number
 
@@ -44,11 +44,18 @@ class Glossary:
         return unit_rows(states.astype(np.float32) @ self.projection + self.offset)
 
     def glosses(self, sentences: Sequence[Words], states: Sequence[Floats]) -> dict[str, str]:
-        """Returns the gloss of each word of some foreign sentences, by all its uses in them."""
+        """Returns the gloss of each foreign word in the sentences, by all its uses there.
+
+        A word that also stands in an English sentence gets none.
+        """
+        if all(words.language == "en" for words in sentences):
+            return {}
         forms = [form for words in sentences for form in words.forms]
         languages = {form: words.language for words in sentences for form in words.forms}
-        vectors = unit_rows(membership(numbered(forms)) @ self.placed(np.concatenate(states)))
-        is_glossed = list(map(is_word_or_number, languages))
+        english = {form for words in sentences if words.language == "en" for form in words.forms}
+        uses = sparse(numbered(forms), np.arange(len(forms)), (len(languages), len(forms)))
+        vectors = unit_rows(uses @ self.placed(np.concatenate(states)))
+        is_glossed = [is_word_or_number(form) and form not in english for form in languages]
         cosines = vectors[is_glossed] @ self.vectors.T
         best = (cosines + self.priors).argmax(1)
         nearest = zip(best.tolist(), cosines[np.arange(len(best)), best].tolist(), strict=True)
@@ -66,3 +73,8 @@ class Glossary:
         if is_word(form) and cosine > least:
             return nearest
         return "".join(filter(str.isalnum, anyascii(form))) or form
+
+
+def glossed(forms: tuple[str, ...], glosses: Mapping[str, str]) -> tuple[str, ...]:
+    """Returns the words with each foreign one replaced by its gloss."""
+    return tuple(glosses.get(form, form) for form in forms) if glosses else forms

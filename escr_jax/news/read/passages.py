@@ -16,6 +16,7 @@ from escr_jax.config import FastConfig, ReaderConfig
 from escr_jax.news.networks.detector import read, tagged_spans
 from escr_jax.news.networks.reader import ArticleNetwork
 from escr_jax.news.read.claims import JudgedPassage, report_of
+from escr_jax.news.read.glossing import Glossary, glossed
 from escr_jax.news.read.judging import Passage, grouped_mentions, judge_passages
 from escr_jax.news.read.pooling import VIEWS, mention_vectors, with_heads
 from escr_jax.news.read.sentence_batches import (
@@ -50,6 +51,7 @@ class Readers:
     network: ArticleNetwork
     reader_config: ReaderConfig
     status: StatusJudge
+    glossary: Glossary | None  # It takes the states that `read` gives on `encoder`.
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,7 @@ class ReadPassage:
     mention_vectors: Ints  # [K, VIEWS, D]
     reports: list[Report]
     place_names: list[PlaceName]
+    glosses: dict[str, str]
     status: Floats  # [K, KINDS]
 
 
@@ -129,9 +132,9 @@ class _Mentions:
         _, first, last = min(covering, default=(1, word, word + 1))
         return words.starts[first], words.ends[last - 1]
 
-    def in_text(self) -> MentionsInText:
+    def in_text(self, glosses: Mapping[str, str]) -> MentionsInText:
         """Returns them with the passage's words, which alone decide what counts as a name."""
-        sentences = [words.forms for words in self.words.values()]
+        sentences = [glossed(words.forms, glosses) for words in self.words.values()]
         headed = list(map(with_heads, sentences, map(sorted, self.spans.values())))
         sentence = np.repeat(np.arange(len(headed)), [len(spans) for spans in headed])
         spans, terms = np.concatenate(headed), index_terms(sentences, np.zeros(len(headed), int), 1)
@@ -199,22 +202,25 @@ def _read_passage(
     encoded: Mapping[Forms, _Sentence],
     readers: Readers,
 ) -> _Unjudged:
-    judged = JudgedPassage(passage, logits, readers.reader_config)
+    sentences, glosses = [words for words in passage.sentences if words.forms], {}
+    if readers.glossary:
+        glosses = readers.glossary.glosses(sentences, [encoded[s.forms].states for s in sentences])
+    judged = JudgedPassage(passage, logits, readers.reader_config, glosses)
     mentions = _Mentions(passage, given, encoded, readers.config.detector_threshold)
     reports = [
         report_of(judged, members, extents)
         for members in grouped_mentions(logits, readers.reader_config)
         if (extents := mentions.claim(judged, members))
     ]
-    text = mentions.in_text()
+    text = mentions.in_text(glosses)
     outputs = [encoded[words.forms] for words in mentions.words.values()]
     sentence_vectors = quantise(np.stack([output.vector for output in outputs]))
     states, halving = [output.states for output in outputs], readers.config.context_halving
     vectors = mention_vectors(states, text.sentence, text.spans, halving)
     spans = np.column_stack([text.position[text.sentence], text.spans[:, ::2]])
-    names = list(judged.place_names())
+    of_words = reports, list(judged.place_names()), glosses
     found = partial(
-        ReadPassage, passage.page, text.position, sentence_vectors, spans, vectors, reports, names
+        ReadPassage, passage.page, text.position, sentence_vectors, spans, vectors, *of_words
     )
     views = dict(zip(VIEWS, vectors.swapaxes(0, 1), strict=True))
     features = status_features(text, np.arange(len(spans)))

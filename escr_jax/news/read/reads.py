@@ -7,17 +7,20 @@ Axes: S sentences, K mentions, D width.
 """
 
 import sys
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from escr_jax.arrays import Flags, Floats, Ints
 from escr_jax.corpus import Mention
 from escr_jax.news.read.furniture import Page
+from escr_jax.news.read.glossing import glossed
 from escr_jax.news.read.pooling import VIEWS
 from escr_jax.news.reports import PlaceName, Report
 from escr_jax.news.vectors.large_array import LargeArray
 from escr_jax.text.sentences import with_sentence
+from escr_jax.text.words import split_words
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,16 @@ class Read:
     gain: float = 1.0  # see store/sketches.py
     reports: tuple[Report, ...] = ()
     place_names: tuple[PlaceName, ...] = ()
+    glosses: Mapping[str, str] = field(default_factory=dict)  # of its foreign words
+
+    @property
+    def glossed_sentences(self) -> list[tuple[str, ...]]:
+        """Returns the words of each sentence as linking reads them, in English."""
+        return [glossed(words.forms, self.glosses) for words in self.page.sentences]
+
+    def glossed_words(self, text: str) -> tuple[str, ...]:
+        """Returns the words of its title, or of some phrase in it, as linking reads them."""
+        return glossed(split_words(text).forms, self.glosses)
 
     @property
     def mentions(self) -> tuple[Mention, ...]:

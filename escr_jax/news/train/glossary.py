@@ -7,8 +7,8 @@ the nearest class of their original, so that the next analysis ignores the langu
 Axes: V English words, W words of an article, D width.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -125,7 +125,9 @@ def fitted_glossary(
 def train_glossary(config: GlossaryConfig, workdir: Path) -> None:
     files = read_labelled_reports(Path(config.data).expanduser())
     checkpoint = find_encoder(config.encoder)
-    host = FastModel(FastConfig(precision=config.precision, max_length=config.max_length), checkpoint)
+    host = FastModel(
+        FastConfig(precision=config.precision, max_length=config.max_length), checkpoint
+    )
     manifest = Manifest(config, checkpoint.name, checkpoint.revision)
     claim_workdir(workdir, config, files)
     keys = {f"{name}/{article.document.id}" for name in files for article in files[name]}

@@ -203,7 +203,7 @@ class Candidates:
         yield (follows[self.name] & holds).any(1)
         yield follows[self.name].any(1) & ~(follows[self.name] & holds).any(1)
         yield follows.sum(0)[self.name] > 0
-        words = {word for words in read.page.sentences for word in words.forms if word[0].isupper()}
+        words = {word for forms in read.glossed_sentences for word in forms if word[0].isupper()}
         peoples = set(filter(None, map(country_of_people, words)))
         of_people = np.array([place.country_code in peoples for place in self.places])
         yield from (of_people, ~of_people * bool(peoples))
