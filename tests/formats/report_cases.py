@@ -129,3 +129,32 @@ def many_events(count):
     articles = [(f"{n}", 5, "CNN", n, f"Fire {n}", f"Barn {n} [burned:{n}].") for n in range(count)]
     rows = [(f"Barn {n} burned", "fire", "2024-03-04", None, {}) for n in range(count)]
     return invented_result(articles, rows)
+
+
+# The Arabic article starts with a Latin name, and has an English paragraph. Its first mention
+# leaves out the attached "and", and the Hindi one ends inside a cluster of letters.
+FOREIGN_ARTICLES = [
+    ("ar", 5, "أخبار الميناء", 0, "KTV: انفجار في الميناء يقتل 12",
+     "KTV: و[قُتِل:0] {12 dead:١٢ شخصا} بالانفجار في مدينة أسـوان قرب البحر.\n\n"
+     "The port (الميناء) was [closed:1] on Monday.\n\nوقال أحمد إن التحقيق مستمر (منذ 3 أيام)."),
+    ("hi", 6, "नगर समाचार", 1, "बाज़ार में आग",
+     "मुम्बई के बाज़ार में [विस्:2]फोट से पाँच लोगों का काम रुका, २५ घायल."),
+    ("ru", 6, "Вести Кельма", 2, "Пожар на складе", "После войны [СГОРЕЛ:3] ещё один склад."),
+    ("de", 7, "Kelmer Bote", 3, "Unfall", "Ein Bus [kippte:4] auf der Straße in Mu\u0308nchen um."),
+    ("fr", 7, "Le Kelmois", 4, "Grève", "La [grève:5] a fermé l’aéroport."),
+]  # fmt: skip
+FOREIGN_EVENTS = [
+    ("KTV: انفجار يقتل 12", "explosion", "2024-03-04", "Miami", {"actors": ("أحمد", "علي")}),
+    ("The port was closed", "other", "2024-03-04", None, {}),
+    ("बाज़ार में विस्फोट", "explosion", "2024-03-05", None, {"injured": 25}),
+    ("Сгорел склад", "fire", "2024-03-05", None, {}),
+    ("Ein Bus kippte um", "accident", "2024-03-06", None, {}),
+    ('=\u200fإضراب، "عام"\u200c', "protest", "2024-03-06", None, {}),
+]
+
+
+def foreign_result():
+    """Returns events in five languages. Each article's id is its language."""
+    result = invented_result(FOREIGN_ARTICLES, FOREIGN_EVENTS)
+    documents = tuple(replace(document, language=document.id) for document in result.documents)
+    return replace(result, documents=documents)

@@ -18,11 +18,12 @@ from playwright.sync_api import expect, sync_playwright
 from escr_jax import Store
 from escr_jax.cli import predict
 from escr_jax.formats.outputs import report_data
+from escr_jax.formats.outputs.event_tables import event_table
 from escr_jax.formats.outputs.predictions import csv_lines
 from escr_jax.formats.outputs.report import report_page
 from escr_jax.formats.outputs.report_data import Whole
 from escr_jax.results import Clustering, Lookalike, event_columns, event_records
-from tests.formats.report_cases import as_stored, invented_result, many_events
+from tests.formats.report_cases import as_stored, foreign_result, invented_result, many_events
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 PROGRAMS = {
@@ -32,6 +33,8 @@ PROGRAMS = {
 PHONE, DESKTOP = {"width": 390, "height": 700}, {"width": 1200, "height": 800}
 RESULT = invented_result()
 SHOOTING, ARREST, SPEECH, CHOICE, FLOOD, LAW, WOUNDING, FIRE = RESULT.events
+FOREIGN = foreign_result()
+ARABIC, CLOSURE, HINDI, RUSSIAN, GERMAN, FRENCH = FOREIGN.events
 
 
 @pytest.fixture(scope="module")
@@ -538,3 +541,64 @@ def test_the_store_takes_the_pages_corrections(show, download, fast, news, tmp_p
     expect(page.locator("#tray")).to_be_hidden()
     expect(page.locator("td.dead.corrected")).to_have_text("77")
     expect(page.locator(f"#select-{second.key}")).to_have_count(0)
+
+
+def attributes(locator, *names):
+    return locator.evaluate_all(
+        "(nodes, names) => nodes.map(node => names.map(name => node[name]))", list(names)
+    )
+
+
+def test_a_search_finds_other_spellings_in_each_script_but_no_other_word(show):
+    page = show(FOREIGN)
+    for spellings, events in (
+        (("قتل", "اسوان", "الإنفجار", "شخصا 12", "بحر", "المدينه", "انفج*"), [ARABIC]),
+        (("बाजार", "बा\u095bार", "मुंबई", "पांच", "काम", "25", "٢٥"), [HINDI]),
+        (("сгорел еще", "ВОЙНЫ", "вои\u0306ны"), [RUSSIAN]),
+        (("STRASSE", "München", "munchen"), [GERMAN]),
+        (("aeroport", "l'aéroport", "greve"), [FRENCH]),
+        (("कम", "воины", "حر"), []),
+    ):
+        for words in spellings:
+            page.evaluate("q => location.hash = new URLSearchParams({ q })", words)
+            expect(page.locator("#q")).to_have_value(words)
+            expect_rows(page, *events)
+    page.fill("#q", "انفجار قتل")
+    expect(page.locator("blockquote .match")).to_have_text(["وقُتِل", "بالانفجار"])
+
+
+def test_each_paragraph_has_its_own_direction_and_marks_cut_no_word(show):
+    page = show(FOREIGN, "#doc=ar")
+    stretches = page.locator("#article-text .stretch")
+    assert attributes(stretches, "dir", "lang") == [["rtl", "ar"], ["ltr", ""], ["rtl", "ar"]]
+    assert page.locator("#article-text").text_content() == FOREIGN.documents[0].text
+    expect(page.locator("#article-text a")).to_have_text(["وقُتِل", "closed"])
+    expect(page.locator("#article-body .about").first).to_contain_text("5 Mar 2024 · Arabic")
+    mention = HINDI.mentions[0]
+    page.evaluate("at => location.hash = `doc=hi&at=${at}`", f"{mention.start}-{mention.end}")
+    expect(page.locator("#article-text .chosen")).to_have_text("विस्फोट")
+
+
+def test_right_to_left_text_starts_at_the_right_and_leaves_its_neighbours_in_order(show):
+    page = show(as_stored(FOREIGN), f"#event={ARABIC.key}")
+    line, title = (page.locator(f"#view h2 {part}").bounding_box() for part in ("", "bdi"))
+    assert title["x"] + title["width"] == pytest.approx(line["x"] + line["width"], abs=1)
+    for names in ("#fact-actors bdi", "#sentences .about bdi"):
+        first, second = (name.bounding_box() for name in page.locator(names).all())
+        assert first["x"] < second["x"]
+    page.click(f"#correct-{ARABIC.key}")
+    expect(page.locator("#edit-title")).to_have_css("direction", "rtl")
+    page.fill("#edit-dead", "١٣")
+    page.keyboard.press("Enter")
+    expect(page.locator(".pending")).to_have_text("To apply: dead empty → 13")
+
+
+def test_downloads_and_workbooks_keep_text_in_any_script(show, download, tmp_path):
+    titles = [event.title for event in FOREIGN.events]
+    rows = rows_of(download(show(FOREIGN)))
+    assert rows == events_file(FOREIGN)
+    assert [row["title"] for row in rows] == [*titles[:-1], f"'{titles[-1]}"]
+    openpyxl, columns = pytest.importorskip("openpyxl"), event_columns(FOREIGN)
+    (workbook,) = event_table(tmp_path / "events.xlsx", columns, event_records(FOREIGN))
+    _, *sheet = openpyxl.load_workbook(io.BytesIO(workbook)).active.values
+    assert [row[columns.index("title")] for row in sheet] == titles

@@ -17,6 +17,7 @@ from escr_jax.text.words import LONGEST_TITLE
 MOST_CHARACTERS = 16_000_000  # of articles' texts
 _FIRST_DOCUMENTS = 10  # of each event, before any event gets more
 _SKIPPED_SHOWN = 200
+_LANGUAGE_CODE = re.compile("[a-z]{2,3}")
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 
 
@@ -45,6 +46,7 @@ def page_data(result: Clustering, whole: Whole) -> dict[str, Any]:
                 document.url,
                 document.story,
                 document.event,
+                _language_code(document.language),
             ),
         )
         for document in result.documents
@@ -87,6 +89,11 @@ def page_data(result: Clustering, whole: Whole) -> dict[str, Any]:
         "words": _families(chain(texts, _descriptions(result, events))),
         "world": base_map(events),
     }
+
+
+def _language_code(language: str | None) -> str | None:
+    """Returns the language if it is an ISO 639 code. A browser raises an error on other text."""
+    return language if language and _LANGUAGE_CODE.fullmatch(language) else None
 
 
 def _shown_texts(result: Clustering) -> dict[str, int]:

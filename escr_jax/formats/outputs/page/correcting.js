@@ -4,6 +4,7 @@ import { cellOf, downloadCorrections, edit, editedEvents, editsOf, markDuplicate
 import { button, byId, element, fill } from "./dom.js";
 import { openEditor } from "./editor.js";
 import { count } from "./wording.js";
+import { isolatedString } from "./writing.js";
 
 const VERDICTS = { confirm: "Confirm", reject: "Reject" };
 const selected = new Set();
@@ -49,7 +50,8 @@ export function discardButton() {
 export function pendingNote(event) {
   const worded = ([name, value]) => {
     if (name === "duplicate_of") return `duplicate of ${value}`;
-    return name === "verdict" ? value ?? "no verdict" : `${name} ${(event[name] ?? "") === "" ? "empty" : event[name]} → ${value ?? "empty"}`;
+    const shown = (cell) => ((cell ?? "") === "" ? "empty" : isolatedString(`${cell}`));
+    return name === "verdict" ? value ?? "no verdict" : `${name} ${shown(event[name])} → ${shown(value)}`;
   };
   const parts = Object.entries(editsOf(event)).map(worded);
   return parts.length > 0 && element("p.pending", {}, `To apply: ${parts.join(" · ")}`);
@@ -81,7 +83,7 @@ function selectionTools() {
   const merges = pairs.map(([event, original]) => action(`keep-${original.key}`, `One event: keep ${original.key}`, () => {
     markDuplicate(event, original);
     clear();
-  }, { title: original.title }));
+  }, { title: isolatedString(original.title) }));
   return element(
     "div.actions",
     { role: "group", ariaLabel: "Selected rows" },

@@ -31,8 +31,8 @@ export const stories = new Map(data.stories.map(([id, title, key, formerKeys]) =
 export const storyNamed = (name) =>
   [...stories.values()].find((story) => story.name === name || story.formerKeys.includes(name));
 
-export const articles = data.articles.map(([id, textNumber, title, date, source, url, story, mainEvent]) => {
-  const article = { id, textNumber, title, date, source, url, story: stories.get(story), mainEvent, events: [] };
+export const articles = data.articles.map(([id, textNumber, title, date, source, url, story, mainEvent, language]) => {
+  const article = { id, textNumber, title, date, source, url, story: stories.get(story), mainEvent, language, events: [] };
   article.story?.articles.push(article);
   return article;
 });
@@ -44,6 +44,13 @@ export const sentenceOf = ({ article, from, to }) => textOf(article)?.slice(from
 export const distinct = (items) => [...new Set(items)].filter((item) => (item ?? null) !== null);
 export const outletsOf = (some) => distinct(some.map((article) => article.source));
 export const daysOf = (some) => distinct(some.map((article) => article.date)).sort(ascending);
+
+// Returns the language that all these articles are in, or null.
+export function languageOf(some) {
+  const language = some[0]?.language ?? null;
+  return some.every((article) => article.language === language) ? language : null;
+}
+
 export const listed = (cell) => (cell ? cell.split("; ") : []);
 
 // An event has each column of the events file as a property, and its articles.
@@ -66,6 +73,11 @@ class Event {
     const isTown = place && (precision === "town" || (place !== region && place !== country));
     const named = (...names) => (names[0] ? names.filter(Boolean).join(", ") : "");
     return (this.#areas = { country: named(country), region: named(region, country), town: named(isTown && place, region, country) });
+  }
+
+  // The language of its sentence and title. An analyst may have written the title in any.
+  get language() {
+    return listed(this.corrected).includes("title") ? null : languageOf(this.articles);
   }
 
   get pin() {

@@ -3,7 +3,9 @@ import { onChange, redraw } from "./address.js";
 import { cellOf, edit, markDuplicate } from "./corrections.js";
 import { TOLLS, eventByKey, limits } from "./data.js";
 import { byId, element, fill, option } from "./dom.js";
+import { withPlainDigits } from "./folding.js";
 import { capital, count, isDay } from "./wording.js";
+import { alignedAs } from "./writing.js";
 
 const dialog = byId("editor"), form = dialog.querySelector("form");
 const DEGREES = { latitude: 90, longitude: 180 };
@@ -36,6 +38,7 @@ function field(name, events) {
     : element("input", { ...properties, autocomplete: "off", inputMode: TOLLS.includes(name) ? "numeric" : "text" });
   if (!choices) control.placeholder = values.size > 1 ? "They differ" : name === "date" ? "YYYY-MM-DD" : "";
   control.value = shown;
+  alignedAs(shown, control);
   control.dataset.shown = control.value;
   return element(LONG.includes(name) ? "label.long" : "label", {}, LABELS[name] ?? capital(name), control);
 }
@@ -44,9 +47,10 @@ function field(name, events) {
 function typedCells(events) {
   const cells = {}, controls = Object.fromEntries(NAMES.map((name) => [name, byId(`edit-${name}`)]));
   for (const [name, control] of Object.entries(controls)) {
-    const text = control.value.trim(), isEdited = control.value !== control.dataset.shown;
+    const isNumber = TOLLS.includes(name) || name in DEGREES, isEdited = control.value !== control.dataset.shown;
+    const typed = control.value.trim(), text = isNumber || name === "date" ? withPlainDigits(typed) : typed;
     control.setCustomValidity(isEdited ? fault(name, text, events) : "");
-    if (isEdited) cells[name] = text && (TOLLS.includes(name) || name in DEGREES) ? Number(text) : text || null;
+    if (isEdited) cells[name] = text && isNumber ? Number(text) : text || null;
   }
   const empty = Object.keys(DEGREES).filter((name) => !controls[name].value.trim());
   if (empty.length === 1) controls[empty[0]].setCustomValidity("A pin needs both latitude and longitude. Fill in both, or empty both.");
@@ -72,7 +76,8 @@ export function openEditor(events, onSaved) {
   dialog.showModal();
 }
 
-form.oninput = () => {
+form.oninput = ({ target }) => {
+  alignedAs(target.value, target);
   for (const control of form.elements) control.setCustomValidity("");
 };
 byId("editor-cancel").onclick = () => dialog.close();

@@ -3,13 +3,14 @@ import { current, filtersOf, go, link } from "./address.js";
 import { bars } from "./bars.js";
 import { duplicateButton, pendingNote, rowActions } from "./correcting.js";
 import { distinct, duplicates, eventByKey, grouped, isAddition, isStore, outlets, outletsOf } from "./data.js";
-import { about, button, element, heading, section } from "./dom.js";
+import { about, between, button, element, heading, section } from "./dom.js";
 import { downloadButton, mentionRecord } from "./download.js";
 import { facts } from "./facts.js";
 import { eventMap } from "./map.js";
 import { eventCard } from "./review.js";
 import { articleLink, badges, cards, paged, quote } from "./rows.js";
 import { ascending, count, day, days, number } from "./wording.js";
+import { alignedAs, isolated, passage } from "./writing.js";
 
 const byDay = (a, b) => ascending(a.article.date, b.article.date);
 
@@ -22,8 +23,8 @@ function table(name, titles, items, cellsOf, atOnce) {
 function figures(event) {
   const all = event.details.figures.toSorted((a, b) => ascending(a.kind, b.kind));
   const cellsOf = (figure) => {
-    const { date, source, id } = figure.article;
-    return [`${number(figure.value)} ${figure.kind}`, articleLink(figure, figure.text), [source ?? `Article ${id}`, about(day(date))]];
+    const { date, source, id, language } = figure.article;
+    return [`${number(figure.value)} ${figure.kind}`, articleLink(figure, isolated(figure.text, language)), [isolated(source ?? `Article ${id}`), about(day(date))]];
   };
   return all.length > 0 && section("Figures", table("figures", ["Figure", "As reported", "Source"], all, cellsOf, 10));
 }
@@ -31,7 +32,7 @@ function figures(event) {
 function reportingOutlets(event) {
   const groups = [...grouped(event.details.mentions.toSorted(byDay), ({ article }) => article.source)].filter(([outlet]) => outlet);
   const cellsOf = ([outlet, mentions]) => [
-    outlet,
+    isolated(outlet),
     articleLink(mentions[0], day(mentions[0].article.date) ?? "Undated"),
     number(distinct(mentions.map(({ article }) => article)).length),
   ];
@@ -43,7 +44,7 @@ function reportingOutlets(event) {
 function silentOutlets(event) {
   const reporting = new Set(outletsOf(event.articles)), silent = outlets.filter((outlet) => !reporting.has(outlet));
   const title = silent.length ? `No mention found in ${count(silent.length, "outlet")}` : "Every outlet reported it";
-  return outlets.length > 0 && section(title, element("p.silent", {}, silent.join(", ")));
+  return outlets.length > 0 && section(title, element("p.silent", {}, between(", ", silent.map((outlet) => isolated(outlet)))));
 }
 
 function likelyDuplicates(event, state) {
@@ -85,8 +86,8 @@ export function eventView(selection) {
   const map = eventMap([event], (pin) => go({ view: "map", pin, days: current().days }));
   const sizes = [count(event.documents, "article"), event.sources && count(event.sources, "outlet")];
   const body = [
-    heading(query.marked(event.title), badges(event)),
-    event.sentence !== event.title && element("p.lead", {}, query.marked(event.sentence)),
+    alignedAs(event.title, heading(isolated(event.title, event.language, query.marked(event.title)), badges(event))),
+    event.sentence !== event.title && passage("p.lead", event.sentence, event.language, query.marked(event.sentence)),
     shortcuts(sections),
     isStore && [rowActions(event), pendingNote(event)],
     element(

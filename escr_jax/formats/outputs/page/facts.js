@@ -3,8 +3,9 @@ import { current, link } from "./address.js";
 import { TOLLS, listed, stories } from "./data.js";
 import { about, between, element } from "./dom.js";
 import { PRECISIONS } from "./pins.js";
-import { articleLink, cards, headline, placeName, quote, quoted, storyLink } from "./rows.js";
+import { articleLink, cards, isolatedHeadline, placeName, quote, quoted, storyLink } from "./rows.js";
 import { ascending, capital, day, number, percent } from "./wording.js";
+import { isolated, isolatedNames } from "./writing.js";
 
 const PAGING = { name: "sources", atOnce: 3 };
 
@@ -12,7 +13,9 @@ const PAGING = { name: "sources", atOnce: 3 };
 function figureQuotes(event, toll) {
   const figures = event.details.figures.filter(({ kind }) => kind === toll);
   figures.sort((a, b) => (b.value === event[toll]) - (a.value === event[toll]) || ascending(b.article.date ?? "", a.article.date ?? ""));
-  const words = (figure) => articleLink(figure, element("b", {}, `${number(figure.value)}: `), element("mark", {}, figure.text));
+  const words = (figure) => (
+    articleLink(figure, element("b", {}, `${number(figure.value)}: `), element("mark", {}, isolated(figure.text, figure.article.language)))
+  );
   return figures.length > 0 && cards(figures, (figure) => quoted(words(figure), figure.article), PAGING);
 }
 
@@ -45,15 +48,15 @@ export function facts(event, { state, query }) {
   const rows = [
     row("Kind", event.kind, "kind"),
     traced("When", "date", day(event.date)),
-    traced("Where", "place", placeName(event), about(pin)),
+    traced("Where", "place", isolatedNames(placeName(event), ", "), about(pin)),
     TOLLS.filter((toll) => event[toll] !== null).map((toll) => traced(capital(toll), toll, `${number(event[toll])} ${toll}`)),
-    traced("Who", "actors", event.actors),
-    traced("To whom", "victims", event.victims),
+    traced("Who", "actors", isolatedNames(event.actors, "; ")),
+    traced("To whom", "victims", isolatedNames(event.victims, "; ")),
     row("Status", event.status, "status"),
     event.confidence !== null && row("Sure", `${percent(event.confidence)} that it is one real event`),
     traced("Title", "title", "Where it is from"),
     row("Story", storyLink(stories.get(event.story))),
-    row("First report", first && articleLink(first, between(" · ", [first.article.source, day(first.article.date), headline(first.article)]))),
+    row("First report", first && articleLink(first, between(" · ", [isolated(first.article.source), day(first.article.date), isolatedHeadline(first.article)]))),
     row("Key", element("code", {}, event.key)),
   ];
   return [about("Choose a fact for the words that gave it."), element("dl.facts", {}, rows)];

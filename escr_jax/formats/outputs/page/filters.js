@@ -7,6 +7,7 @@ import { storyLink } from "./rows.js";
 import { prepareSearch } from "./search.js";
 import { LEVELS, SUBSETS, placeOf } from "./selection.js";
 import { count, day, days, isDay } from "./wording.js";
+import { isolatedPlace, isolatedString } from "./writing.js";
 
 const FIELDS = ["q", "days", "from", "to", "place", "outlet", "story", "only"];
 const TYPING = 200; // milliseconds after a key, before the search runs
@@ -28,7 +29,7 @@ function dateChanged({ target: field }) {
 function placeOptions() {
   return Object.entries(LEVELS).map(([level, label]) => {
     const names = distinct(events.map((event) => event.areas[level] || null)).sort(alphabetical);
-    return names.length > 0 && element("optgroup", { label }, names.map((name) => option(`${level}:${name}`, name)));
+    return names.length > 0 && element("optgroup", { label }, names.map((name) => option(`${level}:${name}`, isolatedPlace(name))));
   });
 }
 
@@ -49,8 +50,8 @@ function setUpKinds() {
 export function setUpFilters() {
   const options = {
     place: placeOptions().filter(Boolean),
-    outlet: outlets.map((outlet) => option(outlet, outlet)),
-    story: [...stories.values()].map(({ name, title }) => option(name, title)),
+    outlet: outlets.map((outlet) => option(outlet, isolatedString(outlet))),
+    story: [...stories.values()].map(({ name, title }) => option(name, isolatedString(title))),
     only: Object.entries(SUBSETS).map(([name, [text]]) => option(name, text)),
   };
   for (const [key, nodes] of Object.entries(options)) {
@@ -75,13 +76,13 @@ function chips({ state, story, byReport }) {
   const period = from && to ? days(from, to) : from ? `from ${day(from)}` : to && `until ${day(to)}`;
   const pinned = pin && events.find((event) => event.pin === pin);
   const applied = [
-    [q && `Search: ${q}`, "q"],
+    [q && `Search: ${isolatedString(q)}`, "q"],
     [period && `${byReport ? "Reported" : "Happened"} ${period}`, "from", "to"],
     [kind && `Kind: ${kind.replaceAll(",", ", ")}`, "kind"],
-    [place && (place.name ? `Place: ${place.name}` : `No known ${place.level}`), "place"],
-    [pin && `Pin: ${pinned?.areas[pinned.precision] || pin}`, "pin"],
-    [outlet && `Outlet: ${outlet}`, "outlet"],
-    [state.story && `Story: ${story?.title ?? "one that this report lacks"}`, "story"],
+    [place && (place.name ? `Place: ${isolatedPlace(place.name)}` : `No known ${place.level}`), "place"],
+    [pin && `Pin: ${isolatedPlace(pinned?.areas[pinned.precision] || pin)}`, "pin"],
+    [outlet && `Outlet: ${isolatedString(outlet)}`, "outlet"],
+    [state.story && `Story: ${story ? isolatedString(story.title) : "one that this report lacks"}`, "story"],
     [Object.hasOwn(SUBSETS, only) && SUBSETS[only][0], "only"],
   ].filter(([text]) => text);
   const without = (keys) => refiltered(state, Object.fromEntries(keys.map((key) => [key, null])));
@@ -95,15 +96,15 @@ function chips({ state, story, byReport }) {
 function offers(selection) {
   const { state, query, mayBeInPeriod } = selection;
   const byOutlet = query.outlets.filter(({ outlet }) => outlet !== state.outlet).slice(0, MOST_OFFERS).map(({ outlet, rest }) => (
-    link(refiltered(state, { outlet, q: rest }), `Only reports by ${outlet}`)
+    link(refiltered(state, { outlet, q: rest }), `Only reports by ${isolatedString(outlet)}`)
   ));
   const titled = state.story ? [] : distinct([...query.namedStories, ...query.stories]).slice(0, MOST_OFFERS / 2);
-  const mayBeCut = !selection.events.length && /[\p{L}\p{N}]$/u.test(query.q);
+  const mayBeCut = !selection.events.length && /[\p{L}\p{M}\p{N}]$/u.test(query.q);
   const vague = mayBeInPeriod.length > 0 && `Not counted: ${count(mayBeInPeriod.length, "event")} with no exact day that may belong here`;
   const parts = [
     ...byOutlet,
     ...titled.map((story) => ["Story: ", storyLink(story)]),
-    mayBeCut && link(refiltered(state, { q: `${query.q}*` }), `Search for words that start with “${query.q.split(" ").at(-1)}”`),
+    mayBeCut && link(refiltered(state, { q: `${query.q}*` }), `Search for words that start with “${isolatedString(query.q.split(" ").at(-1))}”`),
   ].filter(Boolean);
   return [parts.length > 0 && about(...parts), vague && about(vague)];
 }

@@ -3,18 +3,22 @@ import { FILTERS } from "./address.js";
 import { daysOf, hasGrown, isNew, outletsOf, stories } from "./data.js";
 import { about, element, heading, section } from "./dom.js";
 import { downloadButton, eventsFound } from "./download.js";
-import { articleLink, cards, headline, storyLink } from "./rows.js";
+import { articleLink, cards, headline, isolatedHeadline, storyLink, storyTitle } from "./rows.js";
 import { eventTable, sorted } from "./table.js";
 import { count, day, days, number } from "./wording.js";
+import { alignedAs, foreignName, isolated } from "./writing.js";
 
 function storyArticles({ articles }) {
-  const draw = (article) => [articleLink({ article }, headline(article)), about(article.source, day(article.date))];
+  const draw = (article) => [
+    alignedAs(headline(article), element("p", {}, articleLink({ article }, isolatedHeadline(article)))),
+    about(isolated(article.source), day(article.date), foreignName(article.language)),
+  ];
   return section(`The story's ${count(articles.length, "article")}`, cards(articles, draw, { name: "articles", atOnce: 20 }));
 }
 
 export function eventsView(selection) {
   const { story } = selection, events = sorted(selection.events, selection), title = story?.title ?? "Events";
-  const top = heading(title);
+  const top = alignedAs(title, heading(story ? storyTitle(story) : title));
   top.classList.toggle("unseen", !story);
   return { title, ...eventsFound(events, selection), body: [top, eventTable(events, selection), story && storyArticles(story)] };
 }
@@ -59,7 +63,7 @@ export function storiesView(selection) {
     const { documents, sources, first_date: first, last_date: last } = storyRecord(row);
     const sizes = [count(row.events, "event"), count(documents, "article"), sources && count(sources, "outlet")];
     const title = storyLink(row.story, { ...selection.state, q: row.events ? selection.state.q : null });
-    return [element("h3.story", {}, title), about(...sizes, first && `reported ${days(first, last)}`)];
+    return [alignedAs(row.story.title, element("h3.story", {}, title)), about(...sizes, first && `reported ${days(first, last)}`)];
   };
   return {
     title: "Stories",

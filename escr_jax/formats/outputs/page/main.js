@@ -15,6 +15,7 @@ import { Selection } from "./selection.js";
 import { returnTo } from "./spots.js";
 import { drawSummary } from "./summary.js";
 import { totalsView } from "./totals.js";
+import { isolatedString } from "./writing.js";
 
 // The page opens on the first of these.
 const TABS = {
@@ -36,7 +37,7 @@ function drawView(state) {
   fill(byId("views"), Object.entries(TABS).map(([view, [name]]) => (
     Object.assign(link({ ...filtersOf(state), view }, name), { id: `view-${view}`, ariaCurrent: view === tab ? "page" : null })
   )));
-  document.title = title === "Events" ? title : `${title} · Events`;
+  document.title = title === "Events" ? title : `${isolatedString(title)} · Events`;
   byId("found").textContent = found;
   const sums = tab && tab !== "stories" ? tollsOf(selection.events) : [];
   fill(byId("sums"), between(" · ", sums.map((sum) => element("span", {}, sum))));

@@ -8,6 +8,7 @@ import { tollsOf } from "./rows.js";
 import { eventTable, sorted } from "./table.js";
 import { count, number } from "./wording.js";
 import { kilometresInPixel, onScreen, paintWorld } from "./world.js";
+import { isolatedPlace, isolatedString } from "./writing.js";
 
 // A scale is the pixels around the world. The closest shows about 30 km in 500 pixels.
 const CLOSEST = 600_000, FIRST_SCALE = { town: 90_000, region: 9000, country: 3000 };
@@ -94,7 +95,7 @@ class EventMap {
     const view = Object.assign(this.#view, { x: clamped(x, 0, 1), y: clamped(y, 0, 1), scale: this.#allowed(scale) });
     if (this.#layout.scale !== view.scale) this.#layout = { scale: view.scale, pins: pinsAt(this.sites, view.scale, view.scale < CLOSEST) };
     const pins = this.#layout.pins.map((pin) => {
-      const [left, top] = onScreen(pin.point, view), name = pin.sites.length === 1 && pin.sites[0].name.split(", ")[0];
+      const [left, top] = onScreen(pin.point, view), name = pin.sites.length === 1 && isolatedString(pin.sites[0].name.split(", ")[0]);
       return { ...pin, x: left, y: top, name, radius: Math.min(17, 12 + 2 * Math.log10(pin.size)) };
     }).filter((pin) => pin.x > 0 && pin.y > 0 && pin.x < view.width && pin.y < view.height);
     paintWorld(this.#canvas, view, pins);
@@ -113,7 +114,7 @@ class EventMap {
     const figures = [count(size, "event"), ...tollsOf(sites.flatMap((site) => site.events))].join(", ");
     const vague = sites.filter((site) => site.precision !== "town").flatMap((site) => site.events).length;
     const isMixed = vague > 0 && vague < size, caveat = isMixed ? `. Known only by region or country: ${number(vague)}` : "";
-    const title = `${precision === "town" ? "" : "Somewhere in "}${name}${others}: ${figures}${caveat}`;
+    const title = `${precision === "town" ? "" : "Somewhere in "}${isolatedPlace(name)}${others}: ${figures}${caveat}`;
     const closer = () => {
       const view = viewAround(sites, this.#view, CLOSEST);
       this.#move({ ...view, scale: Math.max(view.scale, 2 * this.#view.scale) });

@@ -7,15 +7,17 @@ import { eventsFound } from "./download.js";
 import { badges, cards, eventLink, factLine } from "./rows.js";
 import { eventTable, sorted } from "./table.js";
 import { day, number } from "./wording.js";
+import { alignedAs, isolated, passage } from "./writing.js";
 
 export function eventCard(event, state, ...actions) {
   if (event.isAbsent) {
-    const facts = about(day(event.date), event.place, "in the store, but not in this report");
-    return element("div", {}, element("p", {}, event.title, " ", element("code.about", {}, event.key)), facts, element("div.actions", {}, actions));
+    const facts = about(day(event.date), isolated(event.place), "in the store, but not in this report");
+    const title = element("p", {}, isolated(event.title), " ", element("code.about", {}, event.key));
+    return element("div", {}, alignedAs(event.title, title), facts, element("div.actions", {}, actions));
   }
   const title = element("p", {}, eventLink(event, state), badges(event), " ", element("code.about", {}, event.key));
-  const sentence = element("blockquote", {}, event.sentence);
-  return element("div", {}, title, factLine(event), sentence, pendingNote(event), element("div.actions", {}, actions));
+  const sentence = passage("blockquote", event.sentence, event.language);
+  return element("div", {}, alignedAs(event.title, title), factLine(event), sentence, pendingNote(event), element("div.actions", {}, actions));
 }
 
 function pairs({ events, state }) {

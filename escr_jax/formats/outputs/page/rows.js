@@ -1,20 +1,26 @@
 // What the views are made of: links, an event's facts in a line, a quotation, and a list that grows.
 import { current, filtersOf, go, link } from "./address.js";
-import { hasGrown, isAddition, listed, reportedTolls, sumOf, textOf } from "./data.js";
+import { hasGrown, isAddition, languageOf, listed, reportedTolls, sumOf, textOf } from "./data.js";
 import { about, button, element } from "./dom.js";
 import { count, day, number } from "./wording.js";
+import { alignedAs, foreignName, isolated, isolatedNames, widened } from "./writing.js";
 
-export const eventLink = (event, state, ...children) =>
-  link({ ...filtersOf(state), event: event.key }, children.length ? children : event.title);
+// `shown` is the title with its marks.
+export const eventLink = (event, state, shown) =>
+  link({ ...filtersOf(state), event: event.key }, isolated(event.title, event.language, shown));
+
+export const storyTitle = (story) => isolated(story.title, languageOf(story.articles));
 
 export const storyLink = (story, state = {}) =>
-  story && link({ ...filtersOf(state), view: "events", story: story.name }, story.title);
+  story && link({ ...filtersOf(state), view: "events", story: story.name }, storyTitle(story));
 
 // The article opens over whatever is shown by then. Its id names it in a store's next report too.
 export const articleLink = ({ article, start, end }, ...children) =>
   link(() => ({ ...current(), doc: article.id, at: start === undefined ? null : `${start}-${end}` }), children);
 
 export const headline = ({ title, id }) => title || `Article ${id}`;
+
+export const isolatedHeadline = (article) => isolated(headline(article), article.title && article.language);
 
 export const placeName = ({ areas }) => areas.town || areas.region || areas.country;
 
@@ -25,7 +31,7 @@ export function tollsOf(events) {
 }
 
 export const factLine = (event) =>
-  about(event.kind, day(event.date) ?? "No date", placeName(event), ...tollsOf([event]), count(event.documents, "article"));
+  about(event.kind, day(event.date) ?? "No date", isolatedNames(placeName(event), ", "), ...tollsOf([event]), count(event.documents, "article"));
 
 export function badges(event) {
   const change = hasGrown(event) ? `+${count(event.gained, "article")}` : event.change !== "same" && event.change;
@@ -38,16 +44,16 @@ export function badges(event) {
   return texts.filter(Boolean).map((text) => [" ", element("span.badge", {}, text)]);
 }
 
-export const quoted = (words, { source, date, ...article }) =>
-  element("blockquote", {}, words, about(source, day(date), headline(article)));
+export const quoted = (words, article) =>
+  element("blockquote", {}, words, about(isolated(article.source), day(article.date), foreignName(article.language), isolatedHeadline(article)));
 
 export function quote(mention, query) {
-  const { article, start, end, from, to } = mention, text = textOf(article);
+  const { article } = mention, text = textOf(article);
+  if (text === null) return quoted(articleLink(mention, "The page leaves this article's text out."), article);
+  const [start, end] = widened(text, mention.start, mention.end), [from, to] = widened(text, mention.from, mention.to);
   const part = (first, last) => query.marked(text.slice(first, last));
-  const sentence = text === null
-    ? "The page leaves this article's text out."
-    : [part(from, start), element("b", {}, part(start, end)), part(end, to)];
-  return quoted(articleLink(mention, sentence), article);
+  const sentence = text.slice(from, to), shown = [part(from, start), element("b", {}, part(start, end)), part(end, to)];
+  return alignedAs(sentence, quoted(articleLink(mention, isolated(sentence, article.language, shown)), article));
 }
 
 // Draws the first items into `list`, and returns a button for more. The address keeps how many are

@@ -1,18 +1,24 @@
 // Search by whole words, whatever their case, accents, punctuation and endings.
-import { events, lazy, outlets, sentenceOf, stored, stories } from "./data.js";
+import { articles, events, lazy, outlets, sentenceOf, stored, stories } from "./data.js";
 import { element } from "./dom.js";
+import { folded } from "./folding.js";
 
-const WORD = /[\p{L}\p{M}\p{N}]+(?:[.,'’ʼ\u00ad][\p{L}\p{M}\p{N}]+)*/gu;
-const PLAIN = { ø: "o", ł: "l", đ: "d", ß: "ss", æ: "ae", œ: "oe", ı: "i" };
+const WORD = /[\p{L}\p{M}\p{N}]+(?:[.,'’ʼ\u00ad\u066c\u200c-\u200f][\p{L}\p{M}\p{N}]+)*/gu;
 const FILLERS = new Set(["a", "an", "the", "and", "of", "in", "on", "at", "to", "for"]);
 const IDLE_WORK = 20; // milliseconds at a time
 
-// Plain text has a faster way to the same words, which have a space on each side.
-function folded(text) {
-  const lower = text.toLowerCase().replace(/[’ʼ‘`]/g, "'").replace(/'s\b|'|\.(?<=\b[a-z]\.)|,(?=\d{3})/g, "");
-  if (!/[^\0-\x7f“”–—]/.test(lower)) return ` ${lower} `.replace(/[^a-z0-9]{2,}|[^a-z0-9 ]/g, " ");
-  const plain = lower.normalize("NFKD").toLowerCase().replace(/[\p{M}\u00ad]/gu, "").replace(/[øłđßæœı]/g, (letter) => PLAIN[letter]);
-  return ` ${plain} `.replace(/[^\p{L}\p{N}]+/gu, " ");
+// Arabic attaches "and" or "so", then "with", "as" or "for", and then the article to a word.
+const ARABIC_PARTICLES = "[\u0648\u0641]?[\u0628\u0643\u0644]?";
+const ARABIC_ARTICLE = "[\u0648\u0641]?(?:[\u0628\u0643]?\u0627\u0644|\u0644\u0644)";
+const ARABIC_WORD = new RegExp(`^(${ARABIC_ARTICLE}(?=..))?([\u0621-\u06d3]+)$`);
+const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u;
+const AFTER_APOSTROPHE = /(?<=\p{L}['’ʼ])\p{L}[\p{L}\p{M}]+/gu;
+const hasForeignText = articles.some(({ language }) => language && language !== "en");
+
+// Returns the words that a text is found by. Outside English, "l'attaque" has the word "attaque" too.
+function searchable(text) {
+  const elided = hasForeignText && text.match(AFTER_APOSTROPHE);
+  return folded(elided ? `${text} ${elided.join(" ")}` : text);
 }
 
 const wordsOf = (text) => folded(text).split(" ").filter(Boolean);
@@ -32,15 +38,27 @@ function formsOf(word) {
   return word.length > 3 && !families().has(other) ? [word, other] : [word];
 }
 
+// Returns the pattern of an Arabic word with whatever may be attached before it. A word of two
+// letters takes no particle without the article, since that mostly spells another word.
+function arabicPattern([, article, stem]) {
+  if (stem.length > 2) return `(?:${ARABIC_ARTICLE}|${ARABIC_PARTICLES})${stem}`;
+  return `(?:${ARABIC_ARTICLE})${article ? "" : "?"}${stem}`;
+}
+
+function patternOf({ word, isStart }) {
+  if (UNSPACED.test(word)) return word;
+  const arabic = ARABIC_WORD.exec(word);
+  const forms = arabic ? [word, arabicPattern(arabic)] : isStart ? [word] : formsOf(word);
+  return ` (?:${forms.join("|")})${isStart ? "" : " "}`;
+}
+
 // A needle is a pattern that finds one word in folded text. "evacu*" finds all that start so.
 function needlesOf(q) {
   const words = q.split(/(?<=\*)/).flatMap((part) => (
     wordsOf(part).map((word, n, all) => ({ word, isStart: n === all.length - 1 && /\S\*$/.test(part) }))
   ));
   const telling = words.filter(({ word, isStart }) => isStart || !FILLERS.has(word));
-  return (telling.length ? telling : words).map(({ word, isStart }) => (
-    new RegExp(isStart ? ` ${word}` : ` (?:${formsOf(word).join("|")}) `)
-  ));
+  return (telling.length ? telling : words).map((word) => new RegExp(patternOf(word)));
 }
 
 // "The Kelm Herald (Online)" and "www.kelmherald.example" are asked for without their ends.
@@ -59,10 +77,10 @@ function namedOutlets(q) {
 function searched(event) {
   if (event.searched) return event.searched;
   const { title, label, kind, place, region, country, actors, victims, key } = event;
-  const facts = folded([title, label, kind, place, region, country, actors, victims, key, event.former_keys].join(" ; "));
+  const facts = searchable([title, label, kind, place, region, country, actors, victims, key, event.former_keys].join(" ; "));
   const sentences = event.details.mentions.map(sentenceOf);
   const headlines = event.articles.filter((article) => article.mainEvent === event.id).map((article) => article.title);
-  const passages = [...new Set([event.sentence, ...sentences, ...headlines])].filter(Boolean).map(folded);
+  const passages = [...new Set([event.sentence, ...sentences, ...headlines])].filter(Boolean).map(searchable);
   return (event.searched = { facts, passages });
 }
 
@@ -81,9 +99,9 @@ class Query {
     this.needles = needlesOf(q);
     this.outlets = this.needles.length ? namedOutlets(q) : [];
     const titled = this.needles.length ? [...stories.values()] : [];
-    this.stories = titled.filter((story) => this.needles.every((needle) => needle.test((story.folded ??= folded(story.title)))));
+    this.stories = titled.filter((story) => this.needles.every((needle) => needle.test((story.searched ??= searchable(story.title)))));
     const text = folded(q);
-    this.namedStories = this.stories.filter((story) => story.folded === text);
+    this.namedStories = this.stories.filter((story) => folded(story.title) === text);
   }
 
   // The share of the words that the event's own facts have, or null if it is no hit. The other
@@ -104,7 +122,7 @@ class Query {
   bestFirst(mentions) {
     if (!this.needles.length) return mentions;
     const hits = (text) => this.needles.filter((needle) => needle.test(text)).length;
-    const scored = mentions.map((mention) => [hits(folded(sentenceOf(mention))), mention]);
+    const scored = mentions.map((mention) => [hits(searchable(sentenceOf(mention))), mention]);
     return scored.sort((a, b) => b[0] - a[0]).map(([, mention]) => mention);
   }
 
@@ -112,7 +130,7 @@ class Query {
     const parts = [];
     let done = 0;
     for (const { 0: word, index } of this.needles.length ? text.matchAll(WORD) : []) {
-      const plain = folded(word);
+      const plain = searchable(word);
       if (!this.needles.some((needle) => needle.test(plain))) continue;
       parts.push(text.slice(done, index), element("mark.match", {}, word));
       done = index + word.length;

@@ -2,6 +2,7 @@
 import { isAddition, outlets, reportDays, skipped, stories, totals } from "./data.js";
 import { between, byId, element, fill } from "./dom.js";
 import { count, days, number } from "./wording.js";
+import { isolated } from "./writing.js";
 
 function notices() {
   const { textsLeftOut, eventsLeftOut } = totals;
@@ -21,5 +22,5 @@ export function drawSummary() {
   const listed = totals.skipped > skipped.length ? ` (the first ${skipped.length} are listed)` : "";
   byId("skipped").hidden = !totals.skipped;
   byId("skipped").firstChild.textContent = `${number(totals.skipped)} skipped${listed}`;
-  fill(byId("skipped").lastChild, skipped.map(([id, reason]) => element("li", {}, `${id}: ${reason}`)));
+  fill(byId("skipped").lastChild, skipped.map(([id, reason]) => element("li", {}, isolated(id), ": ", isolated(reason))));
 }

@@ -5,6 +5,7 @@ import { alphabetical, isStore, listed, reportedTolls } from "./data.js";
 import { between, element } from "./dom.js";
 import { badges, eventLink, paged, placeName, quote } from "./rows.js";
 import { capital, day, number, percent } from "./wording.js";
+import { alignedAs, isolated, passage } from "./writing.js";
 
 const figure = (title, value) => ({ title, value, isNumber: true, largestFirst: true, text: (event) => number(value(event)) });
 
@@ -60,14 +61,14 @@ function sentence(event, selection) {
   const readable = [...evidence.sentence, ...mentions].filter((mention) => mention.start !== undefined);
   const chosen = readable.filter((mention) => selection.isChosen(mention.article));
   const [best] = selection.query.bestFirst(chosen.length ? chosen : readable);
-  return best ? quote(best, selection.query) : element("blockquote", {}, selection.query.marked(event.sentence));
+  return best ? quote(best, selection.query) : passage("blockquote", event.sentence, event.language, selection.query.marked(event.sentence));
 }
 
 function titleCell(event, selection, isReview) {
   const { state, query } = selection, title = eventLink(event, state, query.marked(event.title));
   title.className = "title";
   return [
-    element("div", {}, title, badges(event), isStore && [" ", element("code.about", {}, event.key)]),
+    alignedAs(event.title, element("div", {}, title, badges(event), isStore && [" ", element("code.about", {}, event.key)])),
     isStore && pendingNote(event),
     (isReview || query.needles.length > 0) && sentence(event, selection),
     isReview && rowActions(event),
@@ -76,7 +77,8 @@ function titleCell(event, selection, isReview) {
 
 function placeCell(event, query) {
   const [first, ...around] = placeName(event).split(", ");
-  return first && [query.marked(first), around.length > 0 && element("span.around", {}, " ", query.marked(around.join(", ")))];
+  const marked = (name) => isolated(name, null, query.marked(name));
+  return first && [marked(first), around.length > 0 && element("span.around", {}, " ", between(", ", around.map(marked)))];
 }
 
 function content(names, event, selection, isReview) {

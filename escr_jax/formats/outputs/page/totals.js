@@ -7,6 +7,7 @@ import { paged } from "./rows.js";
 import { LEVELS } from "./selection.js";
 import { sorted } from "./table.js";
 import { DAYS, ascending, capital, day, later, mondayOf, number } from "./wording.js";
+import { isolatedNames } from "./writing.js";
 
 // A group has a `name`, which is "" where it is not known, and the `filter` that shows its events.
 const largestFirst = (groups) =>
@@ -30,7 +31,7 @@ function weeks(selection) {
   return groupsOf(selection.events, weekOf, filterOf).sort((a, b) => ascending(a.name || null, b.name || null));
 }
 
-function totalsTable(column, groups, { events, state }, { worded = (name) => name, unknown = "Not known" } = {}) {
+function totalsTable(column, groups, { events, state }, { worded = (name) => isolatedNames(name, ", "), unknown = "Not known" } = {}) {
   const most = Math.max(1, ...groups.map((group) => group.events.length));
   const figures = (some) => [some.length, ...reportedTolls.map((toll) => sumOf(some, toll))].map((n) => element("td.number", {}, number(n)));
   const row = ({ name, events: some, filter }) => {
