@@ -7,7 +7,7 @@ import { storyLink } from "./rows.js";
 import { prepareSearch } from "./search.js";
 import { LEVELS, SUBSETS, placeOf } from "./selection.js";
 import { count, day, days, isDay } from "./wording.js";
-import { isolatedPlace, isolatedString } from "./writing.js";
+import { alignedAs, isolatedPlace, isolatedString } from "./writing.js";
 
 const FIELDS = ["q", "days", "from", "to", "place", "outlet", "story", "only"];
 const TYPING = 200; // milliseconds after a key, before the search runs
@@ -131,6 +131,8 @@ export function drawFilters(selection, isFiltered) {
   for (const field of FIELDS.map(byId)) {
     if (field !== typedIn && field.value !== (values[field.id] ?? "")) field.value = values[field.id] ?? "";
   }
+  // A closed menu cuts a long name off, and should show its start.
+  for (const menu of ["outlet", "story"].map(byId)) alignedAs(menu.selectedOptions[0]?.text ?? "", menu);
   for (const box of byId("kinds").querySelectorAll("input")) box.checked = kinds.includes(box.value);
   byId("kinds").firstElementChild.textContent = kinds.join(", ") || "All kinds";
   byId("filters").hidden = !isFiltered;
