@@ -104,7 +104,7 @@ def _marked(row: Row) -> str:
     """Returns the title and the labelled part of the text, with a pair of tags for each span."""
     numbers, title = _numbered_spans(row), row["title"] or ""
     text = f"{title}\n{row['text']}"[: max([row["read_to"], *(end for _, end in numbers)])]
-    opening, closing = defaultdict(str), defaultdict(str)
+    opening, closing = defaultdict[int, str](str), defaultdict[int, str](str)
     for (start, end), n in sorted(numbers.items(), key=lambda item: (item[0][0], -item[0][1])):
         opening[start] += f"<{n}>"
         closing[end] = f"</{n}>" + closing[end]

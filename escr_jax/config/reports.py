@@ -97,6 +97,8 @@ class GlossaryConfig(Config):
 
     words: int = number(16_000, least=1)  # It chooses among so many of the commonest English words.
     width: int = number(128, least=1)  # of their vectors
-    rounds: int = number(2)  # times that it pairs the words of translations, and learns from that
-    threshold: float = number(0.5, most=1)  # A word with no higher cosine is only transliterated.
-    name_threshold: float = number(0.7, most=1)  # the same, where the nearest word is a name
+    rounds: int = number(1)  # times that it pairs the words of translations, and learns from that
+    # A name stands for a word only with a higher cosine than this. Otherwise the word is
+    # transliterated, or gets a name whose sound is nearer than `sound_distance`.
+    name_threshold: float = number(0.8, most=1)
+    sound_distance: float = number(0.2, most=1)

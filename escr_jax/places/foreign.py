@@ -16,8 +16,8 @@ from typing import NamedTuple
 from escr_jax.places import gazetteer
 from escr_jax.places.foreign_building import ANY_LANGUAGE, build_foreign_index
 from escr_jax.places.gazetteer import MOST_NAMESAKES, Place
-from escr_jax.places.sounds import distances, script_of, skeleton, sounds_of
 from escr_jax.places.spelling import bare, spelling
+from escr_jax.text.sounds import distances, script_of, skeleton, sounds_of
 
 _INDEX_FORMAT = 1  # Raise it when the same tables give another index, as when a sound rule changes.
 _SOURCES = ("anyascii", "babel", "pycountry")

@@ -2,8 +2,8 @@ import pytest
 
 from escr_jax.places.foreign import english_name, places_called
 from escr_jax.places.foreign_articles import meanings_in_article
-from escr_jax.places.sounds import skeleton, sounds_of
 from escr_jax.places.spelling import spelling
+from escr_jax.text.sounds import skeleton, sounds_of
 
 
 def in_article(language, *names):

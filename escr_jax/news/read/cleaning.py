@@ -149,7 +149,9 @@ def clean(pages: Sequence[Page], weights: Floats, config: CleaningSettings) -> l
     line_mean = (np.bincount(layout.line, probability) / np.bincount(layout.line))[layout.line]
     # A doubtful sentence goes with the rest of its line, if that is likelier to be furniture.
     probability = np.maximum(probability, line_mean * (probability > config.furniture_doubt))
-    verdicts = iter((probability > config.furniture_threshold).tolist())
+    verdicts = iter(
+        ((probability > config.furniture_threshold) & ~layout.is_foreign_prose).tolist()
+    )
     cleaned = {}
     for page in distinct:
         kept, spans, touches_mention = [], [], overlap_test(page.document.mentions or ())

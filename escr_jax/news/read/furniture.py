@@ -28,6 +28,8 @@ from escr_jax.news.vectors.sparse import Sparse, mapped, norms, sparse, unit, we
 from escr_jax.news.vectors.terms import term_of
 from escr_jax.text.words import Words
 
+_LEAST_PROSE = 4  # words and marks
+
 
 @dataclass(frozen=True)
 class Page:
@@ -47,6 +49,9 @@ class Layout:
     shapes: Codes  # [W]
     line: Ints  # [S], ascending
     traits: dict[str, tuple[Ints | Flags | Codes, ...]]  # [S] each
+    # [S]: whether it is a whole foreign sentence that does not recur in unlike pages. The model
+    # knows only English words, and would take some of those for furniture.
+    is_foreign_prose: Flags
 
 
 def _scale(counts: ArrayLike) -> Ints:
@@ -108,7 +113,9 @@ def lay_out(pages: Sequence[Page], unseen: int) -> Layout:
         traits[name] = (exists, exists * size[neighbour], exists & ended[neighbour], ended)
         traits[f"last {name}"] = (exists * words[last[neighbour]], ended)
         traits[f"first {name}"] = (exists * words[first[neighbour]], ended)
-    return Layout(starts, words, shapes, line, traits)
+    is_foreign = np.array([words.language != "en" for page in pages for words in page.sentences])
+    is_prose = ended & (sizes >= _LEAST_PROSE) & ((carriers <= 1) | (alike >= 2))
+    return Layout(starts, words, shapes, line, traits, is_foreign & is_prose)
 
 
 def _line_starts(page: Page) -> list[bool]:

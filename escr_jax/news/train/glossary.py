@@ -29,6 +29,7 @@ from escr_jax.news.train.reader_examples import example_of
 from escr_jax.news.vectors.sparse import sparse
 from escr_jax.nn.workdir import claim_workdir
 from escr_jax.progress import log
+from escr_jax.text.lemmas import word_classes
 from escr_jax.text.words import Words
 
 _MOST_USES = 40  # A class has at most so many English members, and as many in each other language.
@@ -48,16 +49,19 @@ class _Article:
 
 
 def _vocabulary(articles: Iterable[_Article], size: int) -> dict[str, int]:
-    """Returns the commonest words in their usual case, each with the articles that have it."""
+    """Returns the commonest words, each with the articles that have it. A name has a capital."""
     counts: Counter[str] = Counter()
-    inside_sentences: Counter[str] = Counter()
+    in_prose: Counter[str] = Counter()  # Elsewhere a capital says nothing.
     for article in articles:
         counts.update(sorted({f.lower() for f in article.forms if f.isalpha() and f.isascii()}))
-        inside_sentences.update(form for words in article.sentences[1:] for form in words.forms[1:])
-    return {
-        max((word, word.title(), word.upper()), key=inside_sentences.__getitem__): count
-        for word, count in counts.most_common(size)
-    }
+        in_prose.update(form for words in article.sentences[1:] for form in words.forms[1:])
+
+    def is_name(word: str) -> bool:
+        return in_prose[word.title()] > 2 * in_prose[word] or not (
+            in_prose[word] or word_classes(word)
+        )
+
+    return {word.title() if is_name(word) else word: n for word, n in counts.most_common(size)}
 
 
 def _members(labelled: Iterable[tuple[_Article, Ints]]) -> tuple[Floats, Ints]:
@@ -117,7 +121,7 @@ def fitted_glossary(
             (article, _paired(article, classes[key], glossary)) for key, article in translations
         )
         log.info("%d foreign words are paired with English ones.", len(foreign[1]))
-        states, labels = map(np.concatenate, zip(english, foreign, strict=True))
+        states, labels = np.vstack([english[0], foreign[0]]), np.append(english[1], foreign[1])
         glossary = _analysed(states, labels, vocabulary, config)
     return glossary
 

@@ -38,7 +38,8 @@ def plain(word: str) -> str:
 def shape(word: str) -> str:
     """Returns "0", "a", "A" or "Aa" by a word's digit or case, and punctuation as it is."""
     if word[0].isalnum():
-        return "0" if word[0].isdigit() else "a" if word.islower() else "Aa"[: 2 - word.isupper()]
+        is_lower = word == word.lower()  # This holds too in a script that has no capitals.
+        return "0" if word[0].isdigit() else "a" if is_lower else "Aa"[: 2 - word.isupper()]
     return word
 
 
