@@ -97,9 +97,9 @@ def encode_sentences(
     sentence_vectors: dict[Forms, Floats] = {}
     inputs = sentence_inputs(reader.tokenizer, reader.budget, distinct)
     with progress("Encoding", len(distinct)) as advance:
-        for n, (words, vector) in run_inputs(reader.tokenizer, _encode, networks, [inputs]):
-            word_vectors[distinct[n]] = words.astype(np.int8)  # Copies let the batch be freed.
-            sentence_vectors[distinct[n]] = vector.copy()
+        for sentence, (words, vector) in run_inputs(reader.tokenizer, _encode, networks, [inputs]):
+            word_vectors[sentence.forms] = words.astype(np.int8)  # Copies let the batch be freed.
+            sentence_vectors[sentence.forms] = vector.copy()
             advance(1)
     return word_vectors, np.array([sentence_vectors[forms] for forms in sentences])
 
