@@ -17,7 +17,11 @@ from escr_jax.formats.model_folder import BUNDLED, read_manifest, read_weights
 
 
 @pytest.mark.parametrize(
-    "name", ["fast", "accurate", "news", "roles", "ors", "sentences", "student", "skimmer"]
+    "name",
+    [
+        *("fast", "accurate", "news", "roles", "ors", "sentences", "student", "skimmer"),
+        *("multilingual", "multilingual_reader", "glossary"),
+    ],
 )
 def test_a_config_has_the_settings_of_its_bundled_model(name):
     stored, config = read_manifest(BUNDLED / name).config, read_config(name)

@@ -13,15 +13,17 @@ from escr_jax.corpus import Document
 from escr_jax.grouping import group
 from escr_jax.kinds import TOLLS
 from escr_jax.news.reports import Extent, Report
-from escr_jax.places.gazetteer import places_named
+from escr_jax.places.gazetteer import Place, places_named
 from escr_jax.places.spelling import bare
 from escr_jax.results import CONFIRM, FACTS, REJECT
 from escr_jax.store import articles
 from escr_jax.store.database import Database
 from escr_jax.store.edits.rows import stored_row
 from escr_jax.store.packing import unpack_report
+from escr_jax.text.foreign_numbers import foreign_count_at
+from escr_jax.text.foreign_times import find_foreign_times, foreign_period_at
 from escr_jax.text.numbers import count_at
-from escr_jax.text.times import find_times, resolve
+from escr_jax.text.times import Period, find_times, resolve
 from escr_jax.text.words import split_words
 
 _LARGEST_UNSTATED = 5  # A toll up to this is often told without its number.
@@ -100,6 +102,7 @@ class _Account:
         self, document: Document, mentions: Sequence[sqlite3.Row], reports: Iterable[Report]
     ) -> None:
         self._document, title = document, document.title or ""
+        self._language = document.language or "en"
         self._text, self._text_start = f"{title}\n{document.text}", len(title) + 1
         extents = {(mention["start"], mention["end"]): mention for mention in mentions}
         self.reports = [report for report in reports if report.mentions[0] in extents]
@@ -149,16 +152,37 @@ class _Account:
 
     def _day(self, event: Mapping[str, Any]) -> dict[str, Any]:
         """Labels the phrases that mean the event's date, if possible those beside its mentions."""
-        date, spans = event["date"], []
-        for phrase in find_times(self._text) if date else ():
-            tense: Any = "future" if event["status"] == "planned" else "past"
-            period = resolve(phrase, self._document.date, tense)
-            if period and all(str(day).startswith(date) for day in (period.first, period.last)):
-                spans.append(list(phrase.span()))
+        date, tense = event["date"], "future" if event["status"] == "planned" else "past"
+        spans = [
+            span
+            for span, period in self._periods(tense)
+            if date
+            and period
+            and all(str(day).startswith(date) for day in (period.first, period.last))
+        ]
         near = [
             span for span in spans if any(start <= span[0] < end for start, end in self._sentences)
         ]
         return {"spans": near or spans, "value": date}
+
+    def _periods(self, tense: Any) -> Iterator[tuple[list[int], Period | None]]:
+        """Yields each phrase for a day, with the days that it means."""
+        text, language, today = self._text, self._language, self._document.date
+        if language == "en":
+            yield from ((list(p.span()), resolve(p, today, tense)) for p in find_times(text))
+            return
+        for phrase in find_foreign_times(text, language, {}):
+            period = foreign_period_at(
+                text[phrase.start : phrase.end], 0, language, {}, today, tense
+            )
+            yield [phrase.start, phrase.end], period
+
+    def _meanings(self, name: str) -> list[Place]:
+        if self._language == "en":
+            return [place for place, _ in places_named(name)]
+        from escr_jax.places.foreign import places_called  # Its libraries are slow to import.
+
+        return [match.place for match in places_called(name, self._language)]
 
     def _place(self, event: Mapping[str, Any]) -> dict[str, Any]:
         """Labels the names of the place and of its areas, also as the reports spell them."""
@@ -167,7 +191,7 @@ class _Account:
             claim.value
             for report in self.reports
             for claim in report.names
-            for meant, _ in places_named(claim.value)
+            for meant in self._meanings(claim.value)
             if meant.country == country
             and bare(meant.name) in ((place,) if meant.level == "town" else (region, country))
         ]
@@ -179,7 +203,7 @@ class _Account:
         )
         town = place if event["precision"] == "town" or place not in (region, country) else None
         return {
-            "spans": [span for span in spans if self._text[span[0]].isupper()],
+            "spans": [span for span in spans if not self._text[span[0]].islower()],
             "value": [town, region, next(codes, None)],
         }
 
@@ -212,13 +236,16 @@ class _Account:
 
     def _counts(self) -> Iterator[tuple[list[int], float]]:
         """Yields the numbers in the event's sentences that could count people."""
+        dates = [span for span, _ in self._periods(None)]
         for start, end in self._sentences:
             sentence = self._text[start:end]
-            dates = [phrase.span() for phrase in find_times(sentence)]
             for offset in split_words(sentence).starts:
-                amount = count_at(sentence, offset)
+                if self._language == "en":
+                    amount = count_at(sentence, offset)
+                else:
+                    amount = foreign_count_at(sentence, offset, self._language, {})
                 if not amount or amount.start != offset or _NO_COUNT.match(sentence, amount.end):
                     continue
                 is_age = _BEFORE_AGE.search(sentence, 0, offset)
-                if not is_age and not any(first <= offset < last for first, last in dates):
+                if not is_age and not any(first <= start + offset < last for first, last in dates):
                     yield [start + amount.start, start + amount.end], amount.value
