@@ -22,7 +22,7 @@ _FOR_INPUT = (
 _SERVES = "it serves other models"
 _OTHER_JOBS = {
     "roles": "it tags roles",
-    **dict.fromkeys(("news", "student", "events"), _SERVES),
+    **dict.fromkeys(("news", "student", "events", "skimmer", "glossary"), _SERVES),
 }
 
 

@@ -34,9 +34,13 @@ class ReaderConfig(Config):
     mention_threshold: float = number(0.4, most=1)  # that a word names an event
     same_event_threshold: float = number(0.4, most=1)  # that two groups of mentions are of one
     main_threshold: float = number(0.2, most=1)  # that an event is the article's main one
+    shared_main_threshold: float = number(0.05, most=1)  # the same, if it is another article's too
     fact_threshold: float = number(0.4, most=1)  # that some words give a fact of an event
     # the share that a statement loses of its claim to be the main event
     statement_discount: float = number(0.8, most=1)
+    # A report's claim to be the main one is multiplied by this plus the probability that another
+    # article is mainly about its event. So the lower this is, the more the other articles count.
+    main_independence: float = number(0.3, least=0.01)
     # the weight of a toll that the text states, beside the one that the reader counts
     stated_weight: float = number(2.0)
 
@@ -66,6 +70,12 @@ class EventsConfig(LinkingConfig):
     # A main report is never moved out to an event that has fewer reports than this.
     large_event: int = number(5, least=1)
     story_threshold: float = number(0.35, most=1)  # the probability that joins two stories
+
+    # Where two documents in different languages have a cosine above `across_from`, the excess adds
+    # to the log odds of their stories and main events, times these. See news/link/languages.py.
+    across_from: float = number(0.6, most=1)
+    across_stories: float = number(15.0)
+    across_events: float = number(5.0)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -98,7 +108,5 @@ class GlossaryConfig(Config):
     words: int = number(16_000, least=1)  # It chooses among so many of the commonest English words.
     width: int = number(128, least=1)  # of their vectors
     rounds: int = number(1)  # times that it pairs the words of translations, and learns from that
-    # A name stands for a word only with a higher cosine than this. Otherwise the word is
-    # transliterated, or gets a name whose sound is nearer than `sound_distance`.
+    # A name stands for a word only with a higher cosine than this. Otherwise its sound decides.
     name_threshold: float = number(0.8, most=1)
-    sound_distance: float = number(0.2, most=1)

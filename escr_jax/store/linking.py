@@ -15,6 +15,7 @@ import numpy as np
 from escr_jax.arrays import Flags, Floats, Ints
 from escr_jax.news.describe.ranking import prominences
 from escr_jax.news.link.events.geocoding import geocode
+from escr_jax.news.link.languages import with_matched_names
 from escr_jax.news.link.read_table import ReadTable, tabulate_reads
 from escr_jax.news.link.settled import OPEN, Earlier, Settled
 from escr_jax.news.link.stages import link_table
@@ -70,14 +71,14 @@ def link_batch(
     )
     reads += [stored.read for stored in context.recalled]
     with model.running():
-        table = tabulate_reads(reads, model.reading_encoder, model.config)
+        table = tabulate_reads(with_matched_names(reads), model.reading_encoder, model.config)
     earlier, linked = _earlier(db, table, context), table.linked
     binding = None if (earlier.stories.numbers == OPEN).all() else earlier.of_mentions(linked)
     links = link_table(table.mentions, table.status[linked], table.reports, linkers, binding)
     clusters = links.clustered.clusters
     unlinked = len(table.status) - len(clusters)  # Each of these is a cluster of its own.
     return BatchLinks(
-        context,
+        replace(context, incoming=_with_mains(context.incoming, links.is_main)),
         table.copies,
         table.rows_of,
         earlier,
@@ -88,6 +89,15 @@ def link_batch(
         table.status,
         np.pad(prominences(links.clustered.evidence, model.news.config), (0, unlinked)),
     )
+
+
+def _with_mains(incoming: Sequence[Incoming], is_main: Flags) -> list[Incoming]:
+    """Returns the new documents with the main reports that linking chose."""
+    flags, documents = iter(is_main.tolist()), []
+    for document in incoming:
+        reports = tuple(replace(report, is_main=next(flags)) for report in document.read.reports)
+        documents.append(replace(document, read=replace(document.read, reports=reports)))
+    return documents
 
 
 def _context(db: Database, incoming: Sequence[Incoming], model: FastModel) -> Context:

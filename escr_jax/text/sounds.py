@@ -41,6 +41,7 @@ _SKELETON = str.maketrans(
     dict.fromkeys("aeiouhHfv")
     | {letter: name for name, letters in _CLASSES.items() for letter in letters}
 )
+_SAME_NAME = 0.2  # Two sounds that are less far apart are taken for one name.
 _REPEATS = re.compile(r"(.)\1+")
 # Each sound is spelled out as marks, and two sounds are as far apart as the marks that they do not
 # share. So "b" is nearer to "p" than to "m", and a vowel counts for less than a consonant.
@@ -90,3 +91,20 @@ def distances(sound: str, others: Sequence[str], script: str) -> list[float]:
     table = _TABLES.get(script, _TABLES[""])
     marks = sound.translate(table)
     return [Indel.normalized_distance(marks, other.translate(table)) for other in others]
+
+
+class NamesBySound:
+    """This finds among some names the one that a word in another script sounds like."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        """Of the names with one sound, the first stands for all."""
+        self._by_skeleton: dict[str, dict[str, str]] = {}
+        for name, sound in zip(names, sounds_of(names), strict=True):
+            self._by_skeleton.setdefault(skeleton(sound), {}).setdefault(sound, name)
+
+    def nearest(self, word: str) -> str | None:
+        (sound,) = sounds_of([word])
+        names = self._by_skeleton.get(skeleton(sound), {})
+        apart = zip(distances(sound, list(names), script_of(word)), names.values(), strict=True)
+        distance, name = min(apart, default=(1, None))
+        return name if distance < _SAME_NAME else None

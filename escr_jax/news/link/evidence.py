@@ -18,6 +18,7 @@ class Mentions(MentionsInText):
 
     days: Floats  # [N], NaN where there is no date
     outlets: Ints  # [N]. An unknown outlet gets a number of its own.
+    languages: Ints  # [N], numbered
     titles: Sequence[Sequence[str]]  # [N], the words of each
     sentence_document: Ints  # [S], ascending
     detected: Flags  # [M]: whether a model found the mention, and the user did not give it

@@ -133,4 +133,4 @@ def _report_table(reads: Sequence[Read], rows_of: Sequence[Ints], copies: Copies
         owners += [n] * len(read.reports)
     reports = [_glossed(report, read) for read in reads for report in read.reports]
     published = [reads[n].page.document.date for n in owners]
-    return ReportTable(reports, published, copies.document[owners], mentions)
+    return ReportTable(reports, published, np.array(owners, int), copies.document[owners], mentions)

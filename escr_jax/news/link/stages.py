@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import expit
 
 from escr_jax.arrays import Flags, Floats, Ints, Pairs
-from escr_jax.config import EventsConfig, FastConfig, LinkingConfig, NewsConfig
+from escr_jax.config import EventsConfig, FastConfig, LinkingConfig, NewsConfig, ReaderConfig
 from escr_jax.config.news import ClusterSettings
 from escr_jax.grouping import numbered
 from escr_jax.news.link.agglomeration import Linker, agglomerate
@@ -18,8 +18,9 @@ from escr_jax.news.link.clusters.features import cluster_features, handicap
 from escr_jax.news.link.clusters.profiles import cluster_profiles
 from escr_jax.news.link.events.features import event_candidates, event_features, routine_handicap
 from escr_jax.news.link.events.profiles import ReportTable, report_profiles
-from escr_jax.news.link.events.reconciling import conflicts, joined_by_word
+from escr_jax.news.link.events.reconciling import conflicts, joined_by_word, with_agreed_mains
 from escr_jax.news.link.evidence import Evidence, Mentions
+from escr_jax.news.link.languages import language_bonus, likeness_across_languages
 from escr_jax.news.link.pairs.cross_encoding import PassageEncoder, cross_encode
 from escr_jax.news.link.pairs.scoring import rescore_pairs, score_pairs
 from escr_jax.news.link.pairs.votes import log_odds
@@ -59,6 +60,7 @@ class Linkers:
     news_config: NewsConfig
     events: EventsNetwork
     events_config: EventsConfig
+    reader_config: ReaderConfig
 
 
 @dataclass(frozen=True)
@@ -77,6 +79,7 @@ class Links:
 
     clustered: Clustered
     events: Ints  # for each report
+    is_main: Flags  # for each report
     firm: Flags  # for each mention: whether it keeps its report's event, against its cluster
     stories: Ints  # for each document
 
@@ -90,9 +93,15 @@ def link_table(
 ) -> Links:
     """Links mentions into clusters, reports into events, and documents into stories."""
     clustered = cluster_table(mentions, status, linkers, earlier.clusters if earlier else None)
-    events, firm = link_events(clustered, reports, linkers, earlier.events if earlier else None)
+    settled = earlier.events if earlier else None
+    events, is_main, firm = link_events(clustered, reports, linkers, settled)
     profiles = document_profiles(clustered, reports, events, linkers.news_config)
+    across = likeness_across_languages(clustered.evidence, linkers.events_config)
+    profiles = replace(profiles, links=profiles.links | across)
     linker = reviewed_story_linker(linkers.news, linkers.events, linkers.events_config)
+    linker = replace(
+        linker, handicap=partial(language_bonus, -linkers.events_config.across_stories)
+    )
     settled = earlier.stories if earlier else None
     stories, _ = _link_items(
         partial(sum_by_label, profiles, most=linkers.news_config.profile_size),
@@ -104,7 +113,7 @@ def link_table(
     )
     share = linkers.news_config.follow_share
     clusters = joined_by_word(reports, mentions, clustered.clusters, events, share)
-    return Links(replace(clustered, clusters=clusters), events, firm, stories)
+    return Links(replace(clustered, clusters=clusters), events, is_main, firm, stories)
 
 
 def cluster_table(
@@ -194,20 +203,23 @@ def first_events(reports: ReportTable) -> Ints:
 
 def link_events(
     clustered: Clustered, reports: ReportTable, linkers: Linkers, settled: Settled | None = None
-) -> tuple[Ints, Flags]:
-    """Returns a label for each report, and for each mention whether it is firmly in that event."""
+) -> tuple[Ints, Flags, Flags]:
+    """Returns each report's label and whether it is main, and which mentions are firm in events."""
     if not reports.reports:
-        return np.zeros(0, int), np.zeros(len(clustered.clusters), bool)
+        return np.zeros(0, int), np.zeros(0, bool), np.zeros(len(clustered.clusters), bool)
     config = linkers.events_config
     linker = event_linker(
         linkers.events.events, _shifted_threshold(config.threshold, linkers.mentions.config)
     )
-    linker = replace(linker, handicap=routine_handicap)
+    bonus = partial(language_bonus, config.across_events)
+    linker = replace(linker, handicap=lambda *pairs: routine_handicap(*pairs) - bonus(*pairs))
     mentions = clustered.evidence, clustered.status, clustered.pairs, clustered.clusters
     profiles_of = partial(report_profiles, reports, *mentions, config=config)
     start = first_events(reports)
     events, profiles = _link_items(profiles_of, start, linker, config, "Linking events", settled)
-    return events, conflicts(reports, clustered.clusters, events, profiles, linker, config)
+    reports = with_agreed_mains(reports, events, linkers.reader_config)
+    is_main = np.array([report.is_main for report in reports.reports])
+    return events, is_main, conflicts(reports, clustered.clusters, events, profiles, linker, config)
 
 
 def document_profiles(

@@ -152,7 +152,9 @@ def _likeness(profiles: Profiles, first: Ints, second: Ints) -> Iterator[Floats]
         yield np.sqrt(dots / (small * large))
         if name in ("subject", "title"):  # how much each one's documents agree
             yield from (lengths[0] / small, lengths[1] / large)
-    squares, count, related = (links[first, second] for links in profiles.links.values())
+    squares, count, related = (
+        profiles.links[name][first, second] for name in ("squares", "count", "related")
+    )
     yield np.sqrt(squares / np.maximum(count, 1))
     yield related / np.maximum(np.maximum(count, related), 1)
     for end in (first, second):

@@ -136,6 +136,7 @@ def tabulate_requests(
         outlets=numbered(
             (documents[family[0]].source or "").casefold() or family[0] for family in families
         ),
+        languages=numbered(documents[family[0]].language for family in families),
         titles=[min(filter(None, (titles[d] for d in family)), default=()) for family in families],
         sentences=sentences,
         sentence_document=owner,

@@ -141,7 +141,9 @@ class FastModel(EncoderModel):
     def linkers(self, threshold: float | None) -> Linkers:
         mentions = replace(self.networks, config=self.with_threshold(threshold))
         news, events = self.news, self.events
-        return Linkers(mentions, news.network, news.config, events.network, events.config)
+        return Linkers(
+            mentions, news.network, news.config, events.network, events.config, self.reader.config
+        )
 
     def can_read(self, language: str) -> bool:
         """Tells whether the model reads a language. One without a glossary reads only English."""

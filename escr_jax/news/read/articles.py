@@ -6,18 +6,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from escr_jax.config import ReaderConfig
 from escr_jax.formats.cache import Cache
 from escr_jax.grouping import Item, group
 from escr_jax.news.read.caching import cache_key, from_bytes, to_bytes
 from escr_jax.news.read.furniture import Page
 from escr_jax.news.read.judging import passages_of, title_words
+from escr_jax.news.read.main_report import with_main
 from escr_jax.news.read.passages import PageNotes, Readers, ReadPassage, read_passages
 from escr_jax.news.read.reads import Read, with_mentions
 from escr_jax.news.read.sentence_batches import sentence_inputs
 from escr_jax.news.read.skimming import is_skimmed, skimmed
 from escr_jax.news.read.status import particular
-from escr_jax.news.reports import Report
 from escr_jax.news.vectors.large_array import LargeArray, Rows
 from escr_jax.nn.batching import network_threads
 from escr_jax.progress import log, progress
@@ -144,7 +143,9 @@ def _joined(page: Page, parts: Sequence[ReadPassage], readers: Readers) -> Read:
         has_vector,
         vectors,
         np.arange(len(vectors)),
-        reports=_with_main(reports, readers.reader_config),
+        reports=with_main(
+            sorted(reports, key=lambda report: min(report.mentions)), readers.reader_config
+        ),
         place_names=tuple(name for part in parts for name in part.place_names),
         glosses={form: gloss for part in parts[::-1] for form, gloss in part.glosses.items()},
     )
@@ -153,19 +154,3 @@ def _joined(page: Page, parts: Sequence[ReadPassage], readers: Readers) -> Read:
     config = readers.status.config
     linked = (particular(read.status) > config.link_status) | (read.spans[:, 0] < config.link_lead)
     return read.linking_only(linked | read.in_reports, config.link_lead)
-
-
-def _with_main(reports: Sequence[Report], config: ReaderConfig) -> tuple[Report, ...]:
-    """Returns the reports in the order of the text, with the likeliest main one marked."""
-    reports = sorted(reports, key=lambda report: min(report.mentions))
-
-    def standing(report: Report) -> float:
-        """Discounts statements, so an article on remarks about an incident is filed under it."""
-        is_saying = report.kinds.get("statement", 0)
-        return report.main * report.certainty * (1 - config.statement_discount * is_saying)
-
-    main = max(reports, key=standing, default=None)
-    return tuple(
-        replace(report, is_main=report is main and report.main > config.main_threshold)
-        for report in reports
-    )

@@ -185,7 +185,7 @@ class _ReportBuilder:
             main=round(traits["main"], 3),
             planned=round(traits["planned"], 3),
             fresh=round(traits["fresh"], 3),
-            is_main=False,  # articles.py sets it, once it can compare all the article's reports.
+            is_main=False,  # main_report.py sets it, once it can compare all the article's reports.
             kinds={
                 kind: round(probability, 3) for kind, probability in kinds if probability > _FAINT
             },

@@ -4,7 +4,6 @@ Linking compares articles by their words. It reads the glosses in the place of f
 needs no training in any other language. Axes: V English words, W foreign words, D width.
 """
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -18,7 +17,7 @@ from escr_jax.config import GlossaryConfig
 from escr_jax.grouping import numbered
 from escr_jax.news.vectors.sparse import sparse
 from escr_jax.text.foreign_numbers import word_value
-from escr_jax.text.sounds import distances, script_of, skeleton, sounds_of
+from escr_jax.text.sounds import NamesBySound, script_of
 from escr_jax.text.words import Words, is_word, is_word_or_number
 
 
@@ -79,23 +78,11 @@ class Glossary:
             return nearest
         if script_of(form) == "LATIN":
             return latin if form[0].isupper() else nearest
-        return self._name_that_sounds_like(form) or latin.title()
+        return self._names.nearest(form) or latin.title()
 
     @cached_property
-    def _names_by_skeleton(self) -> dict[str, dict[str, str]]:
-        """Returns the English names under their skeleton and their sound, the commonest of each."""
-        names = [word for word in self.words if word.istitle()]
-        index = defaultdict[str, dict[str, str]](dict)
-        for name, sound in zip(names, sounds_of(names), strict=True):
-            index[skeleton(sound)].setdefault(sound, name)
-        return dict(index)
-
-    def _name_that_sounds_like(self, form: str) -> str | None:
-        (sound,) = sounds_of([form])
-        names = self._names_by_skeleton.get(skeleton(sound), {})
-        apart = zip(distances(sound, list(names), script_of(form)), names.values(), strict=True)
-        distance, name = min(apart, default=(1, None))
-        return name if distance < self.config.sound_distance else None
+    def _names(self) -> NamesBySound:
+        return NamesBySound([word for word in self.words if word.istitle()])
 
 
 def glossed(forms: tuple[str, ...], glosses: Mapping[str, str]) -> tuple[str, ...]:

@@ -1,6 +1,7 @@
 """Trains the `events` model: the geocoder, the linker of reports, and the review of stories."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -47,7 +48,7 @@ def train_events(config: EventsConfig, workdir: Path) -> None:
         reads = geocode(corpus.reads, (), partial(mean_logits, network.places))
         corpora[name] = ReadCorpus(corpus.articles, reads)
 
-    linkers = Linkers(finder.networks, finder.news.network, finder.news.config, network, config)
+    linkers = replace(finder.linkers(None), events=network, events_config=config)
     with finder.running():
         clustered = [cluster_corpus(corpus, linkers) for corpus in corpora.values()]
         days = [cluster_corpus(corpus, linkers) for corpus in mixed_days(corpora, config)]
@@ -114,7 +115,7 @@ def _labelled_event_profiles(corpus: ClusteredCorpus, config: EventsConfig) -> L
 
 
 def _labelled_story_profiles(corpus: ClusteredCorpus, linkers: Linkers) -> LabelledProfiles:
-    events, _ = link_events(corpus.clustered, corpus.reports, linkers)
+    events, *_ = link_events(corpus.clustered, corpus.reports, linkers)
     profiles = document_profiles(corpus.clustered, corpus.reports, events, linkers.news_config)
     documents, articles = np.unique(corpus.document, return_index=True)
     labels = numbered(corpus.corpus.articles[n].story for n in articles)

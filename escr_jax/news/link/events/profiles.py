@@ -11,10 +11,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from escr_jax.arrays import Floats, Ints, Pairs
-from escr_jax.config import LinkingConfig
+from escr_jax.config import EventsConfig
 from escr_jax.kinds import KINDS
 from escr_jax.news.link.clusters.profiles import vocabulary
 from escr_jax.news.link.evidence import Evidence
+from escr_jax.news.link.languages import likeness_across_languages
 from escr_jax.news.link.profiles import Profiles, day_totals, summed
 from escr_jax.news.read.status import particular
 from escr_jax.news.reports import Claim, Report
@@ -34,6 +35,7 @@ class ReportTable:
 
     reports: Sequence[Report]
     published: Sequence[datetime.date | None]  # the date of each report's article
+    article: Ints  # [R], ascending. Each copy of a document has a number of its own.
     document: Ints  # [R], in the table
     mentions: Sequence[Ints]  # each one's rows among M, with the surest first
 
@@ -173,7 +175,7 @@ def report_profiles(
     pairs: Pairs,
     clusters: Ints,
     labels: Ints,
-    config: LinkingConfig,
+    config: EventsConfig,
 ) -> Profiles:
     """Returns a profile for each label of the reports. `clusters` are the mentions' labels."""
     owner = np.repeat(np.arange(len(table.reports)), [len(rows) for rows in table.mentions])
@@ -191,6 +193,11 @@ def report_profiles(
         "probability": members @ scores @ members.T,
         "count": members @ mapped(scores, np.ones_like) @ members.T,
     }
+    # Like documents have like main events. Their other events are no likelier to be that one.
+    is_main = np.flatnonzero([report.is_main for report in table.reports])
+    mains = sparse(is_main, table.document[is_main], (len(table.reports), len(evidence.days)))
+    for name, of_documents in likeness_across_languages(evidence, config).items():
+        links[name] = mains @ of_documents @ mains.T
     totals = _totals(table, evidence, status).items()
     return summed(
         fields.items(), totals, links.items(), vocabulary(evidence), labels, config.profile_size

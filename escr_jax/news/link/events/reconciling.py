@@ -1,17 +1,22 @@
-"""The linking of reports corrects that of mentions here. Axes: M mentions, R reports."""
+"""The linked events correct the clusters here, and the main reports.
+
+Axes: M mentions, R reports.
+"""
 
 from collections import Counter, defaultdict
+from dataclasses import replace
 
 import numpy as np
 from scipy.special import expit
 
 from escr_jax.arrays import Flags, Ints
-from escr_jax.config import EventsConfig
+from escr_jax.config import EventsConfig, ReaderConfig
 from escr_jax.grouping import group
 from escr_jax.news.link.agglomeration import Linker, smaller_first
 from escr_jax.news.link.events.profiles import ReportTable
 from escr_jax.news.link.evidence import Mentions
 from escr_jax.news.link.profiles import Profiles
+from escr_jax.news.read.main_report import with_main
 
 
 def _votes(table: ReportTable, clusters: Ints, events: Ints) -> dict[int, Counter[int]]:
@@ -42,6 +47,28 @@ def joined_by_word(
             if mentions.detected[members].all():
                 joined[members] = target
     return joined
+
+
+def with_agreed_mains(table: ReportTable, events: Ints, config: ReaderConfig) -> ReportTable:
+    """Returns the table with each article's main report chosen anew, in the light of the others."""
+    keys = list(zip(events.tolist(), table.document.tolist(), strict=True))
+    claims: dict[int, dict[int, float]] = defaultdict(dict)  # each document's, on each event
+    for report, (event, document) in zip(table.reports, keys, strict=True):
+        claim = report.main * report.certainty
+        claims[event][document] = max(claim, claims[event].get(document, 0))
+    best = {event: Counter(of_event).most_common(2) for event, of_event in claims.items()}
+    elsewhere = [
+        next((claim for other, claim in best[event] if other != document), 0.0)
+        for event, document in keys
+    ]
+    reports = [
+        report
+        for rows in group(range(len(keys)), table.article.tolist())
+        for report in with_main(
+            [table.reports[r] for r in rows], config, [elsewhere[r] for r in rows]
+        )
+    ]
+    return replace(table, reports=reports)
 
 
 def conflicts(
