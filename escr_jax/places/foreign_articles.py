@@ -17,8 +17,8 @@ def meanings_in_article(
 
     `written` has each name under its spelling. Names with the same best place, as "Москва" and
     "Москве" have, are forms of one name. Some small town sounds like almost any word, so a guess
-    is kept only if another name can mean a place in its country, or if it is well known and the
-    name has no surer match.
+    is kept only if another name surely means a place in its country, or if it is well known and no
+    name in the article has a surer match.
     """
     matches = {name: places_called(text, language) for name, text in written.items()}
     first_with: dict[Place, str] = {}
@@ -28,13 +28,13 @@ def meanings_in_article(
         if found
     }
     countries = {
-        name: {m.place.country_code for n, m in enumerate(matches[name]) if not (n and m.is_guess)}
-        for name in first_with.values()
+        name: {match.place.country_code for match in found if not match.is_guess}
+        for name, found in matches.items()
     }
-    meanings = {}
+    only_guesses, meanings = not any(countries.values()), {}
     for name, found in matches.items():
-        named = {code for other, codes in countries.items() if other != name for code in codes}
-        only_guesses = all(match.is_guess for match in found)
+        others = (other for other in matches if first_forms.get(other) != first_forms.get(name))
+        named = {code for other in others for code in countries[other]}
         meanings[name] = tuple(
             (place, is_other)
             for place, is_other, is_guess in found

@@ -81,3 +81,8 @@ def test_transcriptions_share_a_skeleton():
 def test_spelling_keeps_the_vowels_of_devanagari_but_not_its_optional_dot():
     assert spelling("पुणे") != spelling("पाणी")
     assert spelling("ग़ाज़ा") == spelling("गाजा")
+
+
+def test_a_town_that_only_sounds_alike_is_no_candidate_outside_the_articles_countries():
+    meanings, _ = in_article("fr", "Yahukimo", "Jakarta")
+    assert "Jacmel" not in {place.name for place, _ in meanings["yahukimo"]}
