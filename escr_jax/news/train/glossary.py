@@ -33,7 +33,7 @@ from escr_jax.text.lemmas import word_classes
 from escr_jax.text.words import Words
 
 _MOST_USES = 40  # A class has at most so many English members, and as many in each other language.
-_RIDGE = 0.02  # This share of the mean variance is added to that within classes.
+_RIDGE = 0.01  # This share of the mean variance is added to that within classes.
 _LEAST_COSINE = 0.3  # A foreign word joins no class that is further off.
 _PRIOR_WEIGHT = 0.02  # the prior of a word for each step in the log of its count
 
@@ -86,7 +86,7 @@ def _analysed(
     means, centre = members @ states / sizes[:, None], states.mean(0)
     between = (sizes * (means - centre).T) @ (means - centre) / len(states)
     within = states.T @ states / len(states) - np.outer(centre, centre) - between
-    within += _RIDGE * within.diagonal().mean() * np.eye(len(within), dtype=np.float32)
+    within += _RIDGE * (within + between).diagonal().mean() * np.eye(len(within), dtype=np.float32)
     projection = eigh(between, within)[1][:, ::-1][:, : config.width].astype(np.float32)
     priors = _PRIOR_WEIGHT * np.log(np.array(list(vocabulary.values()), np.float32))
     vectors = unit_rows((means - centre) @ projection)
