@@ -179,8 +179,9 @@ def word_value(word: str, language: str) -> int | None:
 def _scale(term: Term, words: _NumberWords, follows_digits: bool) -> int | None:
     short = words.short_scales.get(term.folded) if follows_digits else None
     name = term.folded.removesuffix("ا")  # That is the ending of Arabic's accusative.
-    glossed = en.SCALES.get(term.gloss.removesuffix("s"))
-    return words.scales.get(term.folded) or words.scales.get(name) or short or glossed
+    # CLDR lacks only this scale. A wrong gloss such as "thousand" would do too much harm.
+    dozen = en.SCALES["dozen"] if term.gloss in ("dozen", "dozens") else None
+    return words.scales.get(term.folded) or words.scales.get(name) or short or dozen
 
 
 def _spelled(terms: Sequence[Term], first: int, words: _NumberWords) -> tuple[int, int] | None:
@@ -196,7 +197,9 @@ def _vague(terms: Sequence[Term], first: int) -> _Number | None:
     """Returns a number such as "dozens" or "tens of thousands", which only glosses tell."""
     for length in (3, 2, 1):
         glosses = [term.gloss for term in terms[first : first + length]]
-        for phrase in " ".join(glosses), f"{glosses[0]} of {glosses[-1]}":
+        whole = " ".join(glosses)
+        # Most languages say "several thousands".
+        for phrase in whole, f"{glosses[0]} of {glosses[-1]}", whole.removesuffix("s"):
             if len(glosses) == length and phrase in en.VAGUE_NUMBERS:
                 return _Number(en.VAGUE_NUMBERS[phrase], first, first + length)
     return None

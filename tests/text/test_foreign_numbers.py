@@ -68,3 +68,9 @@ def test_a_single_word_has_a_value_only_if_it_is_a_number():
 )
 def test_money_is_read_rightly_or_not_at_all(language, phrase, sums):
     assert [(name, sum.value) for name, sum in foreign_sums_of_money(phrase, language)] == sums
+
+
+def test_a_gloss_completes_a_vague_number_and_never_multiplies_a_stated_one():
+    glosses = {"Varios": "several", "miles": "thousands", "vecinos": "thousand"}
+    assert foreign_count_at("Varios miles marcharon.", 0, "es", glosses).value == 3000
+    assert foreign_count_at("150 vecinos marcharon.", 0, "es", glosses).value == 150
