@@ -38,6 +38,7 @@ def test_the_demo_has_the_ferry_and_the_school_fire_once_each(demo):
     (school,) = {main_event(demo, f"school-{n}") for n in (1, 2)}
     assert (school.kind, school.date, school.injured) == ("fire", "2024-10-16", 1)
     assert school != main_event(demo, "warehouse-1")
+    assert len({d.story for d in demo.documents if d.id.startswith("ferry")}) == 1
 
 
 def test_events_hold_whole_clusters(demo):

@@ -1,6 +1,7 @@
 """The bundled `multilingual` model reads and links several languages. All texts are invented."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -8,7 +9,11 @@ import pytest
 import escr_jax
 from escr_jax.cli import train
 from escr_jax.config import GlossaryConfig
+from escr_jax.corpus import Document
+from escr_jax.news.link.languages import with_matched_names
+from escr_jax.news.read.cleaning import split_pages
 from escr_jax.news.read.glossing import Glossary
+from escr_jax.news.run import Run
 from escr_jax.text.words import split_words
 
 EVENTS = {
@@ -116,3 +121,11 @@ def test_a_glossary_is_fitted_and_serves_only_its_encoder(tiny, articles, tmp_pa
     model.model.config = model.model.config.replace({"glossary": str(tmp_path / "run")})
     with pytest.raises(escr_jax.InputError, match="is not for the encoder"):
         model.predict([articles["bus-es"]])
+
+
+def test_a_rare_name_in_another_script_gets_the_spelling_of_another_article(multilingual):
+    texts = "Police arrested Tobias Brandvold on Monday.", "Полиция задержала Тобиаса Брандволд."
+    pages = split_pages([Document(n, text) for n, text in enumerate(texts)], 120)
+    english, russian = multilingual.model.read(pages, Run())
+    russian = replace(russian, glosses={**russian.glosses, "Брандволд": "Brandwolt"})
+    assert with_matched_names([english, russian])[1].glosses["Брандволд"] == "Brandvold"
