@@ -129,3 +129,14 @@ def test_a_rare_name_in_another_script_gets_the_spelling_of_another_article(mult
     english, russian = multilingual.model.read(pages, Run())
     russian = replace(russian, glosses={**russian.glosses, "Брандволд": "Brandwolt"})
     assert with_matched_names([english, russian])[1].glosses["Брандволд"] == "Brandvold"
+
+
+def test_like_fires_in_two_countries_and_two_languages_stay_apart(multilingual):
+    texts = [
+        "Tre persone sono morte e dodici sono rimaste ferite lunedì in un incendio in una fabbrica "
+        "di Napoli, ha detto la polizia.",
+        "У понеділок у Харкові внаслідок пожежі на заводі загинули троє людей, ще дванадцять "
+        "постраждали.",
+    ]
+    result = multilingual.predict([{"date": "2024-03-13", "text": text} for text in texts])
+    assert {event.country for event in result.events} == {"Italy", "Ukraine"}

@@ -24,6 +24,7 @@ from escr_jax.text.lemmas import word_classes
 from escr_jax.text.sounds import NamesBySound, script_of
 
 _NEAREST_DOCUMENTS = 15
+_SURE_PLACE = 0.5  # An event has a place if its names or its countries weigh more than this.
 
 
 def with_matched_names(reads: Sequence[Read]) -> list[Read]:
@@ -76,3 +77,15 @@ def language_bonus(weight: float, profiles: Profiles, first: Ints, second: Ints)
     """Returns what each pair's documents in two languages add to its log odds. [P]."""
     total, count = (profiles.links[name][first, second] for name in ("across", "across count"))
     return weight * total / np.maximum(count, 1)
+
+
+def event_bonus(weight: float, profiles: Profiles, first: Ints, second: Ints) -> Floats:
+    """Returns the bonus of each pair of events, or 0 where both name places and share none. [P].
+
+    To the encoder, any two fires in factories are alike.
+    """
+    names, countries = profiles.fields["place names"], profiles.fields["country"]
+    is_placed = (names.sum(1) > _SURE_PLACE) | (countries.sum(1) > _SURE_PLACE)
+    shared = sum(field[first].multiply(field[second]).sum(1) for field in (names, countries))
+    is_elsewhere = is_placed[first] & is_placed[second] & (shared == 0)
+    return np.where(is_elsewhere, 0, language_bonus(weight, profiles, first, second))

@@ -20,7 +20,7 @@ from escr_jax.news.link.events.features import event_candidates, event_features,
 from escr_jax.news.link.events.profiles import ReportTable, report_profiles
 from escr_jax.news.link.events.reconciling import conflicts, joined_by_word, with_agreed_mains
 from escr_jax.news.link.evidence import Evidence, Mentions
-from escr_jax.news.link.languages import language_bonus, likeness_across_languages
+from escr_jax.news.link.languages import event_bonus, language_bonus, likeness_across_languages
 from escr_jax.news.link.pairs.cross_encoding import PassageEncoder, cross_encode
 from escr_jax.news.link.pairs.scoring import rescore_pairs, score_pairs
 from escr_jax.news.link.pairs.votes import log_odds
@@ -211,7 +211,7 @@ def link_events(
     linker = event_linker(
         linkers.events.events, _shifted_threshold(config.threshold, linkers.mentions.config)
     )
-    bonus = partial(language_bonus, config.across_events)
+    bonus = partial(event_bonus, config.across_events)
     linker = replace(linker, handicap=lambda *pairs: routine_handicap(*pairs) - bonus(*pairs))
     mentions = clustered.evidence, clustered.status, clustered.pairs, clustered.clusters
     profiles_of = partial(report_profiles, reports, *mentions, config=config)
